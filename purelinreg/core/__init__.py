@@ -1,0 +1,1 @@
+"""Least squares itself. The lesson is regression.py and normal_equations.py; the rest helps."""

@@ -1,0 +1,86 @@
+"""Sums of products with no rounding at all, so that their order cannot matter."""
+
+from __future__ import annotations
+
+from ..matrix import dot
+from .compat import BLOCK, mul
+from .integers import Product, common_multiple, integers
+from .sums import pairs_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..matrix import Vector
+    from .inputs import Data
+
+
+class ExactSums:
+    """Σ weight·u·v for the columns 1, X and y, in the order of pairs_of. Never changed in place.
+
+    Each is a whole number over the denominators of u, of v and, last in the list, of the weights.
+    tallies holds the number of floats in each column (only they can carry rounding error), and
+    then the two numbers of Data.count.
+    """
+
+    def __init__(
+        self,
+        terms: int,
+        pairs: list[tuple[int, int]],
+        products: list[int],
+        denominators: list[int],
+        tallies: list[int],
+    ) -> None:
+        self.terms, self.pairs, self.products = terms, pairs, products
+        self.denominators, self.tallies = denominators, tallies
+
+    def over(self, denominators: list[int]) -> list[int]:
+        """The products over denominators that are multiples of their own."""
+        if denominators == self.denominators:
+            return self.products
+        up = [new // old for new, old in zip(denominators, self.denominators)]
+        return [total * up[i] * up[j] * up[-1] for total, (i, j) in zip(self.products, self.pairs)]
+
+    def plus(self, other: ExactSums, sign: int = 1) -> ExactSums:
+        """The sums with the rows of other added or, with sign -1, taken away."""
+        common = list(map(common_multiple, self.denominators, other.denominators))
+        products = [a + sign * b for a, b in zip(self.over(common), other.over(common))]
+        tallies = [a + sign * b for a, b in zip(self.tallies, other.tallies)]
+        return ExactSums(self.terms, self.pairs, products, common, tallies)
+
+
+def exact_sums(data: Data) -> ExactSums:
+    columns, terms = data.columns + data.targets, 1 + len(data.columns)
+    pairs = pairs_of(terms, 1 + len(columns))
+    tallies = [0] + [_floats_in(column) for column in data.columns] + list(data.count())
+    total = ExactSums(terms, pairs, [0] * len(pairs), [1] * (len(columns) + 2), tallies)
+    # Each block has its own denominators, so one 1e-300 does not lengthen every row.
+    for start in range(0, data.rows, BLOCK):
+        ones = [1] * min(BLOCK, data.rows - start)
+        block = [(ones, 1)] + [integers(column[start : start + BLOCK]) for column in columns]
+        weights, below = integers(data.weights[start : start + BLOCK]) if data.weights else ([], 1)
+        products = _products([tops for tops, _ in block], weights, terms)
+        denominators = [bottom for _, bottom in block] + [below]
+        total = total.plus(ExactSums(terms, pairs, products, denominators, [0] * len(tallies)))
+    return total
+
+
+def _floats_in(column: Vector | Product) -> int:
+    return 0 if isinstance(column, Product) else list(map(type, column)).count(float)
+
+
+def _products(columns: list[list[int]], weights: list[int], terms: int) -> list[int]:
+    """Rows are packed side by side into long integers: one multiplication then does many."""
+    weighted = [list(map(mul, column, weights)) for column in columns] if weights else columns
+    squares = list(map(dot, weighted, columns))
+    width = 4 * len(hex(max(squares)))  # No product exceeds the largest square, so each has room.
+    half, mask = 1 << width - 1, (1 << width) - 1
+    products, packed = [squares[0]], columns[1]
+    for i in range(1, len(columns)):
+        slots, row = min(i, terms) - 1, []
+        if 2 < i <= terms:
+            packed = [(left << width) + right for left, right in zip(packed, columns[i - 1])]
+        total = dot(weighted[i], packed) if slots else 0
+        for _ in range(slots):
+            row.append((total + half & mask) - half)
+            total = total + half >> width
+        products += [sum(weighted[i])] + row[::-1] + [squares[i]]
+    return products

@@ -1,0 +1,86 @@
+"""The normal equations, XᵀX·b = Xᵀy, and a count of the digits that solving them loses."""
+
+from __future__ import annotations
+
+from math import sqrt
+
+from .. import matrix
+from ..matrix import dot
+from .solution import Solution
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..matrix import Number, Vector
+    from .sums import Sums
+
+PROMISE = 1e-11  # The largest relative error that we let through.
+ROUNDING = 3 * 2.0**-53  # What a few operations in floats may leave in a value, relative to it.
+
+
+def solve_normal_equations(sums: Sums) -> list[Solution]:
+    """One solution for each y column, in the number type of the sums."""
+    # Dividing each column by its length makes the choice of pivots blind to the user's units.
+    A = [[value / length for value, length in zip(row, sums.lengths)] for row in sums.xx]
+    # One elimination serves every y and, with the identity beside them, gives the inverse too.
+    sides = list(zip(*(sums.xy + matrix.identity(len(A)))))
+    scaled = matrix.solve(A, sides)
+    answers = [[value / length for value, length in zip(x, sums.lengths)] for x in zip(*scaled)]
+    return [solution_for(sums, k, answers[k], answers[len(sums.xy) :]) for k in range(len(sums.xy))]
+
+
+def solution_for(sums: Sums, k: int, b: Vector, inverse: list[Vector]) -> Solution:
+    """Everything that follows from the coefficients b of y column k."""
+    fit, terms, xy = Solution(), len(b), sums.xy[k]
+    fit.intercept, fit.n, fit.log_weights = sums.intercept, sums.n, sums.log_weights
+    fit.local, fit.inverse = b, inverse
+    fit.origin = sums.origin[:terms] + [sums.origin[terms + k]]
+    fit.rss = sums.yy[k] - dot(b, xy)
+
+    # The row of the ones holds Σ1 and every Σx, which is all it takes to centre a sum.
+    totals = sums.xx[0]
+    means = [total / totals[0] if sums.intercept else 0 for total in totals]
+    fit.spreads = [sums.xx[j][j] - means[j] * totals[j] for j in range(terms)]
+    fit.explained = dot(b, [product - mean * xy[0] for product, mean in zip(xy, means)])
+
+    fit.coefficients = b[:]
+    if sums.intercept:  # Move the intercept from the origin of the sums back to zero.
+        fit.coefficients[0] += fit.origin[-1] - dot(b, fit.origin)
+    bulk = [
+        length + abs(centre) * sums.lengths[0] for length, centre in zip(sums.lengths, sums.origin)
+    ]
+    fit.delicate = dot(map(abs, b), bulk) > 1000 * bulk[terms + k]
+    return fit
+
+
+def reach(sums: Sums, k: int, b: Vector) -> Number:
+    """How long y - X·b would be if nothing in it cancelled. Every error grows with this."""
+    return sums.lengths[len(b) + k] + dot(map(abs, b), sums.lengths)
+
+
+def gain(sums: Sums, row: Vector) -> Number:
+    """How much a coefficient magnifies errors in the sums, from its row of the inverse."""
+    return dot(map(abs, row), sums.lengths)
+
+
+def keeps_promise(sums: Sums, k: int, fit: Solution) -> bool:
+    """Whether a solution in floats is within PROMISE of the exact one, in all that it reports."""
+    size, allowed = reach(sums, k, fit.local), PROMISE / sums.precision
+    if not size * size < allowed * fit.rss:  # A good fit cancels most of y's sum of squares.
+        return False
+    variances = [row[j] for j, row in enumerate(fit.inverse)]
+    gains = [gain(sums, row) for row in fit.inverse]
+    errors = [size * magnified for magnified in gains]
+    if fit.intercept:  # It is read off far from the data, where every slope's error tells.
+        lever = [1.0] + [-centre for centre in fit.origin[1:-1]]
+        row = [dot(row, lever) for row in fit.inverse]
+        variances[0], gains[0] = dot(row, lever), gain(sums, row)
+        errors[0] = size * gains[0] + dot(map(abs, fit.local), map(abs, lever))
+    sigma = sqrt(fit.rss / fit.n)
+    for value, error, magnified, variance in zip(fit.coefficients, errors, gains, variances):
+        if not magnified * magnified <= allowed * variance:
+            return False
+        if not error <= allowed * max(abs(value), sigma * sqrt(variance)):
+            return False
+    # A column that varies only in its last digits may be all rounding: exact sums will tell.
+    offsets = dot(map(sqrt, variances), map(abs, fit.origin)) * sums.lengths[0]
+    return bool(ROUNDING * offsets < 0.5)
