@@ -70,7 +70,7 @@ def matvec(A: Matrix, v: Vector) -> Vector:
     return [row[0] for row in matmul(A, _checked([[value] for value in v], "v"))]
 
 
-def solve(A: Matrix, b: Vector | Matrix, watch: Watcher | None = None) -> Vector | Matrix:
+def solve(A: Matrix, b: Any, watch: Watcher | None = None) -> Vector | Matrix:
     """The x for which A·x = b. A matrix b holds one right-hand side in each column.
 
     watch(step, row, pivot_row, factor, rows) is told of each "swap" and "subtract".
@@ -78,7 +78,8 @@ def solve(A: Matrix, b: Vector | Matrix, watch: Watcher | None = None) -> Vector
     >>> solve([[2, 0], [0, 4]], [6, 2])
     [3.0, 0.5]
     """
-    many = len(b) > 0 and hasattr(b[0], "__len__")
+    b = b.tolist() if hasattr(b, "tolist") else list(b)
+    many = bool(b) and isinstance(b[0], (list, tuple))
     B = _checked(b if many else [[value] for value in b], "b")
     rows, _ = _triangular(_checked(A, "A"), B, watch)
     solutions = _back_substitute(rows)
@@ -121,14 +122,14 @@ def _eliminate(rows: Matrix, watch: Watcher | None = None) -> tuple[int, Number]
     """
     n = len(rows)
     sizes = [max(map(abs, row[:n])) or 1 for row in rows]
-    sign, weakest = 1, 1
+    sign, strengths = 1, []
     for k in range(n):
         # Dividing by a small number magnifies errors, so pivot on the largest for its row.
-        candidates = [(abs(rows[i][k]) / sizes[i], -i) for i in range(k, n) if rows[i][k]]
+        candidates = [(abs(rows[i][k]) / sizes[i], i) for i in range(k, n) if rows[i][k]]
         if not candidates:
             raise SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
-        strength, best = max(candidates)
-        weakest, best = min(weakest, strength), -best
+        strength, best = max(candidates, key=lambda pair: pair[0])
+        strengths.append(strength)
         if best != k:
             rows[k], rows[best], sizes[best], sign = rows[best], rows[k], sizes[k], -sign
             if watch:
@@ -138,7 +139,7 @@ def _eliminate(rows: Matrix, watch: Watcher | None = None) -> tuple[int, Number]
                 factor = _subtract(rows[i], rows[k], k)
                 if watch:
                     watch("subtract", i, k, factor, rows)
-    return sign, weakest
+    return sign, min(strengths)
 
 
 def _subtract(row: Vector, pivot_row: Vector, k: int) -> Number:

@@ -62,3 +62,8 @@ def digits(values, certified):
     pairs = [(Fraction(value), Fraction(truth)) for value, truth in zip(values, certified)]
     error = max(abs(value - truth) / (abs(truth) or 1) for value, truth in pairs)
     return -math.log10(max(error, 1e-15))
+
+
+def from_r(section):
+    """See stats/reference.R."""
+    return json.loads((ROOT / "tests/stats/reference.json").read_text())[section]

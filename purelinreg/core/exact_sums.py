@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from ..matrix import dot
-from .compat import BLOCK, mul
+from .compat import BLOCK, mul, ratio
+from .inputs import Data, log_total
 from .integers import Product, common_multiple, integers
 from .sums import pairs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..matrix import Vector
-    from .inputs import Data
 
 
 class ExactSums:
@@ -45,6 +45,34 @@ class ExactSums:
         products = [a + sign * b for a, b in zip(self.over(common), other.over(common))]
         tallies = [a + sign * b for a, b in zip(self.tallies, other.tallies)]
         return ExactSums(self.terms, self.pairs, products, common, tallies)
+
+    def plus_row(self, row: Vector, sign: int = 1) -> ExactSums:
+        """plus, for one row of X, y and weight. Blocks and packing would only slow it down."""
+        if not row[-1]:
+            return self
+        ratios = [(1, 1)] + list(map(ratio, row))
+        common = [common_multiple(old, new) for old, (_, new) in zip(self.denominators, ratios)]
+        tops = [top * (unit // bottom) for (top, bottom), unit in zip(ratios, common)]
+        weight = sign * tops[-1]
+        products = [
+            total + weight * tops[i] * tops[j]
+            for total, (i, j) in zip(self.over(common), self.pairs)
+        ]
+        tallies = self.tallies[:]
+        for j in range(1, self.terms):
+            tallies[j] += sign * (type(row[j - 1]) is float)
+        tallies[-2] += sign
+        if row[-1] != 1:
+            tallies[-1] += sign * log_total(row[-1:])
+        return ExactSums(self.terms, self.pairs, products, common, tallies)
+
+    def reordered(self, order: list[int]) -> ExactSums:
+        """The sums with column order[j] in place j."""
+        found = dict(zip(self.pairs, self.products))
+        products = [found[max(order[i], order[j]), min(order[i], order[j])] for i, j in self.pairs]
+        denominators = [self.denominators[j] for j in order + [-1]]
+        tallies = [self.tallies[j] for j in order[: self.terms] + [-2, -1]]
+        return ExactSums(self.terms, self.pairs, products, denominators, tallies)
 
 
 def exact_sums(data: Data) -> ExactSums:

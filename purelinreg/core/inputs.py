@@ -21,14 +21,23 @@ class Layout:
         self.labels, self.flat = labels, flat
         self.named = bool(labels) and isinstance(labels[0], str)
 
+    def names(self, letter: str) -> list[str]:
+        if self.named:
+            return self.labels
+        return [letter] if self.flat else [f"{letter}{j}" for j in self.labels]
+
 
 class Data:
     """The columns of X and of y (the targets), and the weights if there are any."""
+
+    positions: list[int] | None = None  # Where the rows stood, if not at 0, 1, 2, ...
+    unit = "row"
 
     def __init__(
         self, columns: list[Any], x: Layout, targets: Matrix, y: Layout, weights: Any = None
     ) -> None:
         self.columns, self.x, self.targets, self.y = columns, x, targets, y
+        self.raw = columns  # Still X itself once a curve has put its terms in columns.
         self.rows = len(targets[0])
         if columns:
             check_rows(self.rows, "y", len(columns[0]), "X")
@@ -36,19 +45,8 @@ class Data:
         self.n = self.rows - (self.weights or []).count(0)  # A row of weight 0 is not counted.
 
     def count(self) -> tuple[int, int]:
-        """The number of rows that have weight, and Σ log(weight) for AIC.
-
-        The second is in units of 2⁻⁵², so that a stream can keep it with its whole numbers.
-        """
-        logs = logarithms(list(filter(None, self.weights or ())), "sample_weight")
-        return self.n, int(fsum(logs) * 2.0**52)
-
-    def position(self, row: int) -> int:
-        """Where a row stood in the user's data."""
-        return row
-
-    def place(self, row: int) -> str:
-        return f"row {self.position(row)}"
+        """The number of rows that have weight, and the log_total of their weights."""
+        return self.n, log_total(self.weights) if self.weights else 0
 
 
 def read_data(X: Any, y: Any, weights: Any = None, like: Layout | None = None) -> Data:
@@ -176,6 +174,11 @@ def read_weights(weights: Any, rows: int) -> Vector:
         row = [weight < 0 for weight in column].index(True)
         raise ValueError(f"sample_weight row {row} is {shown(column[row])}: use 0 or more")
     return column
+
+
+def log_total(weights: Vector) -> int:
+    """Σ log(weight), for AIC. In units of 2⁻⁵², so that a stream can keep it with its integers."""
+    return int(fsum(logarithms(list(filter(None, weights)), "sample_weight")) * 2.0**52)
 
 
 def check_rows(rows: int, name: str, expected: int, other: str) -> None:

@@ -27,14 +27,14 @@ class Model:
 
     _parameters: tuple[str, ...] = ()
     _solutions: list[Solution] | None = None
+    _deviances: tuple[float, ...] = ()  # Of a logistic fit and of its null model.
     _x: Layout
     _y: Layout
 
     @property
     def coef_(self) -> Any:
         """One slope for each column, or a row of them if y has columns; None until fitted."""
-        fits = self._current()
-        return fits and self._like_y([fit.coefficients[fit.intercept :] for fit in fits])
+        return self._slopes()
 
     @property
     def intercept(self) -> Any:
@@ -47,6 +47,11 @@ class Model:
     @property
     def intercept_(self) -> Any:
         return self.intercept
+
+    @property
+    def feature_names(self) -> list[str] | None:
+        """What each entry of coef_ multiplies; None until fitted."""
+        return self._term_names()[:] if self._current() else None
 
     def predict(self, X: Any) -> Any:
         """A prediction for each row of X, or a single one for a single flat row."""
@@ -91,7 +96,7 @@ class Model:
 
         return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
 
-    def _keep(self, solutions: list[Solution], x: Layout, y: Layout) -> Self:
+    def _keep(self, solutions: list[Solution] | None, x: Layout, y: Layout) -> Self:
         """The only step of a fit that changes the model, so a failed fit changes nothing."""
         self._solutions, self._x, self._y = solutions, x, y
         return self
@@ -104,6 +109,10 @@ class Model:
             raise NotFittedError(f"this {type(self).__name__} has no fit yet: call fit(X, y) first")
         return self._solutions
 
+    def _slopes(self) -> Any:
+        fits = self._current()
+        return fits and self._like_y([fit.coefficients[fit.intercept :] for fit in fits])
+
     def _like_y(self, columns: Matrix) -> Vector:
         return columns[0] if self._y.flat else [list(row) for row in zip(*columns)]
 
@@ -111,10 +120,11 @@ class Model:
         """The columns in which the model is linear, from those of X."""
         return columns
 
+    def _x_names(self) -> list[str]:
+        return self._x.names("x")
+
     def _term_names(self) -> list[str]:
-        if self._x.flat:
-            return ["x"]
-        return self._x.labels if self._x.named else [f"x{j}" for j in self._x.labels]
+        return self._x_names()
 
     def _unlink(self, values: list[float]) -> list[float]:
         """Values of the linear equation, taken back to the scale of y."""

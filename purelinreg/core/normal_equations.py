@@ -44,7 +44,7 @@ def solution_for(sums: Sums, k: int, b: Vector, inverse: list[Vector]) -> Soluti
 
     fit.coefficients = b[:]
     if sums.intercept:  # Move the intercept from the origin of the sums back to zero.
-        fit.coefficients[0] += fit.origin[-1] - dot(b, fit.origin)
+        fit.coefficients[0] -= dot(b, fit.origin) - fit.origin[-1]
     bulk = [
         length + abs(centre) * sums.lengths[0] for length, centre in zip(sums.lengths, sums.origin)
     ]

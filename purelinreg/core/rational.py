@@ -52,7 +52,10 @@ class Ratio:
         return -self if self.top < 0 else self
 
     def __eq__(self, other: object) -> bool:
-        return ratio(self) == ratio(other)
+        return other is not None and ratio(self) == ratio(other)
+
+    def __hash__(self) -> int:
+        return hash(float(self))
 
     def __lt__(self, other: Number) -> bool:
         top, bottom = ratio(other)

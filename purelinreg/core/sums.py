@@ -43,5 +43,6 @@ class Sums:
         self.xy: Matrix = [row[first:-1] for row in rows[terms:]]
         self.yy: Vector = [row[-1] for row in rows[terms:]]
         self.lengths, self.origin = lengths[first:], origin[first:]
-        self.intercept, self.precision = intercept, precision
+        self.intercept, self.precision, self.number = intercept, precision, type(precision)
+        self.weight = products[0]
         self.n, self.log_weights = count

@@ -1,0 +1,52 @@
+"""Class labels: reading them, ordering them and comparing them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from ..core.cells import shown, unwrap
+from ..core.inputs import check_rows, split_columns
+from ..core.scores import average, shares_of
+
+
+def is_missing(value: Any) -> bool:
+    """None, and whatever does not equal itself: NaN, and pandas' NaT and NA."""
+    try:
+        return value is None or bool(value != value)
+    except (TypeError, ArithmeticError):
+        return True
+
+
+def read_labels(y: Any, name: str) -> list[Any]:
+    columns, _ = split_columns(y, name)
+    if len(columns) != 1:
+        raise ValueError(f"{name} has {len(columns)} columns: give one label for each row")
+    labels = columns[0]
+    if not set(map(type, labels)) <= {str, int, bool}:
+        labels = list(map(unwrap, labels))
+        for row, label in enumerate(labels):
+            if is_missing(label) or label.__hash__ is None:
+                raise ValueError(
+                    f"{name} row {row} is {shown(label)}: fill in a label, or leave the row out"
+                )
+    return labels
+
+
+def sorted_labels(labels: Iterable[Any]) -> list[Any]:
+    distinct = set(labels)
+    try:
+        return sorted(distinct)
+    except TypeError:
+        return sorted(distinct, key=repr)
+
+
+def accuracy_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+    """The share of labels that are right.
+
+    >>> accuracy_score(["a", "b", "b", "b"], ["a", "b", "b", "a"])
+    0.75
+    """
+    truth, guesses = read_labels(y_true, "y_true"), read_labels(y_pred, "y_pred")
+    check_rows(len(guesses), "y_pred", len(truth), "y_true")
+    return average([a == b for a, b in zip(truth, guesses)], shares_of(sample_weight, len(truth)))

@@ -1,0 +1,58 @@
+"""Tests of whether a sample is normal. Each returns its statistic and its p-value."""
+
+from __future__ import annotations
+
+from math import asin, exp, fsum, hypot, log, pi, sqrt
+
+from ..matrix import dot
+from .distributions import chi2_tail, normal_quantile, normal_tail
+
+
+def shapiro_wilk(sample: list[float]) -> tuple[float, float]:
+    """For 3 to 5,000 values. The constants are Royston's (1995, algorithm AS R94), as in R."""
+    n, ordered = len(sample), sorted(_centred(sample))
+    w = min(dot(_shapiro_weights(n), ordered) ** 2 / dot(ordered, ordered), 1.0)
+    if n == 3 or w == 1:
+        return w, min(max(6 / pi * asin(sqrt(w)) - 2, 0.0), 1.0)
+    if n <= 11:
+        score = -log(0.459 * n - 2.273 - log(1 - w))
+        mean = _polynomial(n, 0.544, -0.39978, 0.025054, -6.714e-4)
+        log_deviation = _polynomial(n, 1.3822, -0.77857, 0.062767, -0.0020322)
+    else:
+        score = log(1 - w)
+        mean = _polynomial(log(n), -1.5861, -0.31082, -0.083751, 0.0038915)
+        log_deviation = _polynomial(log(n), -0.4803, -0.082676, 0.0030302)
+    return w, normal_tail((score - mean) / exp(log_deviation))
+
+
+def _shapiro_weights(n: int) -> list[float]:
+    """Expected normal scores of length 1, with the outermost one or two corrected."""
+    if n == 3:
+        return [-sqrt(0.5), 0.0, sqrt(0.5)]
+    scores = [normal_quantile((i + 0.625) / (n + 0.25)) for i in range(n // 2)]
+    length, u = hypot(*scores) * sqrt(2), 1 / sqrt(n)
+    outer = [
+        scores[0] / length + u * _polynomial(u, 0.221157, -0.147981, -2.07119, 4.434685, -2.706056),
+        scores[1] / length
+        + u * _polynomial(u, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633),
+    ][: 1 + (n > 5)]
+    inner = scores[len(outer) :]
+    scale = sqrt(0.5 - dot(outer, outer)) / hypot(*inner)
+    half = outer + [score * scale for score in inner]
+    return [-weight for weight in half] + [0.0] * (n % 2) + half[::-1]
+
+
+def jarque_bera(sample: list[float]) -> tuple[float, float]:
+    centred, n = _centred(sample), len(sample)
+    m2, m3, m4 = (fsum([value**k for value in centred]) / n for k in (2, 3, 4))
+    statistic = n / 6 * (m3 * m3 / m2**3 + (m4 / m2**2 - 3) ** 2 / 4)
+    return statistic, chi2_tail(statistic, 2)
+
+
+def _centred(sample: list[float]) -> list[float]:
+    mean = fsum(sample) / len(sample)
+    return [value - mean for value in sample]
+
+
+def _polynomial(x: float, *coefficients: float) -> float:
+    return fsum(coefficient * x**k for k, coefficient in enumerate(coefficients))

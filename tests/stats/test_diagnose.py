@@ -1,0 +1,81 @@
+import random
+from math import isnan
+
+import pytest
+
+from purelinreg import LinearRegression, diagnose, read_csv
+
+from ..shared import near, peer, shared
+
+
+def checked(X, y, weights=None):
+    return diagnose(LinearRegression().fit(X, y, weights), X, y, weights)
+
+
+@pytest.mark.parametrize(
+    "number, expected",
+    [(1, []), (2, ["a curve"]), (3, ["outlier in row 2"]), (4, ["row 7 lies far out"])],
+)
+def test_anscombe(number, expected):
+    data = read_csv(shared("data/anscombe.csv"))
+    text = str(checked(data[f"x{number}"], data[f"y{number}"]))
+    alarms = ["a curve", "outlier in row 2", "row 7 lies far out"]
+    assert [alarm for alarm in alarms if alarm in text] == expected
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_each_fault_gets_its_sentence():
+    rng = random.Random(0)
+    X = [[i, i + rng.gauss(0, 5)] for i in range(200)]
+    walk = [0]
+    for i in range(199):
+        walk.append(0.8 * walk[-1] + i * rng.expovariate(1))
+    text = " ".join(checked(X, walk).findings.values())
+    for words in "scatter changes", "not normal", "Each residual depends", "nearly repeat x0, x1":
+        assert words in text
+
+
+@pytest.mark.parametrize(
+    "x, y, undefined",
+    [
+        ([1, 2, 3, 4, 5], [2, 4, 6, 8, 10], ["breusch_pagan", "normality", "reset"]),
+        ([1, 2], [3, 1], ["breusch_pagan", "normality", "reset"]),
+        ([1, 2, 4], [3, 1, 7], ["reset"]),
+        ([0, 0, 0, 0, 1, 1], [0, 2, 0, 2, 5, 7], ["breusch_pagan", "reset"]),
+    ],
+)
+def test_undefined_checks_are_nan_with_a_reason(x, y, undefined):
+    result = checked(x, y)
+    for name in "breusch_pagan", "normality", "reset":
+        check = getattr(result, name)
+        assert isnan(check.p_value) == bool(check.reason) == (name in undefined)
+        assert check.reason in " ".join(result.findings.values())
+
+
+def test_offsets_and_scales_change_nothing():
+    rng = random.Random(0)
+    x, y = list(range(300)), [i + rng.randint(-99, 99) for i in range(300)]
+    plain = checked(x, y)
+    for moved in (
+        checked([v + 10**15 for v in x], [v + 10**12 for v in y]),
+        checked([v * 2.0**-600 for v in x], [v * 2.0**300 for v in y]),
+    ):
+        for name in "durbin_watson", "vif", "leverage", "cooks_distance":
+            assert getattr(moved, name) == near(getattr(plain, name))
+        for name in "breusch_pagan", "reset", "normality":
+            assert getattr(moved, name)[:2] == near(getattr(plain, name)[:2])
+
+
+def test_other_rows_are_refused():
+    model = LinearRegression().fit([1, 2, 3, 4], [1, 3, 2, 5], [1, 2, 1, 1])
+    with pytest.raises(ValueError, match="same X, y and weights"):
+        diagnose(model, [1, 2, 3, 4], [1, 3, 2, 5])
+
+
+@pytest.mark.peers
+def test_jarque_bera_above_5000_rows():
+    rng = random.Random(0)
+    x, y = [rng.random() for _ in range(5001)], [rng.gauss(0, 1) for _ in range(5001)]
+    residuals = [a - b for a, b in zip(y, LinearRegression().fit(x, y).predict(x))]
+    expected = peer("statsmodels.stats.stattools").jarque_bera(residuals)[:2]
+    assert checked(x, y).normality[:2] == near(expected)
