@@ -1,0 +1,144 @@
+"""The lasso: a penalty that sets coefficients to exactly zero.
+
+Call Xᵀ(y - X·b) the pull on each coefficient. At the optimum, every non-zero coefficient is pulled
+by exactly the penalty, in its own direction, and no zero one is pulled harder. So once the signs
+are known, the answer is one more set of normal equations. The work is to find the signs.
+"""
+
+from __future__ import annotations
+
+from copy import copy
+from typing import TYPE_CHECKING, Any
+
+from .. import matrix
+from ..core.normal_equations import reach, solution_for, solve_normal_equations
+from ..core.solution import Solution
+from ..core.sums import Sums
+from ..matrix import SingularMatrixError, dot
+from .ridge import Penalised
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from ..matrix import Number, Vector
+
+Signs = dict[int, int]  # The terms that are not zero, with their signs; 0 for the intercept.
+
+
+class Lasso(Penalised):
+    """Minimises half the mean squared residual + alpha·Σ|coef|, as scikit-learn's does.
+
+    >>> Lasso(alpha=1).fit([[-1, -1], [-1, 1], [1, -1], [1, 1]], [-3.5, -2.5, 2.5, 3.5]).coef_
+    [2.0, 0.0]
+    """
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        return self._fit(solve_lasso, X, y, sample_weight)
+
+
+def solve_lasso(sums: Sums, alpha: float) -> list[Solution]:
+    return [_solve(sums, k, sums.number(alpha) * sums.weight) for k in range(len(sums.xy))]
+
+
+def _solve(sums: Sums, k: int, penalty: Number) -> Solution:
+    xy, free = sums.xy[k], {0: 0} if sums.intercept else {}
+    try:
+        signs = {**_guess(sums, xy, penalty), **free}
+        b = _settle(sums, k, penalty, signs)
+    except SingularMatrixError:
+        signs = free
+        b = _settle(sums, k, penalty, signs)
+    for _ in range(100 * len(xy)):
+        noise = 4 * sums.precision * reach(sums, k, b)
+        pulls = [product - dot(row, b) for product, row in zip(xy, sums.xx)]
+        excess = {
+            j: (abs(pulls[j]) - penalty) / sums.lengths[j] for j in range(len(xy)) if j not in signs
+        }
+        j = max(excess, key=lambda j: excess[j], default=None)
+        if j is None or excess[j] <= noise:
+            if type(noise) is float and noise * max(sums.lengths[: len(xy)]) > 4e-9 * penalty:
+                raise ArithmeticError("floats cannot tell the pulls from the penalty")
+            return _solution(sums, k, penalty, signs)
+        _admit(sums, b, signs, j, pulls[j], penalty)
+        b = _settle(sums, k, penalty, signs)
+    raise ValueError("the lasso did not converge: rescale the columns, or raise alpha")
+
+
+def _guess(sums: Sums, xy: Vector, penalty: Number) -> Signs:
+    """A few rounds of coordinate descent: too slow to finish the job, but right on most signs."""
+    b = [0] * len(xy)
+    for _ in range(8):
+        for j, row in enumerate(sums.xx):
+            b[j], limit = 0, 0 if j < sums.intercept else penalty
+            pull = xy[j] - dot(row, b)
+            if abs(pull) > limit and row[j]:
+                b[j] = (pull - _sign(pull) * limit) / row[j]
+    return {j: _sign(value) for j, value in enumerate(b) if value}
+
+
+def _settle(sums: Sums, k: int, penalty: Number, signs: Signs) -> Vector:
+    """Solve for these signs, dropping any term that comes out the other way or as mere noise."""
+    while True:
+        side = [sums.xy[k][j] - sign * penalty for j, sign in signs.items()]
+        found = dict(zip(signs, _among(sums, signs, side)))
+        b = [found.get(j, 0) for j in range(len(sums.xx))]
+        noise = sums.precision * reach(sums, k, b)
+        wrong = [j for j, sign in signs.items() if sign and sign * b[j] * sums.lengths[j] <= noise]
+        if not wrong:
+            return b
+        for j in wrong:
+            del signs[j]
+
+
+def _admit(sums: Sums, b: Vector, signs: Signs, j: int, pull: Number, penalty: Number) -> None:
+    """Grow term j until its pull falls to the penalty, dropping any term that reaches zero.
+
+    The others give way so that their pulls stay put. This never leaves dependent terms in signs.
+    """
+    sign, excess = _sign(pull), abs(pull) - penalty
+    while True:
+        overlap = [sums.xx[j][i] for i in signs]
+        rates = _among(sums, signs, overlap)
+        stiffness = sums.xx[j][j] - dot(overlap, rates)
+        stops = [
+            (b[i] / rate * sign, i) for i, rate in zip(signs, rates) if rate * sign * signs[i] > 0
+        ]
+        if not stops or min(stops)[0] * stiffness >= excess:
+            signs[j] = sign
+            return
+        step, leaving = min(stops)
+        for i, rate in zip(signs, rates):
+            b[i] -= sign * step * rate
+        excess -= step * stiffness
+        del signs[leaving]
+
+
+def _among(sums: Sums, signs: Signs, side: Vector) -> Vector:
+    """Solve the normal equations of the terms in signs alone, for this right-hand side."""
+    if not signs:
+        return []
+    A = [[sums.xx[i][j] / sums.lengths[j] for j in signs] for i in signs]
+    return [value / sums.lengths[j] for j, value in zip(signs, matrix.solve(A, side))]
+
+
+def _solution(sums: Sums, k: int, penalty: Number, signs: Signs) -> Solution:
+    """The answer with its inverse, by which the core judges the digits lost."""
+    terms, kept = range(len(sums.xx)), sorted(signs)
+    b, inverse = {}, {}
+    if kept:
+        part = copy(sums)
+        part.xx = [[sums.xx[i][j] for j in kept] for i in kept]
+        part.xy = [[sums.xy[k][j] - signs[j] * penalty for j in kept]]
+        part.lengths = [sums.lengths[j] for j in kept + [len(terms) + k]]
+        fit = solve_normal_equations(part)[0]
+        b, inverse = (
+            dict(zip(kept, fit.local)),
+            {i: dict(zip(kept, row)) for i, row in zip(kept, fit.inverse)},
+        )
+    zero = sums.number(0)
+    padded = [[inverse.get(i, {}).get(j, zero) for j in terms] for i in terms]
+    return solution_for(sums, k, [b.get(j, zero) for j in terms], padded)
+
+
+def _sign(value: Number) -> int:
+    return 1 if value > 0 else -1

@@ -1,0 +1,148 @@
+import copy
+import pickle
+import random
+from decimal import Decimal
+from fractions import Fraction
+from math import nan
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purelinreg import (
+    LinearRegression,
+    NotFittedError,
+    StreamingRegression,
+    predict_interval,
+    summary,
+)
+
+from ..hostile import KINDS, hostile
+from ..oracle import coefficients
+from ..shared import POST_X, POST_Y, near
+
+VALUES = st.one_of(
+    st.integers(-3, 3),
+    st.floats(-1e150, 1e150),
+    st.integers(),
+    st.sampled_from([Decimal("0.1"), Fraction(1, 3), 1e-300]),
+)
+
+
+def exact(X, y, weights=None, intercept=True):
+    try:
+        return LinearRegression(intercept, exact=True).fit(X, y, weights)
+    except ValueError:
+        return LinearRegression()
+
+
+@given(st.sampled_from(KINDS), st.integers(0, 10**6), st.booleans())
+def test_any_chunks_order_and_merges_give_the_exact_bits(kind, seed, intercept):
+    X, y, weights = hostile(kind, seed, rows=60)
+    weights = weights and [weight and min(max(weight, 1e-9), 1e9) for weight in weights]
+    rng, rows = random.Random(seed), list(zip(X, y, weights or [1] * 60))
+    rng.shuffle(rows)
+    parts = [StreamingRegression(intercept) for _ in range(3)]
+    while rows:
+        size = rng.choice([1, 1, 7])
+        chunk, rows, part = rows[:size], rows[size:], rng.choice(parts)
+        part.add(*chunk[0]) if size == 1 else part.partial_fit(*zip(*chunk))
+    merged = StreamingRegression(intercept)
+    for part in parts:
+        merged.merge(pickle.loads(pickle.dumps(part)))
+    assert coefficients(merged) == coefficients(exact(X, y, weights, intercept))
+
+
+@given(
+    st.lists(st.tuples(VALUES, VALUES, st.sampled_from([1, 1, 0, 0.3])), max_size=25),
+    st.integers(1, 6),
+    st.integers(1, 8),
+)
+def test_a_window_gives_the_exact_bits_of_its_rows(rows, window, step):
+    stream = StreamingRegression(window=window)
+    for end in range(step, len(rows), step):
+        if end % 3:
+            stream.partial_fit(*zip(*rows[end - step : end]))
+        else:
+            for row in rows[end - step : end]:
+                stream.add(*row)
+        expected = exact(*zip(*rows[:end][-window:]))
+        assert (stream.coef_, stream.intercept) == (expected.coef_, expected.intercept)
+
+
+def test_inference_forgets_what_left_the_window():
+    stream, weights = StreamingRegression(window=10).add(1e100, 3, weight=7), [1, 2.5] * 5
+    for row in zip(POST_X, POST_Y, weights):
+        stream.add(*row)
+    whole = exact(POST_X, POST_Y, weights)
+    for name in "stderr", "n", "r2", "aic":
+        assert getattr(summary(stream), name) == near(getattr(summary(whole), name), 1e-14)
+    assert predict_interval(stream, [4]) == predict_interval(whole, [4])
+
+
+def test_memory_does_not_grow():
+    stream, sizes = StreamingRegression(), []
+    for seed in range(20):
+        stream.partial_fit(
+            *[[random.Random(seed + k).gauss(0, 1) for k in range(j, j + 200)] for j in (0, 1)]
+        )
+        sizes.append(len(pickle.dumps(stream)))
+    assert sizes[-1] < sizes[0] + 50
+
+
+def test_before_there_is_a_fit():
+    stream = StreamingRegression()
+    for x, why in (
+        (1.0, "no rows"),
+        (1.0, "2 or more rows"),
+        (1 + 2**-52, "constant"),
+        (2, "constant"),
+    ):
+        assert stream.coef_ is None and stream.intercept is None
+        with pytest.raises(NotFittedError, match=why):
+            stream.predict([1])
+        stream.add(x, x)
+    assert stream.coef_ == [1]
+
+
+@pytest.mark.parametrize("window", [None, 3])
+def test_a_bad_chunk_changes_nothing(window):
+    stream = StreamingRegression(window=window).partial_fit(POST_X, POST_Y)
+    before = stream.to_dict()
+    for method, arguments in [
+        (stream.partial_fit, ([1, nan, 3, 4, 5], [1] * 5)),
+        (stream.partial_fit, ([[1, 2]], [1])),
+        (stream.partial_fit, ([1], [[1, 2]])),
+        (stream.fit, ([1], [None])),
+        (stream.add, (1, "2")),
+        (stream.add, ([1, 2], 2)),
+        (stream.add, (1, 2, -1)),
+        (stream.merge, (StreamingRegression().add([1, 2], 3),)),
+        (stream.merge, (StreamingRegression(window=2),)),
+        (stream.merge, (StreamingRegression(False),)),
+        (stream.merge, (LinearRegression(),)),
+    ]:
+        with pytest.raises(ValueError):
+            method(*arguments)
+        assert stream.to_dict() == before
+
+
+def test_columns_are_matched_by_name():
+    a = (
+        StreamingRegression()
+        .add({"u": 1, "v": 0.5}, {"p": 7, "q": 1})
+        .add({"v": 1, "u": 0}, {"q": 0, "p": 10})
+    )
+    b = StreamingRegression().partial_fit(
+        {"v": [0, 0.25], "u": [0, 3]}, {"q": [0, 3], "p": [0, 8.5]}
+    )
+    assert a.merge(b).coef_ == [[2, 1], [10, 0]]
+
+
+def test_a_copy_goes_its_own_way_and_fit_starts_again():
+    stream = StreamingRegression(window=3).partial_fit([1, 2, 3], [1, 2, 3])
+    copy.copy(stream).add(4, 100)
+    assert stream.add(4, 4).add(5, 5).coef_ == [1]
+    with pytest.raises(ValueError, match="window was 3"):
+        stream.set_params(window=2).add(6, 6)
+    assert stream.fit([1, 2, 3], [9, 4, 6]).coef_ == [2]
