@@ -1,0 +1,121 @@
+"""Where the table is in a CSV file: its delimiter, its header and its rows."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, suppress
+from itertools import islice
+from statistics import median_high
+from unicodedata import normalize
+
+from .survey import MISSING, loosely
+
+Opener = Callable[[], AbstractContextManager[Iterable[str]]]
+
+_SAMPLE = 100  # Lines that decide the delimiter and the header.
+_VALUE = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/: eET]*")
+_TOTALS = re.compile(
+    r"(grand |sub)?(totals?|sum|totale|totaal|summe|gesamt|jumlah|合计|合計|итого):?"
+)
+
+
+class Grid:
+    """The cells as text. Each pass opens the lines afresh, so none are held."""
+
+    def __init__(self, opener: Opener, title: str, delimiter: str | None) -> None:
+        self.opener, self.title = opener, title
+        head = list(islice(self.lines(), _SAMPLE))
+        self.delimiter = delimiter or _delimiter(head)
+        self.sample = list(islice(self._rows(), _SAMPLE))
+        if not self.sample:
+            raise ValueError(f"{title} is empty: it needs a line of column names, and rows")
+        self.header_line, header = _header(self.sample)
+        self.names = [normalize("NFC", " ".join(name.strip("\ufeff").split())) for name in header]
+
+    def blocks(self) -> Iterator[tuple[list[int], list[list[str]]]]:
+        """Line numbers and rows of full width, some at a time."""
+        width = len(self.names)
+        rows = (item for item in self._rows() if item[0] > self.header_line)
+        last: list[tuple[int, list[str]]] = []
+        while block := list(islice(rows, 64 + 20_000 // width)):
+            for line, row in block:
+                if len(row) != width:
+                    if "".join(row[width:]).strip():
+                        raise ValueError(
+                            f"{self.title} line {line} has {len(row)} cells but the header on line "
+                            f"{self.header_line} has {width}: quote any cell that holds "
+                            f"{self.delimiter!r}, or give --delimiter"
+                        )
+                    row += [""] * (width - len(row))
+            last = (last + block[-3:])[-3:]
+            yield [line for line, _ in block], [row for _, row in block]
+        for line, row in last:
+            self._refuse_totals(line, row)
+
+    def _refuse_totals(self, line: int, row: list[str]) -> None:
+        for j, cell in enumerate(row):
+            above = (other[j : j + 1] for at, other in self.sample if self.header_line < at < line)
+            if _TOTALS.fullmatch(loosely(cell)) and [cell] not in above:
+                place = f"{self.title} line {line}, column {j + 1}"
+                raise ValueError(f"{place} is {cell!r}: a row of totals is not data, so delete it")
+
+    def lines(self) -> Iterator[str]:
+        count = 0
+        try:
+            with self.opener() as lines:
+                for count, line in enumerate(lines, 1):  # noqa: B007 (the handler needs count)
+                    yield line
+        except UnicodeError as error:
+            before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+            raise ValueError(
+                f"{self.title} line {count + len((before + b'.').splitlines())} is not "
+                f"{getattr(error, 'encoding', 'such').upper()} text: save the file as CSV UTF-8, "
+                "or give its --encoding, such as cp1252 or utf-16"
+            ) from None
+
+    def _rows(self) -> Iterator[tuple[int, list[str]]]:
+        # Without strict, one stray quote would swallow the rest of the file unseen.
+        reader = csv.reader(
+            self.lines(), delimiter=self.delimiter, skipinitialspace=True, strict=True
+        )
+        line = 1
+        try:
+            for row in reader:
+                if "".join(row).strip() not in ("", "```", "```csv"):  # Or a Markdown fence.
+                    yield line, row
+                line = reader.line_num + 1
+        except csv.Error as error:
+            remedy = "check its quotes, and the file's --delimiter and --encoding"
+            raise ValueError(f"{self.title} line {line} is not CSV ({error}): {remedy}") from None
+
+
+def _delimiter(lines: list[str]) -> str:
+    """The one that sets numbers apart. A comma comes last, since it also occurs inside them."""
+    scores = {}
+    for delimiter in "\t;,":
+        rows = []
+        with suppress(csv.Error):
+            rows = [row for row in csv.reader(lines, delimiter=delimiter) if len(row) > 1]
+        scores[delimiter] = sum(1 + 100 * _has_value(row) for row in rows)
+    best = max(scores.values())
+    return next((key for key, score in scores.items() if 2 * score > best), ",")
+
+
+def _header(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str]]:
+    """The fullest row of words above the data; titles and notes are shorter, or set apart."""
+    filled = [sum(cell.strip() not in MISSING for cell in row) for _, row in rows]
+    usual = median_high(filled)
+    data = [count >= usual and _has_value(row) for count, (_, row) in zip(filled, rows)] + [True]
+    start = next((i for i in range(len(rows)) if data[i] and data[i + 1]), 0)
+    words = [i for i in range(start) if not _has_value(rows[i][1])]
+    words = [i for i in words if filled[i] + (not rows[i][1][0]) > usual / 2]
+    if not words:  # Columns may be named by numbers, such as years.
+        return next(row for row, count in zip(rows, filled) if count >= usual)
+    after_gap = [False] + [b[0] > a[0] + 1 for a, b in zip(rows, rows[1:])]
+    return rows[max(words, key=lambda i: (filled[i], after_gap[i], -i))]
+
+
+def _has_value(row: list[str]) -> bool:
+    return any(map(_VALUE.fullmatch, row))

@@ -1,0 +1,171 @@
+"""lm: a regression from a formula and named columns."""
+
+from __future__ import annotations
+
+from copy import deepcopy
+from datetime import date
+from functools import reduce
+from typing import TYPE_CHECKING, Any
+
+from ..core.cells import is_sequence
+from ..core.exact_sums import ExactSums, exact_sums
+from ..core.inputs import Data, Layout
+from ..core.model import Model
+from ..core.precise import check_enough, solve_precisely
+from ..core.regression import least_squares
+from ..core.scores import r2_score
+from ..models.logistic import LogisticRegression
+from .design import Design
+from .parser import Variable, parse
+from .rows import Rows, as_source, joined
+from .sheet import Sheet
+from .source import InMemory
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from ..matrix import Matrix
+
+
+def lm(formula: str, data: Any, weights: Any = None) -> FormulaRegression:
+    """Fit as R's lm does. weights is a column's name, or a list with one for each row.
+
+    >>> model = lm("y ~ x + g", {"x": [1, 2, 1, 3], "g": ["a", "a", "b", "b"], "y": [3, 5, 13, 17]})
+    >>> model.feature_names, model.coef_
+    (['x', 'gb'], [2.0, 10.0])
+    >>> model.predict({"x": [0], "g": ["b"]})
+    [11.0]
+    """
+    return FormulaRegression(formula).fit(data, sample_weight=weights)
+
+
+class FormulaRegression(Model):
+    """What lm returns. X is always the named columns; it holds the response, so y is left out.
+
+    Predictions are on the scale of the formula's left side: for log(y) they are logarithms.
+    """
+
+    _parameters: tuple[str, ...] = ("formula",)
+    _design: Design
+    _weights_name: str | None = None
+    dropped = 0  # The rows left out for a missing value.
+
+    def __init__(self, formula: str) -> None:
+        self.formula = formula
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        source = as_source(X)
+        names = [
+            name
+            for name in source.names
+            if not isinstance(sample_weight, str) or name != sample_weight
+        ]
+        design = Design(*parse(self.formula, names, source.find))
+        rows = Rows(design, source, y, sample_weight)
+        design.learn(source.kinds(rows.wanted), rows.chunks())
+        self._solve(rows)
+        self._design, self.dropped, self._x = design, rows.dropped, Layout(list(design.wanted()))
+        self._weights_name = sample_weight if isinstance(sample_weight, str) else None
+        return self
+
+    def _solve(self, rows: Rows) -> None:
+        intercept, x = rows.design.intercept, Layout(rows.design.names())
+        if isinstance(rows.source, Sheet):  # Exact sums add up, so a file need not be held.
+            sums = reduce(ExactSums.plus, (exact_sums(rows.data(chunk)) for chunk in rows.chunks()))
+            check_enough(sums.tallies[-2], len(x.labels) + intercept)
+            fits = solve_precisely(sums, intercept, x.labels)
+        else:
+            fits = least_squares(rows.data(joined(rows.chunks())), intercept)
+        self._keep(fits, x, rows.y_layout)
+
+    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
+        """R² on the scale of the formula's left side, over the rows with no missing value."""
+        data = self._observed(X, y, sample_weight)
+        fitted = self._fitted()[0].predict(data.columns, data.rows)
+        return r2_score(list(data.targets[0]), fitted, sample_weight=data.weights)
+
+    def _new_terms(self, X: Any) -> tuple[list[Any], int, bool]:
+        if hasattr(X, "iloc") and X.ndim == 1:
+            X = X.to_dict()
+        single = isinstance(X, dict) and not any(map(is_sequence, X.values()))
+        source, wanted = as_source([X] if single else X), self._design.wanted()
+        positions, columns = chunk = joined(source.chunks(wanted), wanted)
+        for name, column in columns.items():
+            if None in column:
+                remedy = "fill it in or leave the row out"
+                raise source.fault(positions[column.index(None)], name, None, remedy)
+        return self._design.columns(chunk, source), len(positions), single
+
+    def _observed(self, X: Any, y: Any, weights: Any) -> Data:
+        self._fitted()
+        rows = Rows(
+            self._design, as_source(X), y, self._weights_name if weights is None else weights
+        )
+        chunk = joined(rows.chunks())
+        data = rows.data(chunk, labels=bool(self._deviances))
+        plain = [Variable(name) for name in self._x.labels]
+        data.raw = (
+            []
+            if self._design.levels
+            else [self._design.values(v, chunk, rows.source) for v in plain]
+        )
+        data.positions, data.unit = chunk[0], rows.source.unit
+        return data
+
+    def _terms(self, columns: Matrix) -> list[Any]:
+        """From numeric columns, with dates as days: how a plot traces the curve."""
+        undated = Design(self._design.variables, self._design.terms, self._design.intercept)
+        source = InMemory(dict(zip(self._x.labels, columns)))
+        return undated.columns(next(source.chunks(undated.wanted())), source)
+
+    def _term_names(self) -> list[str]:
+        return self._design.names()
+
+    def _x_names(self) -> list[str]:
+        starts = {name: date.fromordinal(day) for name, day in self._design.origins.items()}
+        return [f"{x} (days from {starts[x]})" if x in starts else x for x in self._x.labels]
+
+    def _notes(self) -> list[str]:
+        notes = [
+            f"{name} is in days from {date.fromordinal(origin)}."
+            for name, origin in sorted(self._design.origins.items())
+        ]
+        if self.dropped:
+            rows = (
+                "1 row with a missing value was"
+                if self.dropped == 1
+                else f"{self.dropped:,} rows with missing values were"
+            )
+            notes.append(f"{rows} left out.")
+        return super()._notes() + notes
+
+    def __repr__(self) -> str:
+        return (
+            " ".join([super().__repr__(), *self._notes()])
+            if self._solutions
+            else super().__repr__()
+        )
+
+    def _state(self) -> dict[str, Any]:
+        design = deepcopy(
+            {**vars(self._design), "variables": list(map(list, self._design.variables))}
+        )
+        return {
+            **super()._state(),
+            "design": design,
+            "weights": self._weights_name,
+            "dropped": self.dropped,
+        }
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        super()._restore(state)
+        self._design = Design(**deepcopy(state["design"]))
+        self._design.variables = [Variable(*variable) for variable in self._design.variables]
+        self._weights_name, self.dropped = state["weights"], state["dropped"]
+
+
+class FormulaLogistic(FormulaRegression, LogisticRegression):
+    """The command line's --logistic."""
+
+    def _solve(self, rows: Rows) -> None:
+        self._fit(rows.data(joined(rows.chunks()), labels=True), rows.design.intercept, 0.0)

@@ -1,0 +1,116 @@
+"""Where a formula's columns come from, and the source for data that is already in Python."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from datetime import date
+from difflib import get_close_matches
+from math import isfinite
+from typing import Any
+
+from ..core.cells import as_list, as_number, shown, unwrap
+from ..core.inputs import as_table, check_rows, column_keys
+from ..models.labels import is_missing
+
+Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
+
+
+class Source(ABC):
+    """Named columns of numbers, text or dates, with None for a missing value."""
+
+    names: list[str]
+    title = "data"
+    unit = "row"
+
+    @abstractmethod
+    def kinds(self, wanted: dict[str, bool]) -> dict[str, str]:
+        """Whether each is "number", "text" or "date". True in wanted lets any cell be a label."""
+
+    @abstractmethod
+    def chunks(self, wanted: dict[str, bool]) -> Iterator[Chunk]:
+        """The wanted columns, some rows at a time."""
+
+    def matches(self, name: str) -> list[int]:
+        return [j for j, known in enumerate(self.names) if known == name]
+
+    def find(self, name: str) -> int:
+        found = self.matches(name)
+        if len(found) > 1:
+            raise ValueError(f"{self.title} has {len(found)} columns named {name!r}: rename one")
+        if found:
+            return found[0]
+        lower = {known.lower(): known for known in self.names if known}
+        close = get_close_matches(name.lower(), lower, 1) or [k for k in lower if name.lower() in k]
+        listed = ", ".join(map(shown, self.names[:12])) + ", ..." * (len(self.names) > 12)
+        hint = f"did you mean `{lower[close[0]]}`?" if close else f"its columns are {listed}"
+        raise ValueError(f"{self.title} has no column {name!r}; {hint}")
+
+    def fault(self, position: int, name: str, value: Any, remedy: str) -> ValueError:
+        what = "missing" if value is None else shown(value)
+        return ValueError(
+            f"{self.title} {self.unit} {position}, column {name!r} is {what}: {remedy}"
+        )
+
+
+class InMemory(Source):
+    """A mapping of columns, a list of dicts or a data frame."""
+
+    def __init__(self, data: Any) -> None:
+        self.table = as_table(data, "data")
+        if isinstance(self.table, list):
+            raise ValueError(f"data is {shown(self.table)}: give named columns, or a list of dicts")
+        self.keys = column_keys(self.table)
+        self.names = [str(key) for key in self.keys]
+        self.read: dict[str, tuple[str, list[Any]]] = {}
+
+    def kinds(self, wanted: dict[str, bool]) -> dict[str, str]:
+        for name, labels in wanted.items():
+            if name not in self.read:
+                self.read[name] = self._checked(name, self._cells(name), labels)
+        return {name: self.read[name][0] for name in wanted}
+
+    def chunks(self, wanted: dict[str, bool]) -> Iterator[Chunk]:
+        self.kinds(wanted)
+        columns = {name: self.read[name][1] for name in wanted}
+        first = next(iter(columns or self.names))
+        rows = len(columns[first] if columns else self._cells(first))
+        for name, column in columns.items():
+            check_rows(len(column), f"data column {name!r}", rows, f"column {first!r}")
+        yield list(range(rows)), columns
+
+    def _cells(self, name: str) -> list[Any]:
+        column = self.table[self.keys[self.find(name)]]
+        if str(getattr(column, "dtype", "")) == "datetime64[ns]":  # Its tolist would give ints.
+            column = column.astype("datetime64[us]")
+        return as_list(column, f"data column {name!r}")
+
+    def _checked(self, name: str, cells: list[Any], labels: bool) -> tuple[str, list[Any]]:
+        types = set(map(type, cells))
+        if types == {str}:
+            return "text", cells
+        if types == {int} or (types == {float} and isfinite(sum(cells))):
+            return "number", cells
+        values: list[Any] = []
+        rows: dict[str, list[int]] = {}
+        for row, cell in enumerate(map(unwrap, cells)):
+            if is_missing(cell):
+                values.append(None)
+                continue
+            kind = (
+                "text"
+                if isinstance(cell, (str, bool))
+                else "date"
+                if isinstance(cell, date)
+                else "number"
+            )
+            rows.setdefault(kind, []).append(row)
+            try:
+                values.append(as_number(cell) if kind == "number" else cell)
+            except ValueError as remedy:
+                raise self.fault(row, name, cell, str(remedy)) from None
+        kinds = sorted(rows, key=lambda kind: (len(rows[kind]), kind == "number")) or ["number"]
+        if len(kinds) > 1 and not labels:
+            row, advice = rows[kinds[0]][0], f"make it a {kinds[-1]} like the rest, or None"
+            raise self.fault(row, name, cells[row], advice)
+        return kinds[0] if len(kinds) == 1 else "text", values
