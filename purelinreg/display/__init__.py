@@ -1,0 +1,1 @@
+"""Things to look at: plots, and the worked steps of a fit."""
