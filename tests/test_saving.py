@@ -1,0 +1,141 @@
+"""saved/ holds a file of each model for each released format. Never change or remove one."""
+
+import copy
+import json
+import pickle
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+import purelinreg as p
+
+from .shared import POST_X, POST_Y, ROOT, near
+
+MANY = [[1.7e9 + i, i * i % 17] for i in range(200)], [i % 11 + i / 50 for i in range(200)]
+TABLE = {
+    "y": [*POST_Y[:9], None],
+    "x": POST_X,
+    "g": ["a", "b"] * 5,
+    "day": [date(2026, 1, 1 + i * i % 7) for i in range(10)],
+}
+EXAMPLES = {
+    "linear": lambda: (p.LinearRegression().fit(*MANY), MANY[0][:3]),
+    "exact": lambda: (
+        p.LinearRegression(False, exact=True).fit(
+            {"x": POST_X}, {"a": POST_Y, "b": POST_X}, POST_Y
+        ),
+        {"x": [1, 2]},
+    ),
+    "polynomial": lambda: (
+        p.PolynomialRegression(3).fit(range(10**9, 10**9 + 10), POST_Y),
+        [10**9 + 4],
+    ),
+    "exponential": lambda: (p.ExponentialRegression().fit(POST_X, POST_Y), [1, 2]),
+    "power": lambda: (p.PowerRegression().fit(POST_X, POST_Y), [1, 2]),
+    "ridge": lambda: (p.Ridge(0.1).fit(POST_X, POST_Y), [1, 2]),
+    "lasso": lambda: (p.Lasso(0.1).fit(*MANY), MANY[0][:3]),
+    "logistic": lambda: (p.LogisticRegression().fit(POST_X, TABLE["g"]), [1, 9]),
+    "stream": lambda: (p.StreamingRegression().fit(POST_X, POST_Y), [1, 2]),
+    "window": lambda: (
+        p.StreamingRegression(window=4).fit(POST_X, POST_Y, [Decimal("0.1"), 1] * 5),
+        [1, 2],
+    ),
+    "lm": lambda: (p.lm("log(y) ~ I(x^2) * g + day", TABLE), TABLE),
+}
+
+
+def through_json(model):
+    return p.from_dict(json.loads(json.dumps(model.to_dict(), allow_nan=False, sort_keys=True)))
+
+
+def behaviour(model, X):
+    facts = [repr(model), model.coef_, model.intercept, model.feature_names, model.predict(X)]
+    if not isinstance(model, (p.Ridge, p.Lasso)):
+        summaries = p.summary(model)
+        facts += [vars(one) for one in (summaries if isinstance(summaries, list) else [summaries])]
+        facts.append(p.predict_interval(model, X, kind="confidence"))
+    return repr(facts)
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize(
+    "clone", [through_json, copy.copy, copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m))]
+)
+def test_a_restored_model_is_the_same(name, clone):
+    model, X = EXAMPLES[name]()
+    assert behaviour(clone(model), X) == behaviour(model, X)
+    assert clone(model).to_dict() == model.to_dict()
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("tests/saved/*.json")), ids=lambda path: path.stem
+)
+def test_released_files_open(path):
+    saved, (fresh, X) = (
+        p.from_dict(json.loads(path.read_text())),
+        EXAMPLES[path.stem.split("-")[0]](),
+    )
+    assert (repr(saved), saved.feature_names) == (repr(fresh), fresh.feature_names)
+    for ours, theirs in zip(saved.predict(X) + saved.coef_, fresh.predict(X) + fresh.coef_):
+        assert ours == (theirs if isinstance(theirs, str) else near(theirs, 1e-11))
+    if not isinstance(saved, (p.Ridge, p.Lasso)):
+        assert str(p.summary(saved)) == str(p.summary(fresh))
+
+
+def test_every_model_has_a_file():
+    models = {name for name in p.__all__ if hasattr(getattr(p, name), "to_dict")}
+    saved = {json.loads(path.read_text())["model"] for path in ROOT.glob("tests/saved/*.json")}
+    assert saved == models - {"baseLinearRegression"}
+
+
+@pytest.mark.parametrize("window", [None, 3])
+@pytest.mark.parametrize("fed", [0, 1, 5])
+def test_a_stream_carries_on(window, fed):
+    stream = through_json(
+        p.StreamingRegression(window=window).partial_fit(POST_X[:fed], POST_Y[:fed])
+    )
+    for row in zip(POST_X[fed:], POST_Y[fed:]):
+        stream.add(*row)
+    assert behaviour(stream, [1]) == behaviour(
+        p.StreamingRegression(window=window).fit(POST_X, POST_Y), [1]
+    )
+
+
+def test_an_unfitted_model_keeps_its_parameters():
+    assert repr(through_json(p.Ridge(2.5, False))) == "Ridge(alpha=2.5, fit_intercept=False)"
+
+
+def damaged(value):
+    """Every way to lose or change one part."""
+    yield from (other for other in (None, "0x7", 7, [], {}) if other != value)
+    for key in (
+        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
+    ):
+        lost = copy.copy(value)
+        del lost[key]
+        yield lost
+        for part in damaged(value[key]):
+            changed = copy.copy(value)
+            changed[key] = part
+            yield changed
+
+
+@pytest.mark.parametrize("name", ["polynomial", "window", "logistic", "lm"])
+def test_any_damage_is_refused(name):
+    for saved in damaged(EXAMPLES[name]()[0].to_dict()):
+        with pytest.raises(ValueError, match="damaged|not a saved model|not a model|newer"):
+            p.from_dict(saved)
+
+
+@pytest.mark.parametrize(
+    "change, message",
+    [
+        ({"format": 2}, "newer.*upgrade"),
+        ({"model": "read_csv"}, "not a model"),
+        ({"model": "__builtins__"}, "not a model"),
+    ],
+)
+def test_newer_and_foreign_data(change, message):
+    with pytest.raises(ValueError, match=message):
+        p.from_dict({**p.Ridge().to_dict(), **change})
