@@ -83,8 +83,8 @@ def solve(A: Matrix, b: Any, watch: Watcher | None = None) -> Vector | Matrix:
     B = _checked(b if many else [[value] for value in b], "b")
     rows, _ = _triangular(_checked(A, "A"), B, watch)
     solutions = _back_substitute(rows)
-    if not _is_finite(sum([sum(x) * 0 for x in solutions])):
-        raise ValueError("the solution is too large for floats: rescale, or use Fractions")
+    if not _are_finite(rows + solutions):
+        raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
     return [list(row) for row in zip(*solutions)] if many else solutions[0]
 
 
@@ -194,31 +194,30 @@ def _one_like(A: Matrix) -> Number:
         raise ValueError("Decimals do not mix with floats or Fractions: use one type") from None
 
 
-def _is_finite(value: Any) -> bool:
+def _are_finite(rows: Matrix) -> bool:
+    """A NaN, an infinity or a non-number shows in the total. So may a mere overflow."""
     try:
-        return bool(value * 0 == 0)
+        return bool(sum(map(sum, rows)) * 0 == 0)
     except (TypeError, ArithmeticError):
         return False
 
 
 def _checked(A: Any, name: str) -> Matrix:
-    """A copy of A, if it is a rectangle of finite numbers."""
+    """A as a list of lists, if it is a rectangle of finite numbers."""
     try:
-        rows = [list(row) for row in (A.tolist() if hasattr(A, "tolist") else A)]
+        A = A.tolist() if hasattr(A, "tolist") else A
+        rows: Matrix = [row if type(row) is list else list(row) for row in A]
         width = len(rows[0])
     except (TypeError, IndexError):
         width = 0
     if not width:
         raise ValueError(f"{name} must be a list of rows of numbers, such as [[1, 2], [3, 4]]")
+    if set(map(len, rows)) == {width} and _are_finite(rows):
+        return rows
     for i, row in enumerate(rows):
         if len(row) != width:
             raise ValueError(f"{name} row {i} has {len(row)} entries: give it {width}, like row 0")
-        try:
-            if sum(row) * 0 == 0:
-                continue
-        except (TypeError, ArithmeticError):
-            pass
         for j, value in enumerate(row):
-            if not _is_finite(value):
+            if not _are_finite([[value]]):
                 raise ValueError(f"{name} row {i}, column {j} is {value!r}: use a finite number")
     return rows

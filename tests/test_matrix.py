@@ -108,6 +108,7 @@ def test_determinant_does_not_overflow_on_the_way():
         (matrix.solve, ([[1]], [1, 2]), "one row of b for each"),
         (matrix.solve, ([[1]], [inf]), "b row 0, column 0 is inf"),
         (matrix.solve, ([[1e-200]], [1e200]), "too large"),
+        (matrix.solve, ([[1e308, 1e308], [-1e308, 1e308]], [1, 1]), "too large"),
         (matrix.solve, ([[Decimal(1)]], [0.5]), "one type"),
         (matrix.inverse, ([[1, 2], [3, nan]],), "A row 1, column 1 is nan"),
         (matrix.inverse, ([[Decimal("Infinity")]],), "A row 0, column 0 is Decimal"),

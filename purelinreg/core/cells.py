@@ -92,8 +92,10 @@ def numbers(column: Vector, name: str, label: str | int | None = None) -> Vector
 
 def fits_in_floats(column: Vector) -> bool:
     """Whether every value becomes a float without losing a digit."""
-    kinds = set(map(type, column))
-    return kinds == {float} or (kinds <= {int, bool, float} and max(map(abs, column)) <= 2**53)
+    kinds = list(map(type, column))
+    if kinds[0] is float and kinds.count(float) == len(kinds):
+        return True
+    return set(kinds) <= {int, bool, float} and max(column) <= 2**53 and min(column) >= -(2**53)
 
 
 def logarithms(column: Vector, name: str) -> list[float]:

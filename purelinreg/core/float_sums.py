@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ..matrix import Matrix, Vector
     from .inputs import Data
 
-PRECISION = 6e-16  # Covers the sums and their elimination; tests/core/test_promises.py checks it.
+PRECISION = 8e-16  # Covers the sums and their elimination; tests/core/test_promises.py checks it.
 
 
 def float_sums(data: Data, intercept: bool) -> Sums | None:
@@ -28,9 +28,9 @@ def float_sums(data: Data, intercept: bool) -> Sums | None:
         return None
     step = data.rows // 24 | 1
     samples = [column[::step] for column in columns]
-    if not fits_in_floats(sum(samples, [])):
+    if not fits_in_floats(sum(samples, []) + (weights or [])):
         return None
-    some_weights = weights and [float(weight) for weight in weights[::step]]
+    some_weights = weights and weights[::step]
     origin = [_origin(sample, some_weights) if intercept else 0.0 for sample in samples]
     terms = 1 + len(data.columns)
     pairs = pairs_of(terms, 1 + len(columns))

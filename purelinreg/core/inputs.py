@@ -71,11 +71,11 @@ def split_columns(X: Any, name: str, like: Layout | None = None) -> tuple[Matrix
         check_width(X.shape[1], name)
         if hasattr(X, "tolist"):
             return X.T.tolist(), Layout(list(range(X.shape[1])))
-    X = as_table(X, name)
+    title, X = getattr(X, "name", None), as_table(X, name)  # A Series may have a name.
     if type(X) is not list:
         return _named_columns(X, name, like)
     if not X or not is_sequence(X[0]):
-        return [X], Layout([0], flat=True)
+        return [X], Layout([title if title and isinstance(title, str) else 0], flat=True)
     return _transposed(X, name), Layout(list(range(len(X[0]))))
 
 
@@ -89,11 +89,8 @@ def as_table(X: Any, name: str) -> Any:
     if type(X) is not list and is_sequence(X) and not isinstance(X, (set, frozenset)):
         source, X = X, []
         for row in source:  # A generator may refill one list for every row, so copy each.
-            if is_sequence(row):
-                row = (
-                    dict(row) if hasattr(row, "items") else as_list(row, f"{name} row {len(X)}")[:]
-                )
-                check_width(len(row), name)
+            if type(row) in (list, tuple) or is_sequence(row):
+                row = dict(row) if hasattr(row, "items") else _copied(row, name, len(X))
             X.append(row)
     X = as_list(X, name)
     if X and hasattr(X[0], "items"):
@@ -106,6 +103,13 @@ def as_table(X: Any, name: str) -> Any:
     if X and is_sequence(X[0]) and not isinstance(X[0], (list, tuple)):
         return [as_list(row, f"{name} row {i}") for i, row in enumerate(X)]
     return X
+
+
+def _copied(row: Any, name: str, index: int) -> tuple[Any, ...]:
+    values = tuple(row if type(row) in (list, tuple) else as_list(row, f"{name} row {index}"))
+    if not index:
+        check_width(len(values), name)
+    return values
 
 
 def column_keys(table: Any) -> list[Any]:

@@ -43,18 +43,20 @@ def integers(column: Vector | Product) -> tuple[list[int], int]:
             factors.append((tops, power))
             denominator *= bottom**power
         return _multiplied(factors), denominator
-    kinds = set(map(type, column))
-    if kinds <= {int, bool}:
-        return column, 1
-    if kinds == {float}:
+    kinds = list(map(type, column))
+    if kinds and kinds[0] is float and kinds.count(float) == len(kinds):
         # A float has 53 bits, so the power of two that makes the smallest whole makes all whole.
-        smallest = min(filter(None, map(abs, column)), default=2.0**53)
+        smallest = min(column)
+        if smallest <= 0:
+            smallest = min(filter(None, map(abs, column)), default=2.0**53)
         shift = max(53 - frexp(smallest)[1], 0)
         try:
             scale = 2.0**shift
-            return list(map(trunc, [value * scale for value in column])), 1 << shift
+            return [trunc(value * scale) for value in column], 1 << shift
         except (OverflowError, ValueError):
             pass
+    elif set(kinds) <= {int, bool}:
+        return column, 1
     ratios = list(map(ratio, column))
     denominator = 1
     for bottom in {bottom for _, bottom in ratios}:

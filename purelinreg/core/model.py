@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .cells import as_number, shown, unwrap
 from .encoding import FORMAT, checksum, decode_solution, encode_solution
-from .inputs import Layout, read_data, read_new_rows
+from .inputs import Layout, read_columns, read_data, read_new_rows
 from .scores import r2_score
 
 TYPE_CHECKING = False
@@ -62,7 +62,10 @@ class Model:
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """R² of the predictions, as scikit-learn defines it."""
-        return r2_score(y, self.predict(X), sample_weight=sample_weight)
+        predictions = self.predict(X)
+        if len(self._y.labels) > 1:  # Named columns of y are matched by name, like those of X.
+            y = list(zip(*read_columns(y, "y", self._y)[0]))
+        return r2_score(y, predictions, sample_weight=sample_weight)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in self._parameters}

@@ -50,18 +50,18 @@ def solve_precisely(
     labels = [None] * intercept + labels
     # An intercept of 1e-100 beside values of 1 is not zero, so carry all that the data spans.
     span = len(hex(max(exact.products))) * 6 // 5
-    attempts = 15, 50, 2 * span + 60  # The digits that nearly dependent columns may cost.
-    for lost in attempts:
+    most = 2 * span + 60  # The digits that nearly dependent columns may cost, at the last attempt.
+    for lost in [fewer for fewer in (15, 50, 200) if fewer < most] + [most]:
         digits = span + 2 * lost + 35
         with working_digits(digits):
             sums = _in_digits(exact, intercept, digits)
-            if lost == attempts[-1]:  # A nudge lets dependent columns through, to be named below.
+            if lost == most:  # A nudge lets dependent columns through, to be named below.
                 for j, row in enumerate(sums.xx):
                     row[j] += sums.lengths[j] * sums.lengths[j] * sums.precision / 1000
             try:
                 fits = (penalised or solve_normal_equations)(sums)
             except SingularMatrixError:
-                if lost == attempts[-1]:
+                if lost == most:
                     raise
                 continue
             dependent = [j for fit in fits for j in _inflated(sums, fit.inverse, 10**lost)]
@@ -129,7 +129,7 @@ def _rounded(sums: Sums, k: int, fit: Solution) -> Solution:
     size = reach(sums, k, fit.local)
     for j, value in enumerate(fit.local):
         error = sums.precision * size * gain(sums, fit.inverse[j])
-        nearest = _nearest_float(value, error) if abs(value) > error else 0.0
+        nearest = nearest_float(value, error) if abs(value) > error else 0.0
         fit.coefficients[j] = nearest
         if not abs(value - Precise(nearest)) > error:
             fit.local[j] = nearest
@@ -142,7 +142,7 @@ def _rounded(sums: Sums, k: int, fit: Solution) -> Solution:
     return fit
 
 
-def _nearest_float(value: Number, error: Number) -> float:
+def nearest_float(value: Number, error: Number) -> float:
     try:
         low, high = float(value - error), float(value + error)
         if isfinite(high - low):

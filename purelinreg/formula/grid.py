@@ -26,7 +26,7 @@ class Grid:
 
     def __init__(self, opener: Opener, title: str, delimiter: str | None) -> None:
         self.opener, self.title = opener, title
-        head = list(islice(self.lines(), _SAMPLE))
+        head = list(islice(self._lines(), _SAMPLE))
         self.delimiter = delimiter or _delimiter(head)
         self.sample = list(islice(self._rows(), _SAMPLE))
         if not self.sample:
@@ -61,7 +61,7 @@ class Grid:
                 place = f"{self.title} line {line}, column {j + 1}"
                 raise ValueError(f"{place} is {cell!r}: a row of totals is not data, so delete it")
 
-    def lines(self) -> Iterator[str]:
+    def _lines(self) -> Iterator[str]:
         count = 0
         try:
             with self.opener() as lines:
@@ -78,7 +78,7 @@ class Grid:
     def _rows(self) -> Iterator[tuple[int, list[str]]]:
         # Without strict, one stray quote would swallow the rest of the file unseen.
         reader = csv.reader(
-            self.lines(), delimiter=self.delimiter, skipinitialspace=True, strict=True
+            self._lines(), delimiter=self.delimiter, skipinitialspace=True, strict=True
         )
         line = 1
         try:

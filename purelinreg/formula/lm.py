@@ -55,12 +55,7 @@ class FormulaRegression(Model):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         source = as_source(X)
-        names = [
-            name
-            for name in source.names
-            if not isinstance(sample_weight, str) or name != sample_weight
-        ]
-        design = Design(*parse(self.formula, names, source.find))
+        design = Design(*parse(self.formula, source.names, source.find))
         rows = Rows(design, source, y, sample_weight)
         design.learn(source.kinds(rows.wanted), rows.chunks())
         self._solve(rows)

@@ -13,7 +13,7 @@ from .design import Design
 from .parser import Variable
 from .source import Chunk, InMemory, Source
 
-_WEIGHTS = "`weights`"  # No formula can name a column that holds backticks.
+_WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
 
 
 class Rows:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import nullcontext
 from functools import partial
 from os import PathLike
 from typing import Any
@@ -25,13 +24,8 @@ def read_csv(
     A column is interpreted when it is first used, so a fault in another one is no obstacle.
     """
     sheet = open_csv(path, str(path), delimiter, decimal, encoding)
-    lines = list(sheet.grid.lines())
-    sheet.grid.opener = partial(_held, lines)
+    sheet.held = [(lines, list(zip(*rows))) for lines, rows in sheet.grid.blocks()]
     return sheet
-
-
-def _held(lines: list[str]) -> nullcontext[list[str]]:
-    return nullcontext(lines)
 
 
 def open_csv(
@@ -48,6 +42,7 @@ def open_csv(
 
 class Sheet(Source, Mapping[str, list[Any]]):
     unit = "line"
+    held: list[tuple[list[int], list[tuple[str, ...]]]] | None = None  # Lines and columns of text.
     progress: Callable[[int], None] | None = None  # Told of the line that each pass has reached.
 
     def __init__(self, grid: Grid, decimal: str | None) -> None:
@@ -62,7 +57,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
         if name not in self.columns_read:
             chunks = self.chunks({name: False})
             self.columns_read[name] = [value for _, part in chunks for value in part[name]]
-        return self.columns_read[name]
+        return self.columns_read[name][:]  # A fit reads the text, so would not see a change.
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and bool(self.matches(name))
@@ -96,7 +91,9 @@ class Sheet(Source, Mapping[str, list[Any]]):
             yield lines, {name: read(cells) for name, read, cells in zip(wanted, readers, columns)}
 
     def _cells(self, places: list[int]) -> Iterator[tuple[list[int], list[list[str]]]]:
-        for lines, rows in self.grid.blocks():
+        for lines, columns in self.held or ():
+            yield lines, [list(columns[j]) for j in places]
+        for lines, rows in self.grid.blocks() if self.held is None else ():
             if self.progress:
                 self.progress(lines[-1])
             yield lines, [[row[j] for row in rows] for j in places]

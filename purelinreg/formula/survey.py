@@ -24,6 +24,7 @@ _STYLES = {
 _LOOKALIKES = str.maketrans("−－．，’\u00a0\u202f\u2009", "--.,'   ")
 # A number with a unit or a currency, or a date or a time that we cannot read.
 _NEARLY_A_NUMBER = re.compile(
+    r"(?!\d+(?:st|nd|rd|th|\+| ?[-–] ?\d+|[- ]?Q\d)$)"  # But 1st, 65+ and 18-25 are labels.
     r"[-+(<>~'= ]*(?:[A-Z]{0,2}[$€£¥₹]|Rp|USD|EUR|GBP|CHF|IDR)?[- ]*\.?\d"
     r"|.*\d[.,:/]\d|#[A-Z/0]+[!?]|[+-]?inf(inity)?$"
 )

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from ..matrix import Matrix
 
-MAX_DEGREE = 50  # The exact sums lengthen with the degree, and time grows with its fifth power.
+MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with its fifth power.
 
 
 class PolynomialRegression(Model):

@@ -8,18 +8,17 @@ are known, the answer is one more set of normal equations. The work is to find t
 from __future__ import annotations
 
 from copy import copy
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .. import matrix
+from ..core.inputs import Data
 from ..core.normal_equations import reach, solution_for, solve_normal_equations
 from ..core.solution import Solution
 from ..core.sums import Sums
 from ..matrix import SingularMatrixError, dot
-from .ridge import Penalised
+from .ridge import Penalised, shrunk
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
-
     from ..matrix import Number, Vector
 
 Signs = dict[int, int]  # The terms that are not zero, with their signs; 0 for the intercept.
@@ -32,25 +31,31 @@ class Lasso(Penalised):
     [2.0, 0.0]
     """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        return self._fit(solve_lasso, X, y, sample_weight)
+    def _solve(self, data: Data, alpha: float, intercept: bool) -> list[Solution]:
+        # If floats give way to exact sums, the second search starts where the first ended.
+        found: list[Signs] = [{} for _ in data.targets]
+
+        def solver(sums: Sums, alpha: float) -> list[Solution]:
+            penalty = sums.number(alpha) * sums.weight
+            return [_search(sums, k, penalty, signs) for k, signs in enumerate(found)]
+
+        return shrunk(solver, alpha, data, intercept)
 
 
-def solve_lasso(sums: Sums, alpha: float) -> list[Solution]:
-    return [_solve(sums, k, sums.number(alpha) * sums.weight) for k in range(len(sums.xy))]
-
-
-def _solve(sums: Sums, k: int, penalty: Number) -> Solution:
+def _search(sums: Sums, k: int, penalty: Number, signs: Signs) -> Solution:
+    """Admit the term that is pulled hardest until none is pulled too hard. Updates signs."""
     xy, free = sums.xy[k], {0: 0} if sums.intercept else {}
+    signs.update({**(signs or _guess(sums, xy, penalty)), **free})
     try:
-        signs = {**_guess(sums, xy, penalty), **free}
         b = _settle(sums, k, penalty, signs)
     except SingularMatrixError:
-        signs = free
+        signs.clear()
+        signs.update(free)
         b = _settle(sums, k, penalty, signs)
     for _ in range(100 * len(xy)):
         noise = 4 * sums.precision * reach(sums, k, b)
-        pulls = [product - dot(row, b) for product, row in zip(xy, sums.xx)]
+        active = [b[j] for j in signs]
+        pulls = [xy[j] - dot([row[i] for i in signs], active) for j, row in enumerate(sums.xx)]
         excess = {
             j: (abs(pulls[j]) - penalty) / sums.lengths[j] for j in range(len(xy)) if j not in signs
         }
@@ -73,7 +78,8 @@ def _guess(sums: Sums, xy: Vector, penalty: Number) -> Signs:
             pull = xy[j] - dot(row, b)
             if abs(pull) > limit and row[j]:
                 b[j] = (pull - _sign(pull) * limit) / row[j]
-    return {j: _sign(value) for j, value in enumerate(b) if value}
+    largest = sorted(range(len(b)), key=lambda j: -abs(b[j]) * sums.lengths[j])[: sums.n - 1]
+    return {j: _sign(b[j]) for j in largest if b[j]}
 
 
 def _settle(sums: Sums, k: int, penalty: Number, signs: Signs) -> Vector:

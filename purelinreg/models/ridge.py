@@ -12,6 +12,7 @@ from ..core.normal_equations import solve_normal_equations
 from ..core.regression import least_squares
 from ..core.solution import Solution
 from ..core.sums import Sums
+from .wide import solve_wide_ridge
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -26,9 +27,12 @@ class Penalised(Model):
         self.alpha = alpha
         self.fit_intercept = fit_intercept
 
-    def _fit(self, solver: Any, X: Any, y: Any, weights: Any) -> Self:
-        alpha, data = float(setting("alpha", self.alpha, 0)), read_data(X, y, weights)
-        return self._keep(shrunk(solver, alpha, data, bool(self.fit_intercept)), data.x, data.y)
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        alpha, data = float(setting("alpha", self.alpha, 0)), read_data(X, y, sample_weight)
+        return self._keep(self._solve(data, alpha, bool(self.fit_intercept)), data.x, data.y)
+
+    def _solve(self, data: Data, alpha: float, intercept: bool) -> list[Solution]:
+        raise NotImplementedError
 
 
 class Ridge(Penalised):
@@ -38,8 +42,10 @@ class Ridge(Penalised):
     [1.5]
     """
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        return self._fit(solve_ridge, X, y, sample_weight)
+    def _solve(self, data: Data, alpha: float, intercept: bool) -> list[Solution]:
+        if alpha and len(data.columns) > max(data.rows, 20):
+            return solve_wide_ridge(data, alpha, intercept)
+        return shrunk(solve_ridge, alpha, data, intercept)
 
 
 def solve_ridge(sums: Sums, alpha: float) -> list[Solution]:

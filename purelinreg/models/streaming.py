@@ -35,7 +35,7 @@ class StreamingRegression(Model):
 
     _parameters = ("fit_intercept", "window")
     _sums: ExactSums | None = None
-    _rows: deque[Vector] | None = None  # With a window: each row's X, y and weight.
+    _rows: deque[Any] | None = None  # With a window: each row's X, y and weight.
 
     def __init__(self, fit_intercept: bool = True, *, window: int | None = None) -> None:
         self.fit_intercept = fit_intercept
@@ -66,12 +66,13 @@ class StreamingRegression(Model):
         rows, arriving, leaving = self._rows, [], []
         if size:
             columns = data.columns + data.targets + [data.weights or [1] * data.rows]
-            arriving = [list(row) for row in zip(*[column[-size:] for column in columns])]
-            rows, data = deque((), size) if rows is None else rows, _as_data(arriving, data)
+            columns = [column[-size:] for column in columns]
+            arriving, data = list(zip(*columns)), _as_data(columns, data)
+            rows = rows or deque((), size)
             leaving = [row for _, row in zip(range(len(rows) + len(arriving) - size), rows)]
         sums = self._sums.plus(exact_sums(data)) if self._sums else exact_sums(data)
         if leaving:
-            sums = sums.plus(exact_sums(_as_data(leaving, data)), -1)
+            sums = sums.plus(exact_sums(_as_data(list(map(list, zip(*leaving))), data)), -1)
         if rows is not None:
             rows.extend(arriving)
         self._sums, self._rows, self._size = sums, rows, size
@@ -183,6 +184,6 @@ def _in_order(columns: Vector, given: Layout, wanted: Layout) -> Vector:
     return [columns[given.labels.index(label)] for label in wanted.labels] if named else columns
 
 
-def _as_data(rows: list[Vector], like: Data) -> Data:
-    columns, p = [list(column) for column in zip(*rows)], len(like.columns)
+def _as_data(columns: list[Vector], like: Data) -> Data:
+    p = len(like.columns)
     return Data(columns[:p], like.x, columns[p:-1], like.y, columns[-1])

@@ -7,7 +7,7 @@ from math import isnan, sqrt
 from textwrap import fill
 from typing import TYPE_CHECKING
 
-from .tables import WIDTH, printable
+from .tables import WIDTH, p_text, printable
 
 if TYPE_CHECKING:
     from .diagnose import Check, Diagnosis
@@ -45,7 +45,7 @@ def findings_text(d: Diagnosis) -> str:
 def _test(name: str, check: Check, problem: str, fine: str) -> tuple[str, str]:
     if check.reason:
         return f"{name} nan", f"Undefined: {check.reason}."
-    heading = f"{name} {check.statistic:.4g}, p {check.p_value:.2g}"
+    heading = f"{name} {check.statistic:.4g}, p {p_text(check.p_value)}"
     return heading, problem if check.p_value < 0.05 else fine
 
 

@@ -18,6 +18,10 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
+def p_text(p: float) -> str:
+    return "<1e-300" if p < 1e-300 else f"{p:.2g}"
+
+
 def aligned(rows: list[list[str]]) -> list[str]:
     """Names to the left and numbers to the right, closer together if the page is short of room."""
     rows = [[printable(cell) for cell in row] for row in rows]
@@ -46,8 +50,11 @@ def summary_html(result: Summary) -> str:
 def _cells(s: Summary) -> list[list[str]]:
     limits = [f"{50 + side * 50 * s.level:g}%" for side in (-1, 1)]
     rows = [["", "Estimate", "Std. error", "t" if isnan(s.deviance) else "z", "p", *limits]]
-    for term, *values in zip(s.terms, s.coef, s.stderr, s.statistic, s.p_value, s.low, s.high):
-        rows.append([term, *(f"{v:.{places}g}" for v, places in zip(values, (6, 4, 4, 2, 5, 5)))])
+    columns = s.terms, s.coef, s.stderr, s.statistic, s.p_value, s.low, s.high
+    for term, b, se, t, p, low, high in zip(*columns):
+        rows.append(
+            [term, f"{b:.6g}", f"{se:.4g}", f"{t:.4g}", p_text(p), f"{low:.5g}", f"{high:.5g}"]
+        )
     return rows
 
 
@@ -58,6 +65,6 @@ def _figures(s: Summary) -> list[str]:
         return [f"Deviance {s.deviance:.6g} on {s.df} degrees of freedom, {null}", last]
     return [
         f"Residual standard error {s.sigma:.4g} on {s.df} degrees of freedom",
-        f"R-squared {s.r2:.4f}, adjusted {s.adj_r2:.4f}; F {s.f:.4g}, p {s.f_p_value:.2g}",
+        f"R-squared {s.r2:.4f}, adjusted {s.adj_r2:.4f}; F {s.f:.4g}, p {p_text(s.f_p_value)}",
         last,
     ]

@@ -136,6 +136,11 @@ def test_shapes_of_predictions():
     assert flat.predict([3]) == flat.predict(3) == [6]
 
 
+def test_score_matches_y_columns_by_name():
+    model = LinearRegression().fit([1, 2, 3], {"up": [1, 2, 3], "down": [3, 2, 1]})
+    assert model.score([1, 2, 3], {"down": [3, 2, 1], "up": [1, 2, 3]}) == 1
+
+
 def test_before_a_fit_and_parameters():
     model = LinearRegression()
     assert model.coef_ is model.intercept is model.intercept_ is None

@@ -130,6 +130,7 @@ def test_what_is_not_a_fault(read):
     table = read("x,g,note,y\n1,None,5,9007199254740993\n2,3+,a;b,1\n3,1,,2\n4,1,,3\n")
     assert table["y"][0] == 2**53 + 1
     assert lm("y ~ factor(g)", table).feature_names == ["factor(g)3+", "factor(g)None"]
+    assert read("age,y\n18-25,1\n65+,2\n")["age"] == ["18-25", "65+"]
     assert read("Source,ACME\n\nx,y\n1,2\n3,4\n")["x"] == [1, 3]
     assert read("Report\nland,2019,2020\na,1,2\nb,3,4\n")["2019"] == [1, 3]
 

@@ -31,7 +31,7 @@ DATA = {"y": [3, 5, 13, 17, 12], "price": [1, 2, 1, 3, 0.5], "g": ["a", "a", "b"
         ("y ~ __import__('os')", "character 5"),
         ("y ~ log(price + 1)", r"at '\+'"),
         ("y ~ I(price^0.5)", "at '0.5'.*whole power"),
-        ("y ~ I(price^999999999)", "from 1 to 50"),
+        ("y ~ I(price^999999999)", "from 1 to 30"),
         ("y ~ y + price", "both sides"),
         ("y ~ 0", "nothing to fit"),
         ("y ~ log(g)", "row 0, column 'g' is 'a'"),

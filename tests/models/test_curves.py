@@ -111,7 +111,7 @@ def test_inference_is_that_of_the_logarithms():
 def test_refusals():
     with pytest.raises(SingularMatrixError, match="needs 3 distinct x values and there are 2"):
         PolynomialRegression(2).fit([1, 1.0, 2, 3], [1, 2, 3, 4], [1, 1, 1, 0])
-    for degree in 0, 2.5, "2", 51:
+    for degree in 0, 2.5, "2", 31:
         with pytest.raises(ValueError, match=f"degree is {degree!r}"):
             PolynomialRegression(degree).fit(POST_X, POST_Y)
     with pytest.raises(ValueError, match="X row 1 is -2"):

@@ -15,7 +15,7 @@ from ..shared import POST_X, POST_Y, case, near, peer
 
 def awkward(kind, seed):
     rng = random.Random(seed)
-    n, p = (12, 30) if kind == "wide" else (rng.choice([20, 200]), 6)
+    n, p = (12, 21) if kind == "wide" else (rng.choice([20, 200]), 6)
     X = [[rng.gauss(0, 1) for _ in range(p)] for _ in range(n)]
     y = [3 * row[0] - 2 * row[1] + row[2] + rng.gauss(1, 1) for row in X]
     for row in X:
@@ -35,7 +35,7 @@ AWKWARD = ["plain", "wide", "twins", "dependent", "scales", "dummies"]
 
 @pytest.mark.parametrize("kind", KINDS + AWKWARD)
 def test_ridge_against_fractions(kind):
-    for seed in range(1 if kind == "wide" else 8):
+    for seed in range(5 if kind == "wide" else 8):
         X, y, weights = (hostile if kind in KINDS else awkward)(kind, seed)
         alpha, intercept = [1, 1e-12, 1e9][seed % 3], seed % 4 < 3
         truth = exact_fit(X, y, weights, intercept, alpha)

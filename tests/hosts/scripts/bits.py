@@ -21,6 +21,8 @@ rows = [[time, noise(time), i % 2 == 0] for i, time in enumerate(times)]
 stream = library.StreamingRegression(window=20)
 for time, value in zip(times, used):
     stream.add(time, value)
+stream.partial_fit(times[:7], used[:7])
+halves = [library.StreamingRegression().fit(rows[k::3], used[k::3]) for k in (0, 1)]
 
 for model, new in [
     (library.PolynomialRegression(3).fit(counts, degrees), [150, 2047.5]),
@@ -29,6 +31,7 @@ for model, new in [
     (library.LinearRegression(exact=True).fit(rows, used, [1, 0.1, 0] * 100), rows[:2]),
     (library.LinearRegression().fit([1, 2, 3], [3, 6, 9]), [10]),
     (stream, times[:2]),
+    (halves[0].merge(halves[1]), rows[:2]),
 ]:
     show(model.coef_ + [model.intercept] + model.predict(new))
     show(library.from_dict(model.to_dict()).predict(new))
