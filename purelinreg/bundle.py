@@ -12,7 +12,7 @@ from . import __version__
 
 # In an order in which each needs only those before it.
 _CORE = "compat rational cells inputs sums float_sums integers exact_sums solution"
-_CORE += " normal_equations precise scores encoding model regression"
+_CORE += " normal_equations dependence precise scores encoding model regression"
 MODULES = ["matrix", *[f"core/{name}" for name in _CORE.split()]]
 MODULES += ["models/curves", "models/streaming", "saving"]
 

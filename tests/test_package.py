@@ -7,6 +7,7 @@ from importlib.util import find_spec, resolve_name
 import pytest
 
 import purelinreg
+from purelinreg.bundle import bundle
 
 from .shared import ROOT
 
@@ -66,6 +67,11 @@ def test_import_loads_only_the_lesson():
         "matrix",
         "core",
     }
+
+
+def test_no_two_modules_of_the_bundle_share_a_name():
+    names = [node.name for node in ast.parse(bundle()).body if hasattr(node, "name")]
+    assert len(names) == len(set(names))
 
 
 def test_every_public_name_loads_and_no_other():

@@ -17,20 +17,19 @@ class ExactSums:
     """Σ weight·u·v for the columns 1, X and y, in the order of pairs_of. Never changed in place.
 
     Each is a whole number over the denominators of u, of v and, last in the list, of the weights.
-    tallies holds the number of floats in each column (only they can carry rounding error), and
-    then the two numbers of Data.count.
+    floats is how many each term holds, since only they carry rounding error; count is Data's.
     """
 
     def __init__(
         self,
-        terms: int,
         pairs: list[tuple[int, int]],
         products: list[int],
         denominators: list[int],
-        tallies: list[int],
+        floats: list[int],
+        count: list[int],
     ) -> None:
-        self.terms, self.pairs, self.products = terms, pairs, products
-        self.denominators, self.tallies = denominators, tallies
+        self.pairs, self.products, self.denominators = pairs, products, denominators
+        self.floats, self.count, self.terms = floats, count, len(floats)
 
     def over(self, denominators: list[int]) -> list[int]:
         """The products over denominators that are multiples of their own."""
@@ -42,9 +41,12 @@ class ExactSums:
     def plus(self, other: ExactSums, sign: int = 1) -> ExactSums:
         """The sums with the rows of other added or, with sign -1, taken away."""
         common = list(map(common_multiple, self.denominators, other.denominators))
-        products = [a + sign * b for a, b in zip(self.over(common), other.over(common))]
-        tallies = [a + sign * b for a, b in zip(self.tallies, other.tallies)]
-        return ExactSums(self.terms, self.pairs, products, common, tallies)
+        products = _added(self.over(common), other.over(common), sign)
+        floats, count = (
+            _added(self.floats, other.floats, sign),
+            _added(self.count, other.count, sign),
+        )
+        return ExactSums(self.pairs, products, common, floats, count)
 
     def plus_row(self, row: Vector, sign: int = 1) -> ExactSums:
         """plus, for one row of X, y and weight. Blocks and packing would only slow it down."""
@@ -58,28 +60,29 @@ class ExactSums:
             total + weight * tops[i] * tops[j]
             for total, (i, j) in zip(self.over(common), self.pairs)
         ]
-        tallies = self.tallies[:]
-        for j in range(1, self.terms):
-            tallies[j] += sign * (type(row[j - 1]) is float)
-        tallies[-2] += sign
-        if row[-1] != 1:
-            tallies[-1] += sign * log_total(row[-1:])
-        return ExactSums(self.terms, self.pairs, products, common, tallies)
+        floats = [
+            n + sign * (type(value) is float) for n, value in zip(self.floats, (1,) + tuple(row))
+        ]
+        count = _added(self.count, [1, 0 if row[-1] == 1 else log_total(row[-1:])], sign)
+        return ExactSums(self.pairs, products, common, floats, count)
 
     def reordered(self, order: list[int]) -> ExactSums:
         """The sums with column order[j] in place j."""
         found = dict(zip(self.pairs, self.products))
         products = [found[max(order[i], order[j]), min(order[i], order[j])] for i, j in self.pairs]
         denominators = [self.denominators[j] for j in order + [-1]]
-        tallies = [self.tallies[j] for j in order[: self.terms] + [-2, -1]]
-        return ExactSums(self.terms, self.pairs, products, denominators, tallies)
+        floats = [self.floats[j] for j in order[: self.terms]]
+        return ExactSums(self.pairs, products, denominators, floats, self.count)
+
+
+def _added(u: list[int], v: list[int], sign: int) -> list[int]:
+    return [a + sign * b for a, b in zip(u, v)]
 
 
 def exact_sums(data: Data) -> ExactSums:
     columns, terms = data.columns + data.targets, 1 + len(data.columns)
-    pairs = pairs_of(terms, 1 + len(columns))
-    tallies = [0] + [_floats_in(column) for column in data.columns] + list(data.count())
-    total = ExactSums(terms, pairs, [0] * len(pairs), [1] * (len(columns) + 2), tallies)
+    pairs, floats = pairs_of(terms, 1 + len(columns)), [0] + list(map(_floats_in, data.columns))
+    total = ExactSums(pairs, [0] * len(pairs), [1] * (len(columns) + 2), floats, data.count())
     # Each block has its own denominators, so one 1e-300 does not lengthen every row.
     for start in range(0, data.rows, BLOCK):
         ones = [1] * min(BLOCK, data.rows - start)
@@ -87,7 +90,7 @@ def exact_sums(data: Data) -> ExactSums:
         weights, below = integers(data.weights[start : start + BLOCK]) if data.weights else ([], 1)
         products = _products([tops for tops, _ in block], weights, terms)
         denominators = [bottom for _, bottom in block] + [below]
-        total = total.plus(ExactSums(terms, pairs, products, denominators, [0] * len(tallies)))
+        total = total.plus(ExactSums(pairs, products, denominators, [0] * terms, [0, 0]))
     return total
 
 

@@ -44,9 +44,9 @@ class Data:
         self.weights = None if weights is None else read_weights(weights, self.rows)
         self.n = self.rows - (self.weights or []).count(0)  # A row of weight 0 is not counted.
 
-    def count(self) -> tuple[int, int]:
+    def count(self) -> list[int]:
         """The number of rows that have weight, and the log_total of their weights."""
-        return self.n, log_total(self.weights) if self.weights else 0
+        return [self.n, log_total(self.weights) if self.weights else 0]
 
 
 def read_data(X: Any, y: Any, weights: Any = None, like: Layout | None = None) -> Data:

@@ -30,25 +30,13 @@ def solve_normal_equations(sums: Sums) -> list[Solution]:
 
 def solution_for(sums: Sums, k: int, b: Vector, inverse: list[Vector]) -> Solution:
     """Everything that follows from the coefficients b of y column k."""
-    fit, terms, xy = Solution(), len(b), sums.xy[k]
-    fit.intercept, fit.n, fit.log_weights = sums.intercept, sums.n, sums.log_weights
-    fit.local, fit.inverse = b, inverse
-    fit.origin = sums.origin[:terms] + [sums.origin[terms + k]]
-    fit.rss = sums.yy[k] - dot(b, xy)
-
-    # The row of the ones holds Σ1 and every Σx, which is all it takes to centre a sum.
-    totals = sums.xx[0]
-    means = [total / totals[0] if sums.intercept else 0 for total in totals]
-    fit.spreads = [sums.xx[j][j] - means[j] * totals[j] for j in range(terms)]
-    fit.explained = dot(b, [product - mean * xy[0] for product, mean in zip(xy, means)])
-
-    fit.coefficients = b[:]
-    if sums.intercept:  # Move the intercept from the origin of the sums back to zero.
+    fit = Solution()
+    fit.local, fit.inverse, fit.coefficients = b, inverse, b[:]
+    fit.rss = sums.yy[k] - dot(b, sums.xy[k])
+    fit.origin = sums.origin[: len(b)] + [sums.origin[len(b) + k]]
+    if sums.intercept:  # The sums were taken about an origin amid the data: move back to zero.
         fit.coefficients[0] -= dot(b, fit.origin) - fit.origin[-1]
-    bulk = [
-        length + abs(centre) * sums.lengths[0] for length, centre in zip(sums.lengths, sums.origin)
-    ]
-    fit.delicate = dot(map(abs, b), bulk) > 1000 * bulk[terms + k]
+    fit.note_for_later(sums, k)
     return fit
 
 
@@ -69,17 +57,17 @@ def keeps_promise(sums: Sums, k: int, fit: Solution) -> bool:
         return False
     variances = [row[j] for j, row in enumerate(fit.inverse)]
     gains = [gain(sums, row) for row in fit.inverse]
-    errors = [size * magnified for magnified in gains]
+    errors = [size * each for each in gains]
     if fit.intercept:  # It is read off far from the data, where every slope's error tells.
         lever = [1.0] + [-centre for centre in fit.origin[1:-1]]
         row = [dot(row, lever) for row in fit.inverse]
         variances[0], gains[0] = dot(row, lever), gain(sums, row)
         errors[0] = size * gains[0] + dot(map(abs, fit.local), map(abs, lever))
     sigma = sqrt(fit.rss / fit.n)
-    for value, error, magnified, variance in zip(fit.coefficients, errors, gains, variances):
-        if not magnified * magnified <= allowed * variance:
+    for b, error, its_gain, variance in zip(fit.coefficients, errors, gains, variances):
+        if not its_gain * its_gain <= allowed * variance:  # The standard error is in doubt.
             return False
-        if not error <= allowed * max(abs(value), sigma * sqrt(variance)):
+        if not error <= allowed * max(abs(b), sigma * sqrt(variance)):  # The coefficient is.
             return False
     # A column that varies only in its last digits may be all rounding: exact sums will tell.
     offsets = dot(map(sqrt, variances), map(abs, fit.origin)) * sums.lengths[0]

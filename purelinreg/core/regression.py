@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from .compat import MICROPYTHON
+from .dependence import check_enough
 from .float_sums import float_sums
 from .inputs import Data, read_data
 from .model import Model
 from .normal_equations import keeps_promise, solve_normal_equations
-from .precise import check_enough, fit_exactly
+from .precise import fit_exactly
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

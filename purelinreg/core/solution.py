@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from typing import Any
 
     from ..matrix import Matrix, Number, Vector
+    from .sums import Sums
 
 
 class Solution:
@@ -29,6 +30,18 @@ class Solution:
     spreads: Vector  # Each term's sum of squares, about its mean if there is an intercept.
     n: int
     log_weights: int
+
+    def note_for_later(self, sums: Sums, k: int) -> None:
+        """Keep what summaries and predictions will need from the sums of y column k."""
+        self.intercept, self.n, self.log_weights = sums.intercept, sums.n, sums.log_weights
+        # The row of the ones holds Σ1 and every Σx, which is all it takes to centre a sum.
+        b, xy, totals = self.local, sums.xy[k], sums.xx[0]
+        means = [total / totals[0] if sums.intercept else 0 for total in totals]
+        self.spreads = [sums.xx[j][j] - means[j] * totals[j] for j in range(len(b))]
+        self.explained = dot(b, [product - mean * xy[0] for product, mean in zip(xy, means)])
+        ones = sums.lengths[0]
+        sizes = [length + abs(centre) * ones for length, centre in zip(sums.lengths, sums.origin)]
+        self.delicate = dot(map(abs, b), sizes) > 1000 * sizes[len(b) + k]
 
     def predict(self, columns: list[Any], rows: int) -> list[float]:
         if columns and not self.delicate:

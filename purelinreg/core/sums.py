@@ -29,7 +29,7 @@ class Sums:
         lengths: Vector,
         origin: Vector,
         precision: Number,
-        count: tuple[int, int],
+        count: list[int],
     ) -> None:
         """products follows pairs_of. It, lengths and origin start with the ones in every case."""
         rows, end = [], 0

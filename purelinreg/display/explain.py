@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
-from textwrap import fill
+from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from .. import matrix
@@ -16,7 +17,7 @@ from ..core.regression import least_squares
 from ..stats.tables import WIDTH, aligned, printable
 
 if TYPE_CHECKING:
-    from ..matrix import Matrix, Number
+    from ..matrix import Matrix, Number, Vector
 
 SHOWN = 4  # Unknowns. A larger problem is shown by its corner and its first steps.
 
@@ -46,69 +47,80 @@ def explain(X: Any, y: Any) -> Text:
 
 def explain_data(data: Data, names: list[str], y: str, intercept: bool) -> Text:
     b = least_squares(data, intercept, exact=len(names) < SHOWN)[0].coefficients
-    # Fractions, so that no step is spoilt by rounding; only the display is rounded.
-    exact, first, k = exact_sums(data), not intercept, len(b)
-    below, terms = exact.denominators, range(first, exact.terms)
-    sums = {
-        (i, j): Fraction(total, below[i] * below[j] * below[-1])
-        for total, (i, j) in zip(exact.products, exact.pairs)
+    terms = ["1"] * intercept + [printable(name) for name in names]
+    rows, unknowns = _equations(data, intercept), [f"b{j + 1 - intercept}" for j in range(len(b))]
+    steps, triangle, x = _elimination(rows, unknowns)
+    parts = [_signed(value) + f" {term}" * (term != "1") for value, term in zip(b, terms)]
+    equation = f"{printable(y)} = {'-' * (b[0] < 0)}{''.join(parts)[3:]}"
+    sections = {
+        f"1. Add up the {data.n:,} rows": _sums(rows, terms, printable(y), bool(data.weights)),
+        "2. Write the normal equations XᵀX·b = Xᵀy, one to a row": _table(rows, unknowns),
+        "3. Eliminate below the diagonal": steps or ["There is nothing to eliminate."],
+        "4. Substitute back, from the last row up": _substitution(triangle, x, unknowns),
+        "5. The fitted equation": wrap(equation, WIDTH - 2, subsequent_indent="  "),
     }
-    rows = [[sums[max(i, j), min(i, j)] for j in [*terms, exact.terms]] for i in terms]
+    return Text("\n\n".join("\n  ".join([title, *lines]) for title, lines in sections.items()))
 
-    labels, w = ["", *map(printable, names), printable(y)], "weight·" if data.weights else ""
-    lines = [f"1. Add up the {data.n:,} rows"]
-    for i in terms[:SHOWN]:
-        for j in [*terms[i - first : SHOWN], exact.terms]:
-            product = (w + "·".join(filter(None, [labels[i], labels[j]]))).rstrip("·")
-            lines.append(f"  {'Σ ' + product if product else 'n'} = {_number(sums[j, i])}")
-    unknowns = [f"b{j}" for j in terms]
-    lines += [
-        "",
-        "2. Write the normal equations XᵀX·b = Xᵀy, one to a row",
-        *_table(rows, unknowns),
-    ]
-    lines += ["", "3. Eliminate below the diagonal"]
+
+def _equations(data: Data, intercept: bool) -> Matrix:
+    """[XᵀX | Xᵀy] in Fractions, so that no step is spoilt by rounding; only the display is."""
+    exact = exact_sums(data)
+    below, terms = exact.denominators, range(not intercept, exact.terms)
+    sums = {}
+    for total, (i, j) in zip(exact.products, exact.pairs):
+        sums[i, j] = sums[j, i] = Fraction(total, below[i] * below[j] * below[-1])
+    return [[sums[i, j] for j in [*terms, exact.terms]] for i in terms]
+
+
+def _sums(rows: Matrix, terms: list[str], y: str, weighted: bool) -> list[str]:
+    lines, names = [], [*terms, y]
+    for i, row in enumerate(rows[:SHOWN]):
+        for j in [*range(i, min(len(rows), SHOWN)), -1]:
+            factors = ["weight"] * weighted + [name for name in (names[i], names[j]) if name != "1"]
+            lines.append(f"{'Σ ' + '·'.join(factors) if factors else 'n'} = {_number(row[j])}")
+    return lines
+
+
+def _elimination(rows: Matrix, unknowns: list[str]) -> tuple[list[str], Matrix, Vector]:
+    """Watch matrix.solve at work: its steps, its last table, and its answer unless cut short."""
     steps: list[list[str]] = []
+    latest = rows[:]
 
     def watch(step: str, i: int, pivot: int, factor: Number, now: Matrix) -> None:
         if step == "swap":
-            action = f"Swap rows {pivot + 1} and {i + 1}, for a larger pivot"
+            action = f"Swap rows {pivot + 1} and {i + 1}, for a pivot that is larger for its row"
         else:
             action = f"Subtract {_number(factor)} × row {pivot + 1} from row {i + 1}"
-        steps.append([f"  {action}", *_table(now, unknowns)])
-        rows[:] = now
-        if k > SHOWN and len(steps) == SHOWN - 1:
+        steps.append([action, *_table(now, unknowns)])
+        latest[:] = now
+        if len(rows) > SHOWN and len(steps) == SHOWN - 1:
             raise _Enough
 
-    try:
+    x: Vector = []
+    with suppress(_Enough):
         x = matrix.solve([row[:-1] for row in rows], [row[-1] for row in rows], watch)
-    except _Enough:
-        x = []
-    lines += sum(steps, []) or ["  There is nothing to eliminate."]
-    lines += ["", "4. Substitute back, from the last row up"]
-    if k > SHOWN:
-        lines.append(
-            f"  (Abridged: {k} unknowns are too many to follow. The rest goes the same way.)"
-        )
-    else:
-        for i in reversed(range(k)):
-            known = "".join(_signed(-rows[i][j]) + f" × {_number(x[j])}" for j in range(i + 1, k))
-            top = f"({_number(rows[i][-1])}{known})" if known else _number(rows[i][-1])
-            lines.append(f"  {unknowns[i]} = {top} / {_number(rows[i][i])} = {_number(x[i])}")
-    parts = [
-        f"{(_signed if j > first else _number)(v)} {labels[j]}".rstrip() for j, v in zip(terms, b)
-    ]
-    equation = fill(f"  {labels[-1]} = {''.join(parts)}", WIDTH, subsequent_indent="    ")
-    return Text("\n".join([*lines, "", "5. The fitted equation", equation]))
+    return sum(steps, []), latest, x
+
+
+def _substitution(rows: Matrix, x: Vector, unknowns: list[str]) -> list[str]:
+    if len(rows) > SHOWN:
+        return [
+            f"Abridged: {len(rows)} unknowns are too many to follow. The rest goes the same way."
+        ]
+    lines = []
+    for i, row in reversed(list(enumerate(rows))):
+        known = "".join(f"{_signed(-row[j])} × {_number(x[j])}" for j in range(i + 1, len(x)))
+        top = f"({_number(row[-1])}{known})" if known else _number(row[-1])
+        lines.append(f"{unknowns[i]} = {top} / {_number(row[i])} = {_number(x[i])}")
+    return lines
 
 
 def _table(rows: Matrix, unknowns: list[str]) -> list[str]:
     more = ["..."] * (len(rows) > SHOWN)
     cells = [["", *unknowns[:SHOWN], *more, "", ""]]
-    cells += [
-        ["", *map(_number, row[:-1][:SHOWN]), *more, "|", _number(row[-1])] for row in rows[:SHOWN]
-    ]
-    return ["  " + line.rstrip() for line in aligned(cells) + ["  ..."] * len(more)]
+    for *left, right in rows[:SHOWN]:
+        cells.append(["", *map(_number, left[:SHOWN]), *more, "|", _number(right)])
+    return [line.rstrip() for line in aligned(cells)] + ["  ..."] * len(more)
 
 
 def _number(value: Number) -> str:

@@ -58,7 +58,7 @@ def chart(
     """points and line are a name, x and y; band is a name and the limits along the line."""
     limits = [value for value in band[1] + band[2] if isfinite(value)] if band else []
     y = Axis(points[2] + line[2] + limits, BOTTOM, TOP)
-    left, right = 38 + 7 * max(map(len, y.labels)), width - 36
+    left, right = 38 + 7 * max(map(len, y.labels)), width - 44
     x = Axis(points[1] + line[1], left, right)
     parts = []
     crowded = 8 * sum(map(len, x.labels)) > right - left
@@ -78,24 +78,14 @@ def chart(
     cells = {(round(a / grain), round(b / grain)) for a, b in zip(x(points[1]), y(points[2]))}
     dots = "".join(f"M{a * grain:g} {b * grain:g}h0" for a, b in sorted(cells))
     size = 7 if len(cells) < 500 else 3
-    layers = [
-        (
-            points[0],
-            dots,
-            "m9 0h0",
-            f'stroke="{BLUE}" stroke-width="{size}" stroke-linecap="round" opacity=".7"',
-        ),
-        (
-            line[0],
-            _path(x(line[1]), y(line[2])),
-            "h18",
-            f'stroke="{RED}" stroke-width="2" fill="none"',
-        ),
-    ]
+    dotted = f'stroke="{BLUE}" stroke-width="{size}" stroke-linecap="round" opacity=".7"'
+    solid = f'stroke="{RED}" stroke-width="2" fill="none"'
+    curve = _path(x(line[1]), y(line[2]))
+    layers = [(points[0], dots, "m9 0h0", dotted), (line[0], curve, "h18", solid)]
     if band and len(limits) == 2 * len(line[1]):
         outline = _path(x(line[1] + line[1][::-1]), y(band[1] + band[2][::-1]))
         layers.append((band[0], outline, "m0 -5h18v10h-18z", f'fill="{RED}" opacity=".18"'))
-    for name, shape, key, style in layers:
+    for name, shape, key, style in layers:  # Each path ends by drawing its key in the legend.
         parts += [
             f'<path d="{shape}M{left} 22{key}" {style}/>',
             _text(left + 24, 26, name, "start"),

@@ -11,7 +11,7 @@ from ..core.cells import is_sequence
 from ..core.exact_sums import ExactSums, exact_sums
 from ..core.inputs import Data, Layout
 from ..core.model import Model
-from ..core.precise import check_enough, solve_precisely
+from ..core.precise import solve_precisely
 from ..core.regression import least_squares
 from ..core.scores import r2_score
 from ..models.logistic import LogisticRegression
@@ -67,7 +67,6 @@ class FormulaRegression(Model):
         intercept, x = rows.design.intercept, Layout(rows.design.names())
         if isinstance(rows.source, Sheet):  # Exact sums add up, so a file need not be held.
             sums = reduce(ExactSums.plus, (exact_sums(rows.data(chunk)) for chunk in rows.chunks()))
-            check_enough(sums.tallies[-2], len(x.labels) + intercept)
             fits = solve_precisely(sums, intercept, x.labels)
         else:
             fits = least_squares(rows.data(joined(rows.chunks())), intercept)
@@ -93,17 +92,12 @@ class FormulaRegression(Model):
 
     def _observed(self, X: Any, y: Any, weights: Any) -> Data:
         self._fitted()
-        rows = Rows(
-            self._design, as_source(X), y, self._weights_name if weights is None else weights
-        )
+        design, weights = self._design, self._weights_name if weights is None else weights
+        rows = Rows(design, as_source(X), y, weights)
         chunk = joined(rows.chunks())
         data = rows.data(chunk, labels=bool(self._deviances))
-        plain = [Variable(name) for name in self._x.labels]
-        data.raw = (
-            []
-            if self._design.levels
-            else [self._design.values(v, chunk, rows.source) for v in plain]
-        )
+        numeric = [] if design.levels else self._x.labels
+        data.raw = [design.values(Variable(name), chunk, rows.source) for name in numeric]
         data.positions, data.unit = chunk[0], rows.source.unit
         return data
 
@@ -126,31 +120,18 @@ class FormulaRegression(Model):
             for name, origin in sorted(self._design.origins.items())
         ]
         if self.dropped:
-            rows = (
-                "1 row with a missing value was"
-                if self.dropped == 1
-                else f"{self.dropped:,} rows with missing values were"
-            )
-            notes.append(f"{rows} left out.")
+            rows = "1 row" if self.dropped == 1 else f"{self.dropped:,} rows"
+            notes.append(f"Left out: {rows} with missing values.")
         return super()._notes() + notes
 
     def __repr__(self) -> str:
-        return (
-            " ".join([super().__repr__(), *self._notes()])
-            if self._solutions
-            else super().__repr__()
-        )
+        return " ".join([super().__repr__(), *(self._notes() if self._solutions else [])])
 
     def _state(self) -> dict[str, Any]:
-        design = deepcopy(
-            {**vars(self._design), "variables": list(map(list, self._design.variables))}
-        )
-        return {
-            **super()._state(),
-            "design": design,
-            "weights": self._weights_name,
-            "dropped": self.dropped,
-        }
+        design = deepcopy(vars(self._design))
+        design["variables"] = list(map(list, design["variables"]))
+        ours = {"design": design, "weights": self._weights_name, "dropped": self.dropped}
+        return super()._state() | ours
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)

@@ -106,22 +106,11 @@ def _newton(
     margins, slopes = [0.0] * data.rows, [0.0] * len(data.columns)
     deviance = _deviance(margins, weights)
     for step in range(MAX_STEPS):
-        misses = [1 / (1 + exp(margin)) if margin < 230 else 1e-100 for margin in margins]
-        # The floor changes the path but not the answer, and keeps one bad row from swamping it.
-        hits = [1 - miss if miss < 1 - 1e-10 else 1e-10 for miss in misses]
-        working = [side * (margin + 1 / hit) for side, margin, hit in zip(sides, margins, hits)]
-        variances = [weight * miss * hit for weight, miss, hit in zip(weights, misses, hits)]
-        fit = shrunk(
-            solve_ridge, alpha, Data(data.columns, data.x, [working], data.y, variances), intercept
-        )[0]
-
+        fit = shrunk(solve_ridge, alpha, _linearised(data, sides, weights, margins), intercept)[0]
         new = list(map(mul, sides, fit.predict(data.columns, data.rows)))
         new_slopes, new_deviance = fit.coefficients[intercept:], _deviance(new, weights)
-        moves = list(compress(map(sub, new, margins), weights))
-        if all(
-            abs(move) <= 1e-9 * (1 + abs(margin))
-            for move, margin in zip(moves, compress(new, weights))
-        ):
+        moves, counted = list(compress(map(sub, new, margins), weights)), compress(new, weights)
+        if all(abs(move) <= 1e-9 * (1 + abs(margin)) for move, margin in zip(moves, counted)):
             return fit, new_deviance
         # Separated classes show as a direction in which some rows gain and none loses. A strong
         # predictor can look like that for a while, but not once the gainers are sure to 17 digits.
@@ -137,6 +126,16 @@ def _newton(
             new_deviance = _deviance(new, weights)
         margins, slopes, deviance = new, new_slopes, new_deviance
     raise ValueError(f"the fit did not converge in {MAX_STEPS} steps: use a larger alpha")
+
+
+def _linearised(data: Data, sides: list[float], weights: list[float], margins: list[float]) -> Data:
+    """The least squares problem that agrees with the deviance at these margins, to second order."""
+    # The floors change the path but not the answer, and keep one bad row from swamping it.
+    misses = [1 / (1 + exp(margin)) if margin < 230 else 1e-100 for margin in margins]
+    hits = [1 - miss if miss < 1 - 1e-10 else 1e-10 for miss in misses]
+    working = [side * (margin + 1 / hit) for side, margin, hit in zip(sides, margins, hits)]
+    variances = [weight * miss * hit for weight, miss, hit in zip(weights, misses, hits)]
+    return Data(data.columns, data.x, [working], data.y, variances)
 
 
 def _deviance(margins: list[float], weights: list[float]) -> float:

@@ -10,7 +10,7 @@ from ..core.encoding import decode, encode
 from ..core.exact_sums import ExactSums, exact_sums
 from ..core.inputs import Data, Layout, read_data
 from ..core.model import Model, NotFittedError
-from ..core.precise import check_enough, solve_precisely
+from ..core.precise import solve_precisely
 from ..core.sums import pairs_of
 
 TYPE_CHECKING = False
@@ -151,7 +151,6 @@ class StreamingRegression(Model):
         intercept = bool(self.fit_intercept)
         if not self._solutions or self._solutions[0].intercept != intercept:
             try:
-                check_enough(self._sums.tallies[-2], self._sums.terms - 1 + intercept)
                 self._solutions = solve_precisely(self._sums, intercept, self._x.labels)
             except ValueError as reason:
                 raise NotFittedError(f"the rows do not determine a fit yet: {reason}") from None
@@ -160,7 +159,7 @@ class StreamingRegression(Model):
     def _state(self) -> dict[str, Any]:
         state, sums = super()._state(), self._sums
         state["solutions"], state["window"] = None, self._size
-        state["sums"] = sums and encode([sums.products, sums.denominators, sums.tallies])
+        state["sums"] = sums and encode([sums.products, sums.denominators, sums.floats, sums.count])
         state["rows"] = encode(list(self._rows or ()))
         return state
 
@@ -168,7 +167,7 @@ class StreamingRegression(Model):
         super()._restore(state)
         terms, self._size = 1 + len(self._x.labels), state["window"]
         pairs = pairs_of(terms, terms + len(self._y.labels))
-        self._sums = state["sums"] and ExactSums(terms, pairs, *decode(state["sums"]))
+        self._sums = state["sums"] and ExactSums(pairs, *decode(state["sums"]))
         self._rows = self._size and deque(decode(state["rows"]), self._size)
 
 

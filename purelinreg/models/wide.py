@@ -10,8 +10,9 @@ from operator import mul
 
 from .. import matrix
 from ..core.compat import ratio
+from ..core.dependence import check_enough
 from ..core.inputs import Data
-from ..core.precise import check_enough, nearest_float
+from ..core.precise import nearest_float
 from ..core.rational import Precise, working_digits
 from ..core.solution import Solution
 from ..matrix import dot

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import compress
 from math import dist, fsum, hypot, nan, sqrt
 from operator import mul, truediv
 from typing import Any, NamedTuple
 
+from ..core.compat import ratio
 from ..core.inputs import Data, Layout
 from ..core.model import Model
 from ..core.regression import least_squares
@@ -62,44 +64,41 @@ def diagnose(model: Model, X: Any, y: Any = None, sample_weight: Any = None) -> 
 
 def _diagnose(model: Model, fit: Solution, data: Data, y: list[Any]) -> Diagnosis:
     roots = [sqrt(weight) for weight in data.weights or [1] * data.rows]
-    rows = [i for i, weight in enumerate(roots) if weight]
-    residuals = [
-        -miss * weight for miss, weight in zip(fit.predict_exactly(data.columns, y), roots)
-    ]
-    length, signal = (root(*abs(fraction(v)).as_integer_ratio()) for v in (fit.rss, fit.explained))
-    if len(rows) != fit.n or abs(hypot(*residuals) - length) > 1e-7 * length + 1e-20 * signal:
-        raise ValueError("these are not the rows that were fitted: give the same X, y and weights")
-
+    residuals = _unit_residuals(fit, data, y, roots)
     errors = standard_errors(fit, data.columns, data.rows, Fraction(1))
-    leverage = [min((errors[i] * roots[i]) ** 2, 1.0) for i in rows]
     k, df = len(fit.coefficients), residual_df(fit)
-    vif = [
-        float(fraction(fit.inverse[j][j]) * fraction(fit.spreads[j]))
-        for j in range(fit.intercept, k)
-    ]
-    if length:
-        residuals = [value / length for value in residuals]  # Their squares now add up to 1.
-        e = [residuals[i] for i in rows]
-        cooks = [
-            r * r * df * h / (k * (1 - h) ** 2) if h < 1 - 1e-10 else nan
-            for r, h in zip(e, leverage)
-        ]
-        spread, curve = (
-            _breusch_pagan(fit, data, residuals, roots),
-            _reset(fit, data, residuals, roots),
-        )
-        result = Diagnosis(
-            dist(e[1:], e[:-1]) ** 2, spread, _normality(e), curve, vif, leverage, cooks, rows
-        )
-    else:
-        none = Check(reason="the fit is perfect, so there are no residuals")
-        result = Diagnosis(nan, none, none, none, vif, leverage, [nan] * fit.n, rows)
-    if data.positions:
-        result.rows = [data.positions[i] for i in rows]
-    result.findings = findings(
-        result, model._term_names(), lambda i: f"{data.unit} {result.rows[i]}"
+    inflations = [fraction(fit.inverse[j][j]) * fraction(fit.spreads[j]) for j in range(k)]
+    perfect = Check(reason="the fit is perfect, so there are no residuals")
+    result = Diagnosis(
+        durbin_watson=nan,
+        breusch_pagan=perfect,
+        normality=perfect,
+        reset=perfect,
+        vif=[float(min(value, Fraction(10**308))) for value in inflations[fit.intercept :]],
+        leverage=[min((error * scale) ** 2, 1.0) for error, scale in zip(errors, roots) if scale],
+        cooks_distance=[nan] * fit.n,
+        rows=list(compress(data.positions or range(data.rows), roots)),
     )
+    if fit.rss:
+        counted = list(compress(residuals, roots))
+        result.durbin_watson = dist(counted[1:], counted[:-1]) ** 2
+        result.breusch_pagan = _breusch_pagan(fit, data, residuals, roots)
+        result.normality = _normality(counted)
+        result.reset = _reset(fit, data, residuals, roots)
+        for i, (e, h) in enumerate(zip(counted, result.leverage)):
+            if h < 1 - 1e-10:
+                result.cooks_distance[i] = e * e * df * h / (k * (1 - h) ** 2)
+    result.findings = findings(result, model._term_names(), data.unit)
     return result
+
+
+def _unit_residuals(fit: Solution, data: Data, y: list[Any], roots: list[float]) -> list[float]:
+    """The residuals of the scaled rows, in units that make their squares add up to 1."""
+    misses = list(map(mul, fit.predict_exactly(data.columns, y), roots))
+    length, signal = (root(*ratio(abs(fraction(total)))) for total in (fit.rss, fit.explained))
+    if data.n != fit.n or abs(hypot(*misses) - length) > 1e-7 * length + 1e-20 * signal:
+        raise ValueError("these are not the rows that were fitted: give the same X, y and weights")
+    return [-miss / (length or 1) for miss in misses]
 
 
 def _normality(residuals: list[float]) -> Check:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from math import isnan, sqrt
 from textwrap import fill
 from typing import TYPE_CHECKING
@@ -15,8 +14,8 @@ if TYPE_CHECKING:
 SHAPIRO_LIMIT = 5000
 
 
-def findings(d: Diagnosis, terms: list[str], place: Callable[[int], str]) -> dict[str, str]:
-    """A heading with the figures, and a sentence, for each check. place names a counted row."""
+def findings(d: Diagnosis, terms: list[str], unit: str) -> dict[str, str]:
+    """A heading with the figures, and a sentence, for each check. unit is "row" or "line"."""
     normality = "Shapiro-Wilk" if len(d.rows) <= SHAPIRO_LIMIT else "Jarque-Bera"
     curve = "The data follow a curve that the model misses: try a squared term or a logarithm."
     spread = "The scatter changes with X, so the errors are off: try log(y) or weights."
@@ -28,8 +27,8 @@ def findings(d: Diagnosis, terms: list[str], place: Callable[[int], str]) -> dic
             _test(f"Normality: {normality}", d.normality, shape, "The residuals look normal."),
             _order(d),
             _overlap(d, terms),
-            _levers(d, place),
-            _influence(d, place),
+            _levers(d, unit),
+            _influence(d, unit),
         ]
     )
 
@@ -68,22 +67,23 @@ def _overlap(d: Diagnosis, terms: list[str]) -> tuple[str, str]:
     return heading, f"Other terms nearly repeat {high}, so estimates are loose: drop or centre one."
 
 
-def _levers(d: Diagnosis, place: Callable[[int], str]) -> tuple[str, str]:
+def _levers(d: Diagnosis, unit: str) -> tuple[str, str]:
     most, mean = max(d.leverage), sum(d.leverage) / len(d.leverage)
-    heading, row = f"Leverage: largest {most:.3g}", place(d.leverage.index(most))
+    heading, row = f"Leverage: largest {most:.3g}", f"{unit} {d.rows[d.leverage.index(most)]}"
     if most < min(max(3 * mean, 0.2), 0.9):
         return heading, "No row lies far from the others in X."
     return heading, f"X in {row} lies far out and steers the fit: check it, or gather rows near it."
 
 
-def _influence(d: Diagnosis, place: Callable[[int], str]) -> tuple[str, str]:
+def _influence(d: Diagnosis, unit: str) -> tuple[str, str]:
     for i, distance in enumerate(d.cooks_distance):
         if isnan(distance):
-            alone = f"{place(i)} alone decides a coefficient, so nothing can check it"
+            alone = f"{unit} {d.rows[i]} alone decides a coefficient, so nothing can check it"
             reason = d.reset.reason if isnan(d.durbin_watson) else alone
             return "Influence: Cook's distance nan", f"Undefined: {reason}."
     most = max(d.cooks_distance)
-    heading, row = f"Influence: largest Cook's distance {most:.3g}", d.cooks_distance.index(most)
+    heading = f"Influence: largest Cook's distance {most:.3g}"
+    row = f"{unit} {d.rows[d.cooks_distance.index(most)]}"
     if most <= 1:
         return heading, "No single row moves the fit much."
-    return heading, f"The outlier in {place(row)} moves the fit: check it, and fit without it too."
+    return heading, f"The outlier in {row} moves the fit: check it, and fit without it too."

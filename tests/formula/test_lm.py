@@ -73,7 +73,7 @@ def test_rows_with_gaps_are_counted_and_their_levels_go_with_them():
     rows[1:1] = [{"y": nan, "price": 1, "g": "c", "other": 1}, {"y": 1, "price": 1}, rows[0]]
     model = lm("y ~ price + g", rows, weights=[1, 1, 1, None, 1, 1, 1, 1])
     assert (model.coef_, model.dropped) == ([2, 10], 3)
-    assert "3 rows with missing values were left out" in str(summary(model))
+    assert "Left out: 3 rows with missing values" in str(summary(model))
     assert diagnose(model, rows, None, [1, 1, 1, None, 1, 1, 1, 1]).rows == [0, 4, 5, 6, 7]
 
 
