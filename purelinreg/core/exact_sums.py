@@ -101,17 +101,19 @@ def _floats_in(column: Vector | Product) -> int:
 def _products(columns: list[list[int]], weights: list[int], terms: int) -> list[int]:
     """Rows are packed side by side into long integers: one multiplication then does many."""
     weighted = [list(map(mul, column, weights)) for column in columns] if weights else columns
-    squares = list(map(dot, weighted, columns))
-    width = 4 * len(hex(max(squares)))  # No product exceeds the largest square, so each has room.
+    total_weight = sum(weighted[0])
+    largest = max([max(max(column), -min(column)) for column in columns])
+    width = len(bin(total_weight * largest * largest)) - 1  # Room for any sum and its sign.
     half, mask = 1 << width - 1, (1 << width) - 1
-    products, packed = [squares[0]], columns[1]
+    products, packed = [total_weight], columns[1]
     for i in range(1, len(columns)):
-        slots, row = min(i, terms) - 1, []
-        if 2 < i <= terms:
-            packed = [(left << width) + right for left, right in zip(packed, columns[i - 1])]
-        total = dot(weighted[i], packed) if slots else 0
-        for _ in range(slots):
+        if 1 < i < terms:
+            packed = [(left << width) + right for left, right in zip(packed, columns[i])]
+        total, row = dot(weighted[i], packed), []
+        for _ in range(min(i, terms - 1)):
             row.append((total + half & mask) - half)
             total = total + half >> width
-        products += [sum(weighted[i])] + row[::-1] + [squares[i]]
+        products += [sum(weighted[i])] + row[::-1]
+        if i >= terms:  # The y columns are not packed, so each needs its own square.
+            products.append(dot(weighted[i], columns[i]))
     return products
