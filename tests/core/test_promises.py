@@ -62,6 +62,42 @@ def test_both_sides_of_the_handover(kind, seed):
     assert 1e-9 < hard < easy < 3.0
 
 
+def test_one_y_column_can_force_the_handover():
+    x = list(range(300))
+    model = LinearRegression().fit(x, [[v * v % 11, 3 * v] for v in x])
+    assert (model.coef_[0][1], model.intercept[1]) == (3, 0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_standard_errors_can_force_the_handover(seed):
+    """y has nothing to do with two twin columns, so only the errors lose digits."""
+    rng = random.Random(seed)
+    X = [[v, v + 0.003 * rng.gauss(0, 1)] for v in [rng.gauss(0, 1) for _ in range(50)]]
+    assert_promise(X + X, [1.0] * 50 + [-1.0] * 50)
+
+
+def test_the_intercept_can_force_the_handover():
+    """Its standard error shrinks with the rows, until the slope's last digit outweighs it."""
+    rng = random.Random(0)
+    X = [[1e6 + rng.gauss(0, 1)] for _ in range(100_000)]
+    y = [x + rng.gauss(0, 0.025) for (x,) in X]
+    assert not in_floats(assert_promise(X, y))
+    assert in_floats(LinearRegression().fit(X, [value + 1e6 for value in y]))
+
+
+def test_what_underflows_in_floats():
+    X, y = [[i] for i in range(300)], [i * i % 7 for i in range(300)]
+    assert_promise(X, [value * 1e-160 for value in y])
+    assert_promise(X + [[1e202]], y + [0], [1] * 300 + [Fraction(1, 10**400)])
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_clean_data_gives_clean_predictions(seed):
+    x = random.Random(seed).sample(range(1_700_000_000, 1_700_001_000), 7)
+    y = [3 * (v - x[2]) for v in x]
+    assert LinearRegression().fit(x, y).predict(x) == y
+
+
 def test_many_rows_stay_in_floats_and_stay_right():
     rng = random.Random(0)
     X = [[0.1 * (i % 3), i] for i in range(60_000)]

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purelinreg import Lasso, LinearRegression, Ridge, diagnose, predict_interval, summary
+from purelinreg.models import lasso
 
 from ..hostile import KINDS, hostile
 from ..oracle import coefficients, exact_fit
@@ -24,7 +25,7 @@ def awkward(kind, seed):
         elif kind == "dependent":
             row[3:] = [row[0], row[0] - row[1], 1.0]
         elif kind == "scales":
-            row[:] = map(mul, row, [1e4, 1e-1, 1, 1e-6, 1e3, 1e-2])
+            row[:] = map(mul, row, [1e6, 1e-1, 1, 1e-6, 1e3, 1e-2])
         elif kind == "dummies":
             row[3:] = [int(row[0] < -0.5), int(abs(row[0]) <= 0.5), int(row[0] > 0.5)]
     return X, y, [rng.randint(0, 3) for _ in y] if seed % 2 else None
@@ -86,6 +87,30 @@ def test_the_objectives_are_scikit_learns(ours):
     model = ours(0.3).fit(X, Y, weights)
     assert model.coef_ == [near(row) for row in theirs.coef_.T.tolist()]
     assert model.intercept == near(theirs.intercept_.tolist())
+
+
+def test_admitting_a_term_drops_only_those_that_reach_zero(monkeypatch):
+    """Each step then lowers the objective, which is why the search ends."""
+    admit, steps = lasso._admit, []
+
+    def checked(sums, b, signs, j, pull, penalty):
+        before = lasso._settle(sums, 0, penalty, dict(signs))
+        admit(sums, b, signs, j, pull, penalty)
+        after = lasso._settle(sums, 0, penalty, dict(signs))
+        assert all(after[i] for i in signs)
+        for i in range(len(b)):
+            if before[i] and not after[i]:  # A term that left is pulled less than the penalty.
+                steps.append(
+                    (sums.xy[0][i] - sum(map(mul, sums.xx[i], after)))
+                    * before[i]
+                    / abs(before[i])
+                    / penalty
+                )
+
+    monkeypatch.setattr(lasso, "_admit", checked)
+    for seed in range(40):
+        Lasso(0.01).fit(*awkward("wide", seed))
+    assert steps and sum(step > 1 for step in steps) == 0
 
 
 def test_case_ridge_intercept():

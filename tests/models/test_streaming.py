@@ -80,6 +80,13 @@ def test_inference_forgets_what_left_the_window():
     assert predict_interval(stream, [4]) == predict_interval(whole, [4])
 
 
+def test_whole_numbers_are_exact_again_once_the_floats_have_left():
+    stream = StreamingRegression(window=2)
+    for x, y in (0.5, 0), (1.5, 0), (10**18, 1), (10**18 + 1, 3):
+        stream.add(x, y)
+    assert stream.coef_ == [2]
+
+
 def test_memory_does_not_grow():
     stream, sizes = StreamingRegression(), []
     for seed in range(20):
