@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from math import exp, inf
+from math import atanh, exp, inf
 
 from ..core.cells import logarithms, setting
 from ..core.compat import ratio
+from ..core.encoding import decode, encode
 from ..core.inputs import Data, Layout, read_data
 from ..core.integers import Product
 from ..core.model import Model
+from ..core.rational import Ratio
 from ..core.regression import least_squares
 from ..matrix import SingularMatrixError
 
@@ -18,7 +20,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from ..matrix import Matrix
+    from ..matrix import Matrix, Number, Vector
 
 MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with its fifth power.
 
@@ -78,7 +80,8 @@ class ExponentialRegression(Model):
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        data = self._logged(_one_column(X, y, sample_weight))
+        data = _one_column(X, y, sample_weight)
+        data.targets = _log_y(data.targets)
         return self._keep(least_squares(data, intercept=True), _as_column(data.x), data.y)
 
     @property
@@ -91,11 +94,8 @@ class ExponentialRegression(Model):
         return self.coef_ and self.coef_[0]
 
     def _observed(self, X: Any, y: Any, weights: Any) -> Data:
-        return self._logged(read_data(X, y, weights, self._x))
-
-    def _logged(self, data: Data) -> Data:
-        data.columns = self._terms(data.columns)
-        data.targets = [logarithms(column, "y") for column in data.targets]
+        data = super()._observed(X, y, weights)
+        data.targets = _log_y(data.targets)
         return data
 
     def _unlink(self, values: list[float]) -> list[float]:
@@ -113,11 +113,46 @@ class PowerRegression(ExponentialRegression):
     (8.0, -1.0)
     """
 
+    _anchor: Number = 0
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        data = _one_column(X, y, sample_weight)
+        x = data.columns[0]
+        narrow = bool(x) and Ratio(max(x)) * 1000 < Ratio(min(x)) * 1001
+        anchor = x[0] if narrow else 0
+        data.columns, data.targets = [_log_x(x, anchor)], _log_y(data.targets)
+        self._keep(least_squares(data, intercept=True), _as_column(data.x), data.y)
+        self._anchor = anchor
+        return self
+
     def _terms(self, columns: Matrix) -> list[Any]:
-        return [logarithms(columns[0], "X")]
+        return [_log_x(columns[0], self._anchor)]
 
     def _term_names(self) -> list[str]:
         return [f"log({self._x_names()[0]})"]
+
+    def _state(self) -> dict[str, Any]:
+        return dict(super()._state(), anchor=encode(self._anchor))
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        super()._restore(state)
+        self._anchor = decode(state["anchor"])
+
+
+def _log_x(x: Vector, anchor: Number) -> Vector:
+    """Timestamps have logarithms too alike for floats, so add log(x / anchor) exactly."""
+    logs: Vector = logarithms(x, "X")
+    if anchor:
+        base = Ratio(logarithms([anchor], "X")[0])
+        for row, value in enumerate(map(Ratio, x)):
+            gap = float((value - anchor) / (value + anchor))
+            if abs(gap) < 0.5:
+                logs[row] = base + 2 * atanh(gap)
+    return logs
+
+
+def _log_y(targets: Matrix) -> Matrix:
+    return [logarithms(column, "y") for column in targets]
 
 
 def _one_column(X: Any, y: Any, weights: Any) -> Data:

@@ -1,7 +1,7 @@
 import random
 from decimal import Decimal
 from fractions import Fraction
-from math import exp, inf, log
+from math import exp, inf, log, log1p
 
 import pytest
 from hypothesis import given
@@ -14,6 +14,7 @@ from purelinreg import (
     PowerRegression,
     SingularMatrixError,
     diagnose,
+    from_dict,
     lm,
     predict_interval,
     summary,
@@ -97,6 +98,16 @@ def test_growth_predicts_where_a_is_out_of_range(start, rate, a):
 def test_a_power_law_in_years():
     model = PowerRegression().fit(range(2000, 2020), [(x / 2000) ** 300 for x in range(2000, 2020)])
     assert (model.a, model.predict(2030)) == (0, near([1.015**300], 1e-10))
+
+
+@pytest.mark.parametrize("start", [1_700_000_000, 1_700_000_000 * 10**9])
+def test_a_power_law_in_timestamps(start):
+    def law(x):
+        return exp(start / 10 * log1p((x - start) / start))
+
+    x = range(start, start + 300)
+    model = from_dict(PowerRegression().fit(x, map(law, x)).to_dict())
+    assert [model.b, *model.predict(start + 400)] == near([start / 10, law(start + 400)], 1e-12)
 
 
 def test_inference_is_that_of_the_logarithms():
