@@ -110,6 +110,7 @@ def _run(options: argparse.Namespace, cleanup: ExitStack) -> dict[str, Any]:
         results["diagnosis"] = diagnose(model, sheet)
     if options.predict:
         new = _open(options.predict, options, cleanup)
+        new.sibling = sheet
         rows = predict_interval(model, new, kind="confidence" if options.logistic else "prediction")
         results["predictions"] = [dict(zip(("fit", "low", "high"), row)) for row in rows]
         results["predicted"] = "probability" if options.logistic else model._y.labels[0]

@@ -24,7 +24,8 @@ _SURE = 2.0**-52  # scikit-learn's floor, which keeps the loss of a sure but wro
 
 
 def mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """
+    """The mean of the squared errors.
+
     >>> mean_squared_error([1, 2], [2, 5])
     5.0
     """
@@ -32,7 +33,8 @@ def mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -
 
 
 def root_mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """
+    """The root of the mean squared error, in the units of y.
+
     >>> root_mean_squared_error([0, 0, 0, 0], [0, 0, 0, 4])
     2.0
     """
@@ -40,7 +42,8 @@ def root_mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = No
 
 
 def mean_absolute_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """
+    """The mean size of the errors.
+
     >>> mean_absolute_error([1, 2], [2, 5])
     2.0
     """

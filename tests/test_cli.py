@@ -60,6 +60,13 @@ def test_logistic(run):
     assert status == 0 and "log-odds of 'yes' against 'no'" in out and "probability" in out
 
 
+def test_new_rows_are_read_with_the_decimal_mark_of_the_fitted_file(run, tmp_path):
+    (tmp_path / "old.csv").write_text("x;y\n1.000;2,5\n500;1,25\n")
+    (tmp_path / "new.csv").write_text("x,note\n2.000,a\n")
+    result = json.loads(run("old.csv", "y ~ x", "--predict", "new.csv", "--json")[1])
+    assert result["predictions"][0]["fit"] == near(5, 1e-15)
+
+
 def test_help_and_version(run):
     assert "examples:" in run("--help")[1] and __version__ in run("--version")[1]
 

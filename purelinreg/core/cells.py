@@ -19,6 +19,9 @@ MAX_EXPONENT = 10_000  # Decimal("1e999999999") is short to write and would take
 def unwrap(values: Any) -> Any:
     """numpy, pandas, polars and JavaScript values as Python's own, without importing them."""
     if type(values) is not list:
+        dtype: Any = getattr(values, "dtype", None)
+        if getattr(dtype, "kind", "") in ("m", "M") and str(dtype).endswith("[ns]"):
+            values = values.astype(str(dtype).replace("ns", "us"))  # Or they would pass for ints.
         for method in ("tolist", "to_list", "to_py"):
             if hasattr(values, method):
                 return getattr(values, method)()

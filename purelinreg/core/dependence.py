@@ -50,6 +50,8 @@ def only_rounding_apart(sums: Sums, inverse: Matrix, floats: list[int]) -> list[
 
 def dependence_error(terms: list[int], intercept: bool, labels: list[Any]) -> SingularMatrixError:
     names = [repr(label) for j, label in enumerate(labels, intercept) if j in terms]
+    if len(names) > 12:
+        names[11:] = [f"{len(names) - 11} more"]
     constant = intercept and 0 in terms
     if len(names) == 1:
         state = "constant, like the intercept" if constant else "all zeros"

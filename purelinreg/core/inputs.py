@@ -59,7 +59,7 @@ def read_columns(X: Any, name: str, like: Layout | None = None) -> tuple[Matrix,
     if like and len(columns) != len(like.labels):
         if columns and not columns[0]:
             return [[] for _ in like.labels], like
-        remedy = f"give rows of {len(like.labels)}, as when the model was fitted"
+        remedy = f"give rows of {len(like.labels)}, as in the fit, each in a list of its own"
         raise ValueError(f"{name} has {len(columns)} columns: {remedy}")
     if layout.flat:
         return [numbers(columns[0], name)], layout
@@ -70,7 +70,7 @@ def split_columns(X: Any, name: str, like: Layout | None = None) -> tuple[Matrix
     if len(getattr(X, "shape", ())) == 2:
         check_width(X.shape[1], name)
         if hasattr(X, "tolist"):
-            return X.T.tolist(), Layout(list(range(X.shape[1])))
+            return unwrap(X.T), Layout(list(range(X.shape[1])))
     title, X = getattr(X, "name", None), as_table(X, name)  # A Series may have a name.
     if type(X) is not list:
         return _named_columns(X, name, like)

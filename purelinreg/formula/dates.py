@@ -51,7 +51,10 @@ def _days(text: str) -> dict[str, datetime]:
     for form, orders in _FORMATS:
         if len(found) < len(ORDERS) and _marks(form) == _marks(text):
             with suppress(ValueError):
-                found.update(dict.fromkeys(orders, datetime.strptime(text, form)))
+                day = datetime.strptime(text, form)
+                if "%y" in form and day.year > 2040 and orders != ORDERS[2:]:
+                    return {}  # Year 55 is as likely to be 1955, so it is not read at all.
+                found.update(dict.fromkeys(orders, day))
     return found
 
 

@@ -11,12 +11,11 @@ from operator import mul
 from typing import Any
 
 from ..core.cells import shown
-from ..core.compat import ratio
 from ..core.integers import Product
 from ..models.labels import sorted_labels
 from .dates import days_since
 from .parser import Variable, check_size
-from .source import Chunk, Source
+from .source import Chunk, Source, Wanted, level_name
 
 _FUNCTIONS = {
     "log": (log, "only values above 0 have a logarithm"),
@@ -34,20 +33,22 @@ class Design:
     intercept: bool
     levels: dict[str, list[str]] = field(default_factory=dict)  # By the variable's label.
     origins: dict[str, int] = field(default_factory=dict)  # Day 0 of each column of dates.
+    texts: list[str] = field(default_factory=list)
 
     @property
     def predictors(self) -> list[Variable]:
         return [self.variables[i] for i in sorted({i for term in self.terms for i in term})]
 
-    def wanted(self) -> dict[str, bool]:
-        """The predictors' columns, each with whether it is known to hold labels."""
-        labelled = {
-            v.column for v in self.predictors if v.function == "factor" or v.label in self.levels
-        }
-        return {v.column: v.column in labelled for v in self.predictors}
+    def wanted(self) -> Wanted:
+        """The predictors' columns. What was text in the fit stays text, even if all digits."""
+        ways = {v.column: "labels" for v in self.predictors if v.function == "factor"}
+        ways |= dict.fromkeys(self.texts, "text")
+        return {v.column: ways.get(v.column, "") for v in self.predictors}
 
-    def learn(self, kinds: dict[str, str], chunks: Iterator[Chunk]) -> None:
+    def learn(self, source: Source, wanted: Wanted, chunks: Iterator[Chunk]) -> None:
         """Find the levels and the first dates. chunks is read only if there are any to find."""
+        kinds = source.kinds(wanted)
+        self.texts = [name for name in self.wanted() if kinds[name] == "text"]
         seen: dict[Variable, set[Any]] = {
             v: set()
             for v in self.predictors
@@ -62,7 +63,10 @@ class Design:
                 first = min(map(date.toordinal, columns[name]))
                 self.origins[name] = min(first, self.origins.get(name, first))
         for variable, values in seen.items():
-            levels = list(dict.fromkeys(map(level_name, sorted_labels(values))))
+            declared = [
+                level for level in source.declared.get(variable.column, ()) if level in values
+            ]
+            levels = declared or list(dict.fromkeys(map(level_name, sorted_labels(values))))
             if len(levels) < 2:
                 raise ValueError(f"{variable.label} has only the levels {levels}: drop it")
             self.levels[variable.label] = levels
@@ -145,12 +149,3 @@ class Design:
                     column = list(map(mul, column, dummy))
                 columns.append(column)
         return columns
-
-
-def level_name(value: Any) -> str:
-    if isinstance(value, (str, date)):
-        return value if isinstance(value, str) else str(value).removesuffix(" 00:00:00")
-    if isinstance(value, bool):
-        return str(value).upper()
-    top, bottom = ratio(value)
-    return str(top) if bottom == 1 else f"{top / bottom:.15g}"

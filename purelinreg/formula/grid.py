@@ -15,10 +15,11 @@ from .survey import MISSING, loosely
 Opener = Callable[[], AbstractContextManager[Iterable[str]]]
 
 _SAMPLE = 100  # Lines that decide the delimiter and the header.
+_FOOT = 10  # Rows in which totals are looked for; notes may follow them.
+_YEAR = re.compile(r"\s*(19|20)\d\d\s*")
 _VALUE = re.compile(r"\s*[-+−]?[.,]?\d[-+\d.,/: eET]*")
-_TOTALS = re.compile(
-    r"(grand |sub)?(totals?|sum|totale|totaal|summe|gesamt|jumlah|合计|合計|итого):?"
-)
+_TOTAL = re.compile(r"(grand |sub-?)?(total[se]?|totaal|summe|jumlah|итого)\b|gesamt|合计|合計")
+_PERHAPS_TOTAL = re.compile(r"(sum|all|average|mean|overall):?")
 
 
 class Grid:
@@ -49,17 +50,28 @@ class Grid:
                             f"{self.delimiter!r}, or give --delimiter"
                         )
                     row += [""] * (width - len(row))
-            last = (last + block[-3:])[-3:]
+            last = (last + block[-_FOOT:])[-_FOOT:]
             yield [line for line, _ in block], [row for _, row in block]
         for line, row in last:
             self._refuse_totals(line, row)
 
     def _refuse_totals(self, line: int, row: list[str]) -> None:
-        for j, cell in enumerate(row):
-            above = (other[j : j + 1] for at, other in self.sample if self.header_line < at < line)
-            if _TOTALS.fullmatch(loosely(cell)) and [cell] not in above:
-                place = f"{self.title} line {line}, column {j + 1}"
-                raise ValueError(f"{place} is {cell!r}: a row of totals is not data, so delete it")
+        """A label that is common in its column is a level, and a row with no figures is a note."""
+        for j, label in enumerate(map(loosely, row) if _has_value(row) else ()):
+            if _TOTAL.match(label):
+                common = (len(self.sample) - 1) / 5
+            elif j == 0 and _PERHAPS_TOTAL.fullmatch(label):
+                common = 1
+            else:
+                continue
+            if (
+                sum(other[j : j + 1] == [row[j]] for at, other in self.sample if at != line)
+                < common
+            ):
+                raise ValueError(
+                    f"{self.title} line {line}, column {j + 1} is {row[j]!r}: "
+                    "delete a row of totals, or rename this cell if the row is data"
+                )
 
     def _lines(self) -> Iterator[str]:
         count = 0
@@ -93,6 +105,9 @@ class Grid:
 
 def _delimiter(lines: list[str]) -> str:
     """The one that sets numbers apart. A comma comes last, since it also occurs inside them."""
+    head, *rest = [line.strip() for line in lines if line.strip()] or [""]
+    if "," not in head and rest and all(re.fullmatch(r"-?[\d.]+(,\d+)?", line) for line in rest):
+        return ";"  # One column, with decimal commas.
     scores = {}
     for delimiter in "\t;,":
         rows = []
@@ -106,15 +121,21 @@ def _delimiter(lines: list[str]) -> str:
 def _header(rows: list[tuple[int, list[str]]]) -> tuple[int, list[str]]:
     """The fullest row of words above the data; titles and notes are shorter, or set apart."""
     filled = [sum(cell.strip() not in MISSING for cell in row) for _, row in rows]
-    usual = median_high(filled)
-    data = [count >= usual and _has_value(row) for count, (_, row) in zip(filled, rows)] + [True]
-    start = next((i for i in range(len(rows)) if data[i] and data[i + 1]), 0)
-    words = [i for i in range(start) if not _has_value(rows[i][1])]
-    words = [i for i in words if filled[i] + (not rows[i][1][0]) > usual / 2]
-    if not words:  # Columns may be named by numbers, such as years.
-        return next(row for row, count in zip(rows, filled) if count >= usual)
+    usual, numeric = median_high(filled), [_has_value(row) for _, row in rows]
+    # The first name may be blank, above the names of the rows.
+    full = [count + (not row[0]) >= usual for count, (_, row) in zip(filled, rows)]
     after_gap = [False] + [b[0] > a[0] + 1 for a, b in zip(rows, rows[1:])]
-    return rows[max(words, key=lambda i: (filled[i], after_gap[i], -i))]
+    data = [a and b for a, b in zip(full, numeric)] + [True]
+    start = next((i for i in range(len(rows)) if data[i] and data[i + 1]), 0)
+    words = [i for i in range(start) if not numeric[i] and (full[i] or 2 * filled[i] > usual)]
+    if not any(full[i] for i in words) and all(map(_YEAR.fullmatch, rows[start][1][1:] or ["0"])):
+        return rows[start]  # Columns named by years.
+    if words:
+        return rows[max(words, key=lambda i: (filled[i], after_gap[i], -i))]
+    # Notes with figures in them look like data, but a gap sets them apart from the header.
+    first = full.index(True)
+    apart = (i for i in range(len(rows)) if after_gap[i] and full[i] and not numeric[i])
+    return rows[next(apart, first) if numeric[first] else first]
 
 
 def _has_value(row: list[str]) -> bool:

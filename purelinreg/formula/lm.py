@@ -57,7 +57,7 @@ class FormulaRegression(Model):
         source = as_source(X)
         design = Design(*parse(self.formula, source.names, source.find))
         rows = Rows(design, source, y, sample_weight)
-        design.learn(source.kinds(rows.wanted), rows.chunks())
+        design.learn(source, rows.wanted, rows.chunks())
         self._solve(rows)
         self._design, self.dropped, self._x = design, rows.dropped, Layout(list(design.wanted()))
         self._weights_name = sample_weight if isinstance(sample_weight, str) else None

@@ -123,7 +123,14 @@ class _Parser:
         try:
             self.find(token.strip("`"))
         except ValueError as unknown:
-            raise self.error(str(unknown)) from None
+            rest = self.text[self.tokens[-1][1] :].lower()
+            meant = [
+                name
+                for name in self.columns
+                if name[len(token) :] and rest.startswith(name.lower())
+            ]
+            hint = f"did you mean `{max(meant, key=len)}`, in backticks?" if meant else ""
+            raise self.error(hint or str(unknown)) from None
         return self.tokens.pop()[0].strip("`")
 
     def term(self, variable: Variable) -> Term:

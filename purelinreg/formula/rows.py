@@ -26,9 +26,9 @@ class Rows:
         given = {} if y is None else {self.response.column: as_list(y, "y")}
         if self.weights == _WEIGHTS:
             given[_WEIGHTS] = as_list(weights, "weights")
-        self.given = next(InMemory(given).chunks(dict.fromkeys(given, False)))[1] if given else {}
-        self.wanted = {self.response.column: self.response.function == "factor"}
-        self.wanted |= {self.weights: False} if self.weights else {}
+        self.given = next(InMemory(given).chunks(dict.fromkeys(given, "")))[1] if given else {}
+        self.wanted = {self.response.column: "labels" * (self.response.function == "factor")}
+        self.wanted |= {self.weights: ""} if self.weights else {}
         self.wanted = {k: v for k, v in self.wanted.items() if k not in given} | design.wanted()
         self.dropped = 0
 

@@ -8,7 +8,7 @@ from os import PathLike
 from typing import Any
 
 from .grid import Grid, Opener
-from .source import Chunk, Source
+from .source import Chunk, Source, Wanted
 from .survey import Survey, loosely
 
 
@@ -42,6 +42,7 @@ def open_csv(
 
 class Sheet(Source, Mapping[str, list[Any]]):
     unit = "line"
+    sibling: Sheet | None = None  # A file of the same origin, whose decimal mark is a clue.
     held: list[tuple[list[int], list[tuple[str, ...]]]] | None = None  # Lines and columns of text.
     progress: Callable[[int], None] | None = None  # Told of the line that each pass has reached.
 
@@ -55,7 +56,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
         if name not in self:
             raise KeyError(name)
         if name not in self.columns_read:
-            chunks = self.chunks({name: False})
+            chunks = self.chunks({name: ""})
             self.columns_read[name] = [value for _, part in chunks for value in part[name]]
         return self.columns_read[name][:]  # A fit reads the text, so would not see a change.
 
@@ -77,11 +78,11 @@ class Sheet(Source, Mapping[str, list[Any]]):
             j for j, known in enumerate(self.loose_names) if known == loose
         ]
 
-    def kinds(self, wanted: dict[str, bool]) -> dict[str, str]:
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
         surveys = self._surveyed([self.find(name) for name in wanted])
         return {name: survey.kind(wanted[name]) for name, survey in zip(wanted, surveys)}
 
-    def chunks(self, wanted: dict[str, bool]) -> Iterator[Chunk]:
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         places = [self.find(name) for name in wanted]
         readers = [
             survey.reader(labels, self.decimal, self._clues)
@@ -112,6 +113,11 @@ class Sheet(Source, Mapping[str, list[Any]]):
 
     def _clues(self, cell: str) -> set[str]:
         """The other columns' decimal marks. Failing those, points are decimal between commas."""
+        commas = self.grid.delimiter == "," and len(self.names) > 1 and "." in cell
+        return (
+            self._marks() or (self.sibling._marks() if self.sibling else set()) or set("." * commas)
+        )
+
+    def _marks(self) -> set[str]:
         surveys = self._surveyed(list(range(len(self.names))))
-        marks = {mark for survey in surveys for mark in survey.marks()}
-        return marks or ({"."} if self.grid.delimiter == "," and "." in cell else set())
+        return {mark for survey in surveys for mark in survey.marks()}

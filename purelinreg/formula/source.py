@@ -7,28 +7,33 @@ from collections.abc import Iterator
 from datetime import date
 from difflib import get_close_matches
 from math import isfinite
+from os import PathLike
 from typing import Any
 
 from ..core.cells import as_list, as_number, shown, unwrap
+from ..core.compat import ratio
 from ..core.inputs import as_table, check_rows, column_keys
 from ..models.labels import is_missing
 
 Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
+# Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.
+Wanted = dict[str, str]
 
 
 class Source(ABC):
     """Named columns of numbers, text or dates, with None for a missing value."""
 
     names: list[str]
+    declared: dict[str, list[str]] = {}  # The order of levels, for columns that come with one.
     title = "data"
     unit = "row"
 
     @abstractmethod
-    def kinds(self, wanted: dict[str, bool]) -> dict[str, str]:
-        """Whether each is "number", "text" or "date". True in wanted lets any cell be a label."""
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        """Whether each is "number", "text" or "date"."""
 
     @abstractmethod
-    def chunks(self, wanted: dict[str, bool]) -> Iterator[Chunk]:
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         """The wanted columns, some rows at a time."""
 
     def matches(self, name: str) -> list[int]:
@@ -57,20 +62,22 @@ class InMemory(Source):
     """A mapping of columns, a list of dicts or a data frame."""
 
     def __init__(self, data: Any) -> None:
-        self.table = as_table(data, "data")
+        if isinstance(data, (str, PathLike)):
+            raise ValueError(f"data is {shown(data)}: for a file, give read_csv(path)")
+        self.table, self.declared = as_table(data, "data"), {}
         if isinstance(self.table, list):
             raise ValueError(f"data is {shown(self.table)}: give named columns, or a list of dicts")
         self.keys = column_keys(self.table)
         self.names = [str(key) for key in self.keys]
         self.read: dict[str, tuple[str, list[Any]]] = {}
 
-    def kinds(self, wanted: dict[str, bool]) -> dict[str, str]:
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
         for name, labels in wanted.items():
             if name not in self.read:
                 self.read[name] = self._checked(name, self._cells(name), labels)
         return {name: self.read[name][0] for name in wanted}
 
-    def chunks(self, wanted: dict[str, bool]) -> Iterator[Chunk]:
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         self.kinds(wanted)
         columns = {name: self.read[name][1] for name in wanted}
         first = next(iter(columns or self.names))
@@ -81,11 +88,12 @@ class InMemory(Source):
 
     def _cells(self, name: str) -> list[Any]:
         column = self.table[self.keys[self.find(name)]]
-        if str(getattr(column, "dtype", "")) == "datetime64[ns]":  # Its tolist would give ints.
-            column = column.astype("datetime64[us]")
+        if str(getattr(column, "dtype", "")).startswith(("category", "Enum")):
+            self.declared[name] = list(map(level_name, unwrap(column.dtype.categories)))
+            return [None if is_missing(cell) else level_name(cell) for cell in unwrap(column)]
         return as_list(column, f"data column {name!r}")
 
-    def _checked(self, name: str, cells: list[Any], labels: bool) -> tuple[str, list[Any]]:
+    def _checked(self, name: str, cells: list[Any], labels: str) -> tuple[str, list[Any]]:
         types = set(map(type, cells))
         if types == {str}:
             return "text", cells
@@ -114,3 +122,12 @@ class InMemory(Source):
             row, advice = rows[kinds[0]][0], f"make it a {kinds[-1]} like the rest, or None"
             raise self.fault(row, name, cells[row], advice)
         return kinds[0] if len(kinds) == 1 else "text", values
+
+
+def level_name(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).upper()
+    if not hasattr(value, "as_integer_ratio"):
+        return str(value).removesuffix(" 00:00:00" if isinstance(value, date) else "")
+    top, bottom = ratio(value)
+    return str(top) if bottom == 1 else f"{top / bottom:.15g}"

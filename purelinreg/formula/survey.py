@@ -25,7 +25,8 @@ _LOOKALIKES = str.maketrans("−－．，’\u00a0\u202f\u2009", "--.,'   ")
 # A number with a unit or a currency, or a date or a time that we cannot read.
 _NEARLY_A_NUMBER = re.compile(
     r"(?!\d+(?:st|nd|rd|th|\+| ?[-–] ?\d+|[- ]?Q\d)$)"  # But 1st, 65+ and 18-25 are labels.
-    r"[-+(<>~'= ]*(?:[A-Z]{0,2}[$€£¥₹]|Rp|USD|EUR|GBP|CHF|IDR)?[- ]*\.?\d"
+    r"[-+(<>~'= ]*(?:[A-Z]{0,2}[$€£¥₹]|R[psM]\.?|kr\.?|USD|EUR|GBP|CHF|IDR|INR)?[- ]*\.?\d"
+    r"|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[-/ ']\d"
     r"|.*\d[.,:/]\d|#[A-Z/0]+[!?]|[+-]?inf(inity)?$"
 )
 _NUMBERS = ("whole", ".", ",", "either")
@@ -86,7 +87,7 @@ class Survey:
                 if self.spellings.setdefault(loosely(cell), (text, line))[0] != text:
                     self._note("misspelt", line, cell)
 
-    def kind(self, labels: bool) -> str:
+    def kind(self, labels: str) -> str:
         """With labels, the user has said that the cells are categories, so none is a stray."""
         numbers, dates = sum(self.counts[sort] for sort in _NUMBERS), self.counts["date"]
         kind, values = (
@@ -95,12 +96,13 @@ class Survey:
         )
         others = _NUMBERS if kind == "date" else ("date",)
         strays = [self.first[sort] for sort in ("word", "nearly", *others) if sort in self.first]
-        if not strays:
+        if not strays and labels != "text":
             return kind
         if labels:
             return "text"
         if self.counts["word"] <= 4 * values:
-            remedy = f"write a plain {kind} or leave it empty; if these are labels, use factor()"
+            form = " (YYYY-MM-DD)" if dates else "" if numbers else " or date"
+            remedy = f"write a plain {kind}{form} or leave it empty; for labels, use factor()"
             raise self.fault(*min(strays), remedy)
         if "misspelt" in self.first:
             line, cell = self.first["misspelt"]
@@ -115,7 +117,7 @@ class Survey:
         return self.first.keys() & {".", ","} if mostly_numbers else set()
 
     def reader(
-        self, labels: bool, decimal: str | None, clues: Callable[[str], set[str]]
+        self, labels: str, decimal: str | None, clues: Callable[[str], set[str]]
     ) -> Callable[[list[str]], list[Any]]:
         """A function from cells to values. clues(cell) gives the marks that the file suggests."""
         kind = self.kind(labels)

@@ -102,6 +102,13 @@ def test_the_same_result(read, name):
         ("x,y\nkg,m\n5,1\n6,2\n", "line 2, column 'x' is 'kg'"),
         ("x,y\nnorth,1\nNorth,2\n", "line 3, column 'x' is 'North': line 2 spells it 'north'"),
         ("id,x,y\na,1,1\nb,2,2\nTotal,3,3\n", "line 4.*totals"),
+        ("id,x\na,1\nb,2\nTOTAL 2023*,3\nnote\nnote\nnote\n", "line 4.*totals"),
+        ("id,x\na,1\nb,3\nAverage,2\n", "line 4.*totals"),
+        ("id,x\n" + "a,1\n" * 5 + "Total,5\nb,1\nTotal,6\n", "line 7.*totals"),
+        ("x,y\n1/31/75,1\n1/31/55,2\n", "line 3, column 'x' .*YYYY"),
+        ("x,y\nJan-24,1\nFeb-24,2\n", "line 2, column 'x' is 'Jan-24'"),
+        ("x,y\nRs. 100,1\nkr 200,2\n", "line 2, column 'x' is 'Rs. 100'"),
+        ("x\n1.300\n", "line 2, column 'x' .*ambiguous"),
         ("x,y\n1,1\n1,200,2\n3,3\n", "line 3 has 3 cells"),
         ("x,y\n1,5,1\n2,5,2\n3,5,3\n", "line 2 has 3 cells"),
         ('x,y\n1,1\n2,"2\n3,3\n', "line 3 is not CSV"),
@@ -126,11 +133,28 @@ def test_options_settle_what_is_ambiguous(read):
     }
 
 
+def test_labels_that_look_like_numbers_stay_labels_in_new_rows(read):
+    model = lm("y ~ factor(g)", read("g,y\n01,1\n02,2\nA,3\n"))
+    assert model.predict(read("g\n02\n")) == [2]
+
+
+def test_a_name_that_needs_backticks(read):
+    with pytest.raises(ValueError, match="did you mean `J-D`, in backticks"):
+        lm("J-D ~ Year", read("Year,Jan,J-D\n1,2,3\n"))
+
+
 def test_what_is_not_a_fault(read):
     table = read("x,g,note,y\n1,None,5,9007199254740993\n2,3+,a;b,1\n3,1,,2\n4,1,,3\n")
     assert table["y"][0] == 2**53 + 1
     assert lm("y ~ factor(g)", table).feature_names == ["factor(g)3+", "factor(g)None"]
     assert read("age,y\n18-25,1\n65+,2\n")["age"] == ["18-25", "65+"]
+    assert read("x\n1,5\n2\n")["x"] == [1.5, 2]
+    assert read("x\n1/31/75\n1/31/24\n")["x"] == [datetime(1975, 1, 31), datetime(2024, 1, 31)]
+    assert len(read("grade,x\naverage,1\n" + "good,2\n" * 20 + "average,3\n")["x"]) == 22
+    assert read("sex,x\nTotal,1\nMen,2\nTotal,3\n")["x"] == [1, 2, 3]
+    assert read('"","x","y"\n"Al","u","yes"\n"Bo","v","no"\n')["x"] == ["u", "v"]
+    assert read("Report,Q1,\nland,2019,2020\na,1,2\nb,3,4\n")["2019"] == [1, 3]
+    assert read("Station,12\nLat,45.2\n\nx,y\n1,2\n3,4\n")["x"] == [1, 3]
     assert read("Source,ACME\n\nx,y\n1,2\n3,4\n")["x"] == [1, 3]
     assert read("Report\nland,2019,2020\na,1,2\nb,3,4\n")["2019"] == [1, 3]
 

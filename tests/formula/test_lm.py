@@ -6,7 +6,7 @@ from math import nan
 
 import pytest
 
-from purelinreg import SingularMatrixError, diagnose, lm, summary
+from purelinreg import LinearRegression, SingularMatrixError, diagnose, lm, summary
 
 from ..shared import digits, near, nist, peer
 
@@ -138,3 +138,22 @@ def test_frames(library):
     frame = peer(library).DataFrame({**DATA, "price": days, "g": ["a", "a", "b", "b", None]})
     model = lm("y ~ .", frame)
     assert (model.coef_, model.dropped) == (near([2, 10]), 1)
+
+
+@pytest.mark.peers
+def test_a_categorical_is_a_factor_in_its_own_order():
+    pd, pl = peer("pandas"), peer("polars")
+    y, sizes = [1, 2, 4], ["S", "M", "L"]
+    model = lm("y ~ g", pd.DataFrame({"y": y, "g": pd.Categorical([4, 10, 6])}))
+    assert (model.feature_names, model.predict({"g": [10]})) == (["g6", "g10"], [2])
+    for g in pd.Categorical(sizes, ["XS", *sizes]), pl.Series(sizes, dtype=pl.Enum(sizes)):
+        assert lm("y ~ g", {"y": y, "g": g}).feature_names == ["gM", "gL"]
+
+
+@pytest.mark.peers
+def test_nanosecond_dates_are_dates_not_integers():
+    days = peer("numpy").array(["2026-01-01", "2026-01-03"], dtype="datetime64[ns]")
+    assert lm("y ~ day", {"day": days, "y": [0, 4]}).coef_ == [2]
+    for X in days, days[:, None], days - days[0]:
+        with pytest.raises(ValueError, match="X row 0.* is datetime"):
+            LinearRegression().fit(X, [0, 4])
