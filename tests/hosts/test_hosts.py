@@ -33,11 +33,14 @@ def run(*command, cwd=None, **environment):
 
 
 def tool(variable, program):
-    return (
-        os.environ.get(variable)
-        or shutil.which(program)
-        or pytest.skip(f"no {program}: set {variable}")
-    )
+    """The program that the variable names, or else one on PATH."""
+    if os.environ.get(variable):
+        return os.environ[variable]
+    path = shutil.which(program)
+    # pyenv puts a shim on PATH for every version it has; those not selected exit with 127.
+    if not path or subprocess.run([path, "--version"], capture_output=True).returncode == 127:
+        pytest.skip(f"no {program}: set {variable}")
+    return path
 
 
 def isolated(folder, code):
