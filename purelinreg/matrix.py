@@ -131,7 +131,9 @@ def _eliminate(rows: Matrix, watch: Watcher | None = None) -> tuple[int, Number]
         strength, best = max(candidates, key=lambda pair: pair[0])
         strengths.append(strength)
         if best != k:
-            rows[k], rows[best], sizes[best], sign = rows[best], rows[k], sizes[k], -sign
+            rows[k], rows[best] = rows[best], rows[k]
+            sizes[k], sizes[best] = sizes[best], sizes[k]
+            sign = -sign
             if watch:
                 watch("swap", best, k, None, rows)
         for i in range(k + 1, n):
@@ -155,6 +157,7 @@ def _subtract(row: Vector, pivot_row: Vector, k: int) -> Number:
 def _back_substitute(rows: Matrix) -> Matrix:
     """Solve a triangular system from the last row up, once for each right-hand side."""
     n = len(rows)
+    # Each row with its pivot and the entries that multiply the unknowns found before it.
     upwards = [(row, row[k], row[k + 1 : n]) for k, row in enumerate(rows)][::-1]
     solutions = []
     for side in range(n, len(rows[0])):
@@ -173,7 +176,8 @@ def _triangular(A: Matrix, B: Matrix, watch: Watcher | None = None) -> tuple[Mat
     one = _one_like(A + B)
     rows = [[one * value for value in a + b] for a, b in zip(A, B)]
     sign, weakest = _eliminate(rows, watch)
-    epsilon = abs((one * 4 / 3 - 1) * 3 - 1)  # The step after 1 in this type; 0 for Fraction.
+    # 4/3 must be rounded, and what that leaves is the step after 1 in this type: 0 for Fraction.
+    epsilon = abs((one * 4 / 3 - 1) * 3 - 1)
     if weakest * weakest < epsilon:
         # So small a pivot may be all error. Moving each entry by a share epsilon moves the
         # determinant by a share of up to epsilon·Σ|A[i][j]·inverse[j][i]|: could it reach zero?

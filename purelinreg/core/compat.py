@@ -13,7 +13,7 @@ MICROPYTHON = sys.implementation.name == "micropython"
 BLOCK = 32 if MICROPYTHON else 512  # Rows at a time: few enough for the cache, or a small heap.
 
 if TYPE_CHECKING or not MICROPYTHON:
-    from math import dist, fsum, gcd
+    from math import dist, fsum, gcd, lcm
     from operator import mul
     from operator import truediv as quotient
 
@@ -31,6 +31,12 @@ else:
         while b:
             a, b = b, a % b
         return abs(a)
+
+    def lcm(*values: int) -> int:
+        multiple = 1
+        for value in values:
+            multiple *= value // gcd(multiple, value)
+        return multiple
 
     def mul(a: Any, b: Any) -> Any:
         return a * b
@@ -57,4 +63,4 @@ else:
         return top // common, bottom // common
 
 
-__all__ = ["BLOCK", "MICROPYTHON", "dist", "fsum", "gcd", "mul", "quotient", "ratio"]
+__all__ = ["BLOCK", "MICROPYTHON", "dist", "fsum", "gcd", "lcm", "mul", "quotient", "ratio"]

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from ..matrix import dot
-from .compat import BLOCK, mul, ratio
+from .compat import BLOCK, lcm, mul, ratio
 from .inputs import Data, log_total
-from .integers import Product, common_multiple, integers
+from .integers import Product, integers
 from .sums import pairs_of
 
 TYPE_CHECKING = False
@@ -40,12 +40,10 @@ class ExactSums:
 
     def plus(self, other: ExactSums, sign: int = 1) -> ExactSums:
         """The sums with the rows of other added or, with sign -1, taken away."""
-        common = list(map(common_multiple, self.denominators, other.denominators))
+        common = list(map(lcm, self.denominators, other.denominators))
         products = _added(self.over(common), other.over(common), sign)
-        floats, count = (
-            _added(self.floats, other.floats, sign),
-            _added(self.count, other.count, sign),
-        )
+        floats = _added(self.floats, other.floats, sign)
+        count = _added(self.count, other.count, sign)
         return ExactSums(self.pairs, products, common, floats, count)
 
     def plus_row(self, row: Vector, sign: int = 1) -> ExactSums:
@@ -53,7 +51,7 @@ class ExactSums:
         if not row[-1]:
             return self
         ratios = [(1, 1)] + list(map(ratio, row))
-        common = [common_multiple(old, new) for old, (_, new) in zip(self.denominators, ratios)]
+        common = [lcm(old, new) for old, (_, new) in zip(self.denominators, ratios)]
         tops = [top * (unit // bottom) for (top, bottom), unit in zip(ratios, common)]
         weight = sign * tops[-1]
         products = [

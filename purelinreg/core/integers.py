@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import frexp, trunc
 
-from .compat import gcd, mul, ratio
+from .compat import lcm, mul, ratio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,14 +58,8 @@ def integers(column: Vector | Product) -> tuple[list[int], int]:
     elif set(kinds) <= {int, bool}:
         return column, 1
     ratios = list(map(ratio, column))
-    denominator = 1
-    for bottom in {bottom for _, bottom in ratios}:
-        denominator = common_multiple(denominator, bottom)
+    denominator = lcm(*{bottom for _, bottom in ratios})
     return [top * (denominator // bottom) for top, bottom in ratios], denominator
-
-
-def common_multiple(a: int, b: int) -> int:
-    return a * (b // gcd(a, b)) if a % b else a
 
 
 def _multiplied(factors: list[tuple[Vector, int]]) -> Vector:

@@ -10,7 +10,7 @@ from .solution import Solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..matrix import Number, Vector
+    from ..matrix import Matrix, Number, Vector
     from .sums import Sums
 
 PROMISE = 1e-11  # The largest relative error that we let through.
@@ -19,16 +19,25 @@ ROUNDING = 3 * 2.0**-53  # What a few operations in floats may leave in a value,
 
 def solve_normal_equations(sums: Sums) -> list[Solution]:
     """One solution for each y column, in the number type of the sums."""
+    answers, inverse = solve_and_invert(sums.xx, sums.xy, sums.lengths)
+    return [solution_for(sums, k, b, inverse) for k, b in enumerate(answers)]
+
+
+def solve_and_invert(xx: Matrix, sides: Matrix, lengths: Vector) -> tuple[Matrix, Matrix]:
+    """One elimination serves every side and, with the identity beside them, gives the inverse."""
+    answers = solve_scaled(xx, sides + matrix.identity(len(xx)), lengths)
+    return answers[: len(sides)], answers[len(sides) :]
+
+
+def solve_scaled(xx: Matrix, sides: Matrix, lengths: Vector) -> Matrix:
+    """The b for which xx·b = side, for each side."""
     # Dividing each column by its length makes the choice of pivots blind to the user's units.
-    A = [[value / length for value, length in zip(row, sums.lengths)] for row in sums.xx]
-    # One elimination serves every y and, with the identity beside them, gives the inverse too.
-    sides = list(zip(*(sums.xy + matrix.identity(len(A)))))
-    scaled = matrix.solve(A, sides)
-    answers = [[value / length for value, length in zip(x, sums.lengths)] for x in zip(*scaled)]
-    return [solution_for(sums, k, answers[k], answers[len(sums.xy) :]) for k in range(len(sums.xy))]
+    A = [[value / length for value, length in zip(row, lengths)] for row in xx]
+    scaled = matrix.solve(A, list(zip(*sides)))
+    return [[value / length for value, length in zip(b, lengths)] for b in zip(*scaled)]
 
 
-def solution_for(sums: Sums, k: int, b: Vector, inverse: list[Vector]) -> Solution:
+def solution_for(sums: Sums, k: int, b: Vector, inverse: Matrix) -> Solution:
     """Everything that follows from the coefficients b of y column k."""
     fit = Solution()
     fit.local, fit.inverse, fit.coefficients = b, inverse, b[:]

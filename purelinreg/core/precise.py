@@ -34,8 +34,10 @@ def fit_exactly(data: Data, intercept: bool, penalised: Solver | None) -> list[S
     # so judge it with equal weights; if they pass, their rounding is no reason to refuse.
     even = Data(data.columns, data.x, data.targets, data.y, list(map(bool, data.weights)))
     solve_precisely(exact_sums(even), intercept, data.x.labels)
-    exact.floats = [0] * exact.terms
-    return solve_precisely(exact, intercept, data.x.labels)
+    trusted = ExactSums(
+        exact.pairs, exact.products, exact.denominators, [0] * exact.terms, exact.count
+    )
+    return solve_precisely(trusted, intercept, data.x.labels)
 
 
 def solve_precisely(
@@ -50,9 +52,9 @@ def solve_precisely(
         digits = span + 2 * lost + 35
         with working_digits(digits):
             sums = _in_digits(exact, intercept, digits)
-            # A nudge far below the precision lets dependent columns through, to be named.
-            for j, row in enumerate(sums.xx if lost == most else ()):
-                row[j] += sums.lengths[j] * sums.lengths[j] * sums.precision / 1000
+            if lost == most:  # A tiny nudge lets dependent columns through, to be named.
+                for j, row in enumerate(sums.xx):
+                    row[j] += sums.lengths[j] * sums.lengths[j] * sums.precision / 1000
             try:
                 fits = (penalised or solve_normal_equations)(sums)
             except SingularMatrixError:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from math import isfinite
 
 from ..matrix import dot
-from .compat import BLOCK, quotient
-from .integers import common_multiple, integers
+from .compat import BLOCK, lcm, quotient
+from .integers import integers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -71,9 +71,7 @@ class Solution:
         values = []
         for start in range(0, len(minus), BLOCK):
             block = [integers(column[start : start + BLOCK]) for column in columns + [minus]]
-            common = unit
-            for _, bottom in block:
-                common = common_multiple(common, bottom)
+            common = lcm(unit, *[bottom for _, bottom in block])
             totals = [constant * (common // unit)] * len(block[0][0])
             for slope, (tops, bottom) in zip(local[1:] + [-below], block):
                 slope *= common // bottom

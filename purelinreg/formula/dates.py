@@ -48,8 +48,9 @@ def readings(text: str) -> dict[str, datetime]:
 @lru_cache(maxsize=1 << 14)
 def _days(text: str) -> dict[str, datetime]:
     found: dict[str, datetime] = {}
+    marks = _marks(text)
     for form, orders in _FORMATS:
-        if len(found) < len(ORDERS) and _marks(form) == _marks(text):
+        if len(found) < len(ORDERS) and _marks(form) == marks:
             with suppress(ValueError):
                 day = datetime.strptime(text, form)
                 if "%y" in form and day.year > 2040 and orders != ORDERS[2:]:
@@ -58,6 +59,7 @@ def _days(text: str) -> dict[str, datetime]:
     return found
 
 
+@lru_cache
 def _marks(text: str) -> list[str]:
     """strptime is slow, the more so over many formats, so it gets only those that could fit."""
     return re.findall("[-/., ]", text)

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
+from os import PathLike
 from statistics import median_high
 from unicodedata import normalize
 
 from .survey import MISSING, loosely
-
-Opener = Callable[[], AbstractContextManager[Iterable[str]]]
 
 _SAMPLE = 100  # Lines that decide the delimiter and the header.
 _FOOT = 10  # Rows in which totals are looked for; notes may follow them.
@@ -23,10 +22,12 @@ _PERHAPS_TOTAL = re.compile(r"(sum|all|average|mean|overall):?")
 
 
 class Grid:
-    """The cells as text. Each pass opens the lines afresh, so none are held."""
+    """The cells as text. Each pass opens the file afresh, so none are held."""
 
-    def __init__(self, opener: Opener, title: str, delimiter: str | None) -> None:
-        self.opener, self.title = opener, title
+    def __init__(
+        self, path: str | PathLike[str], encoding: str, title: str, delimiter: str | None
+    ) -> None:
+        self.path, self.encoding, self.title = path, encoding, title
         head = list(islice(self._lines(), _SAMPLE))
         self.delimiter = delimiter or _delimiter(head)
         self.sample = list(islice(self._rows(), _SAMPLE))
@@ -76,7 +77,7 @@ class Grid:
     def _lines(self) -> Iterator[str]:
         count = 0
         try:
-            with self.opener() as lines:
+            with open(self.path, encoding=self.encoding, newline="") as lines:
                 for count, line in enumerate(lines, 1):  # noqa: B007 (the handler needs count)
                     yield line
         except UnicodeError as error:

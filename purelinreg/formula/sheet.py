@@ -7,7 +7,7 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-from .grid import Grid, Opener
+from .grid import Grid
 from .source import Chunk, Source, Wanted
 from .survey import Survey, loosely
 
@@ -36,8 +36,7 @@ def open_csv(
         raise ValueError(f"decimal is {decimal!r}: use '.' or ','")
     if delimiter is not None and (len(delimiter) != 1 or delimiter in '"\r\n'):
         raise ValueError(f"delimiter is {delimiter!r}: use one character, such as ';'")
-    opener: Opener = partial(open, path, encoding=encoding, newline="")
-    return Sheet(Grid(opener, title, delimiter), decimal)
+    return Sheet(Grid(path, encoding, title, delimiter), decimal)
 
 
 class Sheet(Source, Mapping[str, list[Any]]):
@@ -92,9 +91,11 @@ class Sheet(Source, Mapping[str, list[Any]]):
             yield lines, {name: read(cells) for name, read, cells in zip(wanted, readers, columns)}
 
     def _cells(self, places: list[int]) -> Iterator[tuple[list[int], list[list[str]]]]:
-        for lines, columns in self.held or ():
-            yield lines, [list(columns[j]) for j in places]
-        for lines, rows in self.grid.blocks() if self.held is None else ():
+        if self.held is not None:
+            for lines, columns in self.held:
+                yield lines, [list(columns[j]) for j in places]
+            return
+        for lines, rows in self.grid.blocks():
             if self.progress:
                 self.progress(lines[-1])
             yield lines, [[row[j] for row in rows] for j in places]

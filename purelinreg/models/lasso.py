@@ -7,19 +7,17 @@ are known, the answer is one more set of normal equations. The work is to find t
 
 from __future__ import annotations
 
-from copy import copy
 from typing import TYPE_CHECKING
 
-from .. import matrix
 from ..core.inputs import Data
-from ..core.normal_equations import reach, solution_for, solve_normal_equations
+from ..core.normal_equations import reach, solution_for, solve_and_invert, solve_scaled
 from ..core.solution import Solution
 from ..core.sums import Sums
 from ..matrix import SingularMatrixError, dot
 from .ridge import Penalised, shrunk
 
 if TYPE_CHECKING:
-    from ..matrix import Number, Vector
+    from ..matrix import Matrix, Number, Vector
 
 Signs = dict[int, int]  # The terms that are not zero, with their signs; 0 for the intercept.
 
@@ -121,29 +119,27 @@ def _admit(sums: Sums, b: Vector, signs: Signs, j: int, pull: Number, penalty: N
 
 def _among(sums: Sums, signs: Signs, side: Vector) -> Vector:
     """Solve the normal equations of the terms in signs alone, for this right-hand side."""
-    if not signs:
-        return []
-    A = [[sums.xx[i][j] / sums.lengths[j] for j in signs] for i in signs]
-    return [value / sums.lengths[j] for j, value in zip(signs, matrix.solve(A, side))]
+    xx, lengths = _part(sums, list(signs))
+    return solve_scaled(xx, [side], lengths)[0] if signs else []
+
+
+def _part(sums: Sums, terms: list[int]) -> tuple[Matrix, Vector]:
+    return [[sums.xx[i][j] for j in terms] for i in terms], [sums.lengths[j] for j in terms]
 
 
 def _solution(sums: Sums, k: int, penalty: Number, signs: Signs) -> Solution:
     """The answer with its inverse, by which the core judges the digits lost."""
-    terms, kept = range(len(sums.xx)), sorted(signs)
-    b, inverse = {}, {}
+    kept, zeros = sorted(signs), [sums.number(0)] * len(sums.xx)
+    b, inverse = zeros[:], [zeros[:] for _ in zeros]
     if kept:
-        part = copy(sums)
-        part.xx = [[sums.xx[i][j] for j in kept] for i in kept]
-        part.xy = [[sums.xy[k][j] - signs[j] * penalty for j in kept]]
-        part.lengths = [sums.lengths[j] for j in kept + [len(terms) + k]]
-        fit = solve_normal_equations(part)[0]
-        b, inverse = (
-            dict(zip(kept, fit.local)),
-            {i: dict(zip(kept, row)) for i, row in zip(kept, fit.inverse)},
-        )
-    zero = sums.number(0)
-    padded = [[inverse.get(i, {}).get(j, zero) for j in terms] for i in terms]
-    return solution_for(sums, k, [b.get(j, zero) for j in terms], padded)
+        xx, lengths = _part(sums, kept)
+        side = [sums.xy[k][j] - signs[j] * penalty for j in kept]
+        (values,), rows = solve_and_invert(xx, [side], lengths)
+        for i, value, row in zip(kept, values, rows):
+            b[i] = value
+            for j, entry in zip(kept, row):
+                inverse[i][j] = entry
+    return solution_for(sums, k, b, inverse)
 
 
 def _sign(value: Number) -> int:

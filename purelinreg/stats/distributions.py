@@ -45,9 +45,10 @@ def t_quantile(tail: float, df: float) -> float:
         return -t_quantile(1 - tail, df) if tail > 0.5 else 0.0
     t = sqrt(df * expm1(min(normal_quantile(tail) ** 2 / df, 400)))
     while True:
-        found, at = t_tail(t, df), min(t, _FAR)
-        # The tail's slope on log-log paper is -t·density/tail.
-        step = log(found / tail) * t_tail(at, df) / _beta_front(df / 2, 0.5, at * at / df)
+        found = t_tail(t, df)
+        # The tail's slope on log-log paper is -t·density/tail, and beyond _FAR it is constant.
+        at, tail_at = (t, found) if t <= _FAR else (_FAR, t_tail(_FAR, df))
+        step = log(found / tail) * tail_at / _beta_front(df / 2, 0.5, at * at / df)
         t *= exp(step)
         if abs(step) < 1e-8 or abs(found - tail) < 1e-15 * tail:  # The next step: about step².
             return t
