@@ -9,6 +9,7 @@ import io
 import statistics
 import sys
 import tempfile
+from copy import copy
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -88,6 +89,16 @@ def by_function(n, folder):
     yield "matrix.transpose", matrix.transpose, X
     yield "matrix.matvec", matrix.matvec, X, X[0]
     yield "matrix.matmul", matrix.matmul, X, X[:3]
+    # Elimination takes the cube of the side, so these sides make work in step with the rows.
+    side = round(n ** (1 / 3))
+    A, b = make(side, side, "standard")
+    yield "matrix.identity", matrix.identity, side
+    yield "matrix.solve", matrix.solve, A, b
+    yield "matrix.inverse", matrix.inverse, A
+    yield "matrix.determinant", matrix.determinant, A
+    stream = p.StreamingRegression().fit(X, y)
+    yield "stream add, every row", lambda: list(map(p.StreamingRegression().add, X, y))
+    yield "stream merge", copy(stream).merge, stream
     for name in metrics.__all__:
         given = {"accuracy_score": (labels, labels), "log_loss": (labels, [v / 100 for v in x])}
         yield name, getattr(metrics, name), *given.get(name, (y, positive))

@@ -8,6 +8,7 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
 from itertools import cycle
@@ -33,64 +34,72 @@ def fitting(X, y, model=None):
     return lambda: (model or p.LinearRegression()).fit(X, y)
 
 
+def typical(work, draw, ours, theirs, rival, target):
+    """The median of five draws, since speed depends on the scales and offsets that are drawn."""
+    draws = (draw(seed=seed) for seed in range(5))
+    times = [race(partial(ours, *data), partial(theirs, *data), seconds=0.8) for data in draws]
+    low, _, middle, _, high = sorted(b / a for a, b in times)
+    took, spread = statistics.median(a for a, _ in times) * 1000, f"{low:.2f} to {high:.2f}"
+    print(f"{work:46}{took:9.3f} ms {middle:6.2f}x as fast as {rival} ({spread}; target {target})")
+
+
+def fit(X, y, exact=False):
+    return p.LinearRegression(exact=exact).fit(X, y)
+
+
 def core():
-    for kind in "mixed", "standard":
-        for n, width, target in (10_000, 10, "6, reach 10"), (2000, 50, 10):
-            X, y = make(n, width, kind)
-            faster(
-                f"fit {n:,} x {width}, {kind}",
-                fitting(X, y),
-                partial(textbook, X, y),
-                "textbook",
-                target,
-            )
-    X, y = make(10_000, 10)
-    faster(
-        "exact=True, 10,000 x 10",
-        fitting(X, y, p.LinearRegression(exact=True)),
-        partial(textbook, X, y),
-        "textbook",
-        1.3,
-    )
-    X, y = make(10_000, 10, noise=1e-6)
-    faster(
-        "near-perfect fit, 10,000 x 10", fitting(X, y), partial(textbook, X, y), "textbook", "none"
-    )
+    for work, draw, exact, target in [
+        ("fit 10,000 x 10", partial(make, 10_000, 10), False, "6, reach 10"),
+        ("fit 10,000 x 10, standard", partial(make, 10_000, 10, "standard"), False, 6),
+        ("fit 2,000 x 50", partial(make, 2000, 50), False, 10),
+        ("exact=True, 10,000 x 10", partial(make, 10_000, 10), True, 1.3),
+        ("near-perfect fit, 10,000 x 10", partial(make, 10_000, 10, noise=1e-6), False, "none"),
+    ]:
+        typical(work, draw, partial(fit, exact=exact), textbook, "textbook", target)
 
 
 def flat():
-    for kind in "mixed", "standard":
-        for n, target in (1000, 2), (100_000, 2.5):
-            X, y = make(n, 1, kind)
-            x = [row[0] for row in X]
-            faster(
-                f"fit {n:,} points, {kind}",
-                fitting(x, y),
-                partial(statistics.linear_regression, x, y),
-                "statistics",
-                target,
-            )
+    def points(n, kind, seed):
+        X, y = make(n, 1, kind, seed=seed)
+        return [row[0] for row in X], y
+
+    for n, kind, target in (100_000, "mixed", 2.5), (100_000, "standard", 2.5), (1000, "mixed", 2):
+        work, draw = f"fit {n:,} points, {kind}", partial(points, n, kind)
+        typical(work, draw, fit, statistics.linear_regression, "statistics", target)
 
 
-def scikit():
-    if find_spec("sklearn"):
-        from sklearn.linear_model import LinearRegression
+def peers():
+    if not find_spec("sklearn"):
+        return
+    import numpy
+    from sklearn.linear_model import LinearRegression
 
-        for n, width, target in (
-            (100, 3, 5),
-            (1000, 3, 1),
-            (100_000, 3, 1),
-            (100_000, 1, 1),
-            (10_000, 50, "none"),
-        ):
-            X, y = make(n, width)
-            faster(
-                f"fit {n:,} x {width}",
-                fitting(X, y),
-                fitting(X, y, LinearRegression()),
-                "scikit-learn",
-                target,
-            )
+    for n, width, target in (
+        (100, 3, 5),
+        (1000, 3, 1),
+        (100_000, 1, 1),
+        (100_000, 3, 1),
+        (10_000, 50, "none"),
+    ):
+        work, draw = f"fit {n:,} x {width}", partial(make, n, width)
+        typical(work, draw, fit, LinearRegression().fit, "scikit-learn", target)
+    for n, width in (10, 1), (10_000, 10):
+        X, y = make(n, width)
+        lstsq = partial(numpy.linalg.lstsq, numpy.c_[numpy.ones(n), X], numpy.array(y), rcond=None)
+        costs(f"fit {n:,} x {width}", fitting(X, y), lstsq, "lstsq on ready arrays", "none")
+
+
+def wide():
+    X, y = make(500, 100, "standard")
+    for work, given in (
+        ("floats", (X, y)),
+        ("exact", (X, y, True)),
+        ("dependent", ([row + row[:1] for row in X], y)),
+    ):
+        start = time.perf_counter()
+        with suppress(p.SingularMatrixError):
+            fit(*given)
+        print(f"{'500 x 100, ' + work:46}{time.perf_counter() - start:9.2f} s")
 
 
 def growth():
@@ -211,6 +220,6 @@ def processes():
 
 if __name__ == "__main__":
     print(sys.version)
-    for section in core, flat, scikit, family, processes, growth:
+    for section in core, flat, peers, wide, family, processes, growth:
         if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
             section()

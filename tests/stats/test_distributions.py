@@ -1,4 +1,4 @@
-"""Tails against mpmath. Its own functions stall at large df, so it integrates the densities."""
+"""Tails against the densities, integrated by mpmath: a method unlike the package's own."""
 
 from math import inf, isnan, nan
 
