@@ -7,9 +7,9 @@
 from __future__ import annotations
 
 from . import matrix
-from .core.model import NotFittedError
-from .core.regression import LinearRegression, baseLinearRegression
+from .base.model import NotFittedError
 from .matrix import SingularMatrixError
+from .regression import LinearRegression, baseLinearRegression
 
 __version__ = "0.1.0"
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from . import metrics
     from .display.explain import explain
     from .display.plots import plot, plot_residuals
+    from .files.sheet import read_csv
     from .formula.lm import FormulaRegression, lm
-    from .formula.sheet import read_csv
     from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
     from .models.lasso import Lasso
     from .models.logistic import LogisticRegression
@@ -48,7 +48,7 @@ _HOMES = {
     "plot": ".display.plots",
     "plot_residuals": ".display.plots",
     "predict_interval": ".stats.intervals",
-    "read_csv": ".formula.sheet",
+    "read_csv": ".files.sheet",
     "summary": ".stats.summary",
 }
 

@@ -11,9 +11,10 @@ from typing import Any
 from . import __version__
 
 # In an order in which each needs only those before it.
-_CORE = "compat rational cells inputs sums float_sums integers exact_sums solution"
-_CORE += " normal_equations dependence precise scores encoding model regression"
-MODULES = ["matrix", *[f"core/{name}" for name in _CORE.split()]]
+MODULES = ["matrix", "arithmetic/compat", "arithmetic/rational", "data/cells", "data/inputs"]
+MODULES += ["data/columns", "sums/sums", "sums/floats", "sums/exact", "base/fit", "digits/bound"]
+MODULES += ["digits/dependence", "digits/precise", "base/scores", "base/saved_format"]
+MODULES += ["base/model", "regression"]
 MODULES += ["models/curves", "models/streaming", "saving"]
 
 _HEAD = f'''"""purelinreg {__version__} in one file, made by python -m purelinreg.bundle."""

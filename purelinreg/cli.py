@@ -17,8 +17,8 @@ from typing import Any, NoReturn
 from . import __version__
 from .display.explain import explain_data
 from .display.plots import plot
+from .files.sheet import Sheet, open_csv
 from .formula.lm import FormulaLogistic, FormulaRegression
-from .formula.sheet import Sheet, open_csv
 from .stats.diagnose import diagnose
 from .stats.intervals import predict_interval
 from .stats.summary import summary

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from math import log, log1p
 from typing import Any
 
-from .core.cells import shown
-from .core.inputs import check_rows, read_columns
-from .core.scores import average, differences, paired, r2_score, root_mean_square, shares_of
-from .models.labels import accuracy_score, read_labels, sorted_labels
+from .base.accuracy import accuracy_score
+from .base.scores import average, differences, paired, r2_score, root_mean_square, shares_of
+from .data.cells import shown
+from .data.inputs import check_rows, read_columns
+from .data.labels import read_labels, sorted_labels
 
 __all__ = [
     "accuracy_score",

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from . import _public
-from .core.cells import shown
-from .core.encoding import FORMAT, checksum
-from .core.model import Model
+from .base.model import Model
+from .base.saved_format import FORMAT, checksum
+from .data.cells import shown
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

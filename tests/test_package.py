@@ -13,10 +13,16 @@ from .shared import ROOT
 
 LAYERS = [
     "matrix",
-    "core",
+    "arithmetic",
+    "data",
+    "sums",
+    "base",
+    "digits",
+    "regression",
     "models",
     "metrics",
     "stats",
+    "files",
     "formula",
     "display",
     "saving",
@@ -63,10 +69,9 @@ def test_import_loads_only_the_lesson():
     loaded = subprocess.check_output(
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
-    assert {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")} == {
-        "matrix",
-        "core",
-    }
+    assert {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")} == set(
+        LAYERS[: LAYERS.index("models")]
+    )
 
 
 def test_no_two_modules_of_the_bundle_share_a_name():

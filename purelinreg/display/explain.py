@@ -9,12 +9,12 @@ from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
 from .. import matrix
-from ..core.compat import ratio
-from ..core.exact_sums import exact_sums
-from ..core.inputs import Data, read_data
-from ..core.rational import working_digits
-from ..core.regression import least_squares
+from ..arithmetic.compat import ratio
+from ..arithmetic.rational import working_digits
+from ..data.inputs import Data, read_data
+from ..regression import least_squares
 from ..stats.tables import WIDTH, aligned, printable
+from ..sums.exact import exact_sums
 
 if TYPE_CHECKING:
     from ..matrix import Matrix, Number, Vector

@@ -7,9 +7,9 @@ from math import sqrt
 from statistics import quantiles
 from typing import Any
 
-from ..core.inputs import Data
-from ..core.model import Model
-from ..core.solution import Solution
+from ..base.fit import Solution
+from ..base.model import Model
+from ..data.inputs import Data
 from ..models.curves import ExponentialRegression
 from ..models.logistic import LogisticRegression
 from ..stats.distributions import normal_quantile

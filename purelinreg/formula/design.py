@@ -10,12 +10,13 @@ from math import exp, log, prod, sqrt
 from operator import mul
 from typing import Any
 
-from ..core.cells import shown
-from ..core.integers import Product
-from ..models.labels import sorted_labels
-from .dates import days_since
+from ..data.cells import shown
+from ..data.columns import Product
+from ..data.labels import sorted_labels
+from ..data.source import Chunk, Source, Wanted
+from ..files.dates import days_since
+from .in_memory import level_name
 from .parser import Variable, check_size
-from .source import Chunk, Source, Wanted, level_name
 
 _FUNCTIONS = {
     "log": (log, "only values above 0 have a logarithm"),

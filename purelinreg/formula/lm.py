@@ -7,19 +7,19 @@ from datetime import date
 from functools import reduce
 from typing import TYPE_CHECKING, Any
 
-from ..core.cells import is_sequence
-from ..core.exact_sums import ExactSums, exact_sums
-from ..core.inputs import Data, Layout
-from ..core.model import Model
-from ..core.precise import solve_precisely
-from ..core.regression import least_squares
-from ..core.scores import r2_score
+from ..base.model import Model
+from ..base.scores import r2_score
+from ..data.cells import is_sequence
+from ..data.inputs import Data, Layout
+from ..digits.precise import solve_precisely
+from ..files.sheet import Sheet
 from ..models.logistic import LogisticRegression
+from ..regression import least_squares
+from ..sums.exact import ExactSums, exact_sums
 from .design import Design
+from .in_memory import InMemory
 from .parser import Variable, parse
 from .rows import Rows, as_source, joined
-from .sheet import Sheet
-from .source import InMemory
 
 if TYPE_CHECKING:
     from typing_extensions import Self

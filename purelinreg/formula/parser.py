@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from ..core.inputs import MAX_COLUMNS
+from ..data.inputs import MAX_COLUMNS
 from ..models.curves import MAX_DEGREE
 
 _NAME = r"(?:[^\W\d_]|\.(?!\d))(?:[\w.]|[^\x00-\x7f\s])*"

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import compress
 from typing import Any
 
-from ..core.cells import as_list
-from ..core.inputs import Data, Layout, check_rows
-from ..core.integers import Product
+from ..data.cells import as_list
+from ..data.columns import Product
+from ..data.inputs import Data, Layout, check_rows
+from ..data.source import Chunk, Source
 from .design import Design
+from .in_memory import InMemory
 from .parser import Variable
-from .source import Chunk, InMemory, Source
 
 _WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
 

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from math import atanh, exp, inf
 
-from ..core.cells import logarithms, setting
-from ..core.compat import ratio
-from ..core.encoding import decode, encode
-from ..core.inputs import Data, Layout, read_data
-from ..core.integers import Product
-from ..core.model import Model
-from ..core.rational import Ratio
-from ..core.regression import least_squares
+from ..arithmetic.compat import ratio
+from ..arithmetic.rational import Ratio
+from ..base.model import Model
+from ..base.saved_format import decode, encode
+from ..data.cells import logarithms, setting
+from ..data.columns import Product
+from ..data.inputs import Data, Layout, read_data
 from ..matrix import SingularMatrixError
+from ..regression import least_squares
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..core.inputs import Data
-from ..core.normal_equations import reach, solution_for, solve_and_invert, solve_scaled
-from ..core.solution import Solution
-from ..core.sums import Sums
+from ..base.fit import Solution
+from ..data.inputs import Data
+from ..digits.bound import reach, solution_for, solve_and_invert, solve_scaled
 from ..matrix import SingularMatrixError, dot
+from ..sums.sums import Sums
 from .ridge import Penalised, shrunk
 
 if TYPE_CHECKING:

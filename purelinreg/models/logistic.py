@@ -7,13 +7,14 @@ from math import exp, fsum, log, log1p
 from operator import mul, sub
 from typing import TYPE_CHECKING, Any
 
-from ..core.cells import setting, shown
-from ..core.encoding import decode, encode
-from ..core.inputs import Data, Layout, read_columns
-from ..core.model import Model, json_scalar
-from ..core.solution import Solution
+from ..base.accuracy import accuracy_score
+from ..base.fit import Solution
+from ..base.model import Model, json_scalar
+from ..base.saved_format import decode, encode
+from ..data.cells import setting, shown
+from ..data.inputs import Data, Layout, read_columns
+from ..data.labels import read_labels, sorted_labels
 from ..matrix import dot
-from .labels import accuracy_score, read_labels, sorted_labels
 from .ridge import shrunk, solve_ridge
 
 if TYPE_CHECKING:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
-from ..core.cells import setting
-from ..core.inputs import Data, read_data
-from ..core.model import Model
-from ..core.normal_equations import solve_normal_equations
-from ..core.regression import least_squares
-from ..core.solution import Solution
-from ..core.sums import Sums
+from ..base.fit import Solution
+from ..base.model import Model
+from ..data.cells import setting
+from ..data.inputs import Data, read_data
+from ..digits.bound import solve_normal_equations
+from ..regression import least_squares
+from ..sums.sums import Sums
 from .wide import solve_wide_ridge
 
 if TYPE_CHECKING:

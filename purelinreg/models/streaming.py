@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import deque
 
-from ..core.cells import as_number, setting, shown
-from ..core.compat import quotient
-from ..core.encoding import decode, encode
-from ..core.exact_sums import ExactSums, exact_sums
-from ..core.inputs import Data, Layout, read_data
-from ..core.model import Model, NotFittedError
-from ..core.precise import solve_precisely
-from ..core.sums import pairs_of
+from ..arithmetic.compat import quotient
+from ..base.model import Model, NotFittedError
+from ..base.saved_format import decode, encode
+from ..data.cells import as_number, setting, shown
+from ..data.inputs import Data, Layout, read_data
+from ..digits.precise import solve_precisely
+from ..sums.exact import ExactSums, exact_sums
+from ..sums.sums import pairs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
-    from ..core.solution import Solution
+    from ..base.fit import Solution
     from ..matrix import Vector
 
 

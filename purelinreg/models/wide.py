@@ -9,12 +9,12 @@ from fractions import Fraction
 from operator import mul
 
 from .. import matrix
-from ..core.compat import ratio
-from ..core.dependence import check_enough
-from ..core.inputs import Data
-from ..core.precise import nearest_float
-from ..core.rational import Precise, working_digits
-from ..core.solution import Solution
+from ..arithmetic.compat import ratio
+from ..arithmetic.rational import Precise, working_digits
+from ..base.fit import Solution
+from ..data.inputs import Data
+from ..digits.dependence import check_enough
+from ..digits.precise import nearest_float
 from ..matrix import dot
 
 

@@ -9,12 +9,12 @@ from math import dist, fsum, hypot, nan, sqrt
 from operator import mul, truediv
 from typing import Any, NamedTuple
 
-from ..core.compat import ratio
-from ..core.inputs import Data, Layout
-from ..core.model import Model
-from ..core.regression import least_squares
-from ..core.solution import Solution
+from ..arithmetic.compat import ratio
+from ..base.fit import Solution
+from ..base.model import Model
+from ..data.inputs import Data, Layout
 from ..matrix import SingularMatrixError, dot
+from ..regression import least_squares
 from .distributions import chi2_tail, f_tail
 from .findings import SHAPIRO_LIMIT, findings, findings_text
 from .normality import jarque_bera, shapiro_wilk

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
-from ..core.model import Model
-from ..core.solution import Solution
+from ..base.fit import Solution
+from ..base.model import Model
 from .variance import noise_and_margin, standard_errors, unpenalised
 
 

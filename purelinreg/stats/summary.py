@@ -7,8 +7,8 @@ from fractions import Fraction
 from math import inf, log, nan, tau
 from typing import Any
 
-from ..core.model import Model
-from ..core.solution import Solution
+from ..base.fit import Solution
+from ..base.model import Model
 from .distributions import f_tail, normal_tail, t_tail
 from .tables import summary_html, summary_text
 from .variance import fraction, noise_and_margin, residual_df, root, standard_errors, unpenalised

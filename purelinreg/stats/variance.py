@@ -9,10 +9,10 @@ from fractions import Fraction
 from math import inf, lcm, ldexp, nan, sqrt
 from typing import Any
 
-from ..core.compat import BLOCK, ratio
-from ..core.integers import integers
-from ..core.model import Model
-from ..core.solution import Solution
+from ..arithmetic.compat import BLOCK, ratio
+from ..base.fit import Solution
+from ..base.model import Model
+from ..data.columns import integers
 from ..matrix import dot
 from .distributions import normal_quantile, t_quantile
 

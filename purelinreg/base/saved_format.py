@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .compat import quotient, ratio
-from .rational import Ratio
-from .solution import Solution
+from ..arithmetic.compat import quotient, ratio
+from ..arithmetic.rational import Ratio
+from .fit import Solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from math import nan, sqrt
 
-from .compat import dist, fsum, mul
-from .inputs import check_rows, read_columns, read_weights
-from .rational import Ratio
+from ..arithmetic.compat import dist, fsum, mul
+from ..arithmetic.rational import Ratio
+from ..data.inputs import check_rows, read_columns, read_weights
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from math import isfinite
 
+from ..arithmetic.rational import Precise, working_digits
+from ..data.inputs import Data
 from ..matrix import SingularMatrixError
+from ..sums.exact import ExactSums, exact_sums
+from ..sums.sums import Sums
+from .bound import gain, reach, solve_normal_equations
 from .dependence import check_enough, dependence_error, inflated, only_rounding_apart
-from .exact_sums import ExactSums, exact_sums
-from .inputs import Data
-from .normal_equations import gain, reach, solve_normal_equations
-from .rational import Precise, working_digits
-from .sums import Sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from ..base.fit import Solution
     from ..matrix import Number
-    from .solution import Solution
 
     Solver = Callable[[Sums], list[Solution]]
 

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from ..arithmetic.compat import BLOCK, lcm, mul, ratio
+from ..data.columns import Product, integers
+from ..data.inputs import Data, log_total
 from ..matrix import dot
-from .compat import BLOCK, lcm, mul, ratio
-from .inputs import Data, log_total
-from .integers import Product, integers
 from .sums import pairs_of
 
 TYPE_CHECKING = False

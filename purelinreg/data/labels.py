@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Any
 
-from ..core.cells import shown, unwrap
-from ..core.inputs import check_rows, split_columns
-from ..core.scores import average, shares_of
+from .cells import shown, unwrap
+from .inputs import split_columns
 
 
 def is_missing(value: Any) -> bool:
@@ -39,14 +38,3 @@ def sorted_labels(labels: Iterable[Any]) -> list[Any]:
         return sorted(distinct)
     except TypeError:
         return sorted(distinct, key=repr)
-
-
-def accuracy_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
-    """The share of labels that are right.
-
-    >>> accuracy_score(["a", "b", "b", "b"], ["a", "b", "b", "a"])
-    0.75
-    """
-    truth, guesses = read_labels(y_true, "y_true"), read_labels(y_pred, "y_pred")
-    check_rows(len(guesses), "y_pred", len(truth), "y_true")
-    return average([a == b for a, b in zip(truth, guesses)], shares_of(sample_weight, len(truth)))

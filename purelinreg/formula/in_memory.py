@@ -1,61 +1,18 @@
-"""Where a formula's columns come from, and the source for data that is already in Python."""
+"""Named columns that are already in Python, as a source for a formula."""
 
 from __future__ import annotations
 
-from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from datetime import date
-from difflib import get_close_matches
 from math import isfinite
 from os import PathLike
 from typing import Any
 
-from ..core.cells import as_list, as_number, shown, unwrap
-from ..core.compat import ratio
-from ..core.inputs import as_table, check_rows, column_keys
-from ..models.labels import is_missing
-
-Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
-# Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.
-Wanted = dict[str, str]
-
-
-class Source(ABC):
-    """Named columns of numbers, text or dates, with None for a missing value."""
-
-    names: list[str]
-    declared: dict[str, list[str]] = {}  # The order of levels, for columns that come with one.
-    title = "data"
-    unit = "row"
-
-    @abstractmethod
-    def kinds(self, wanted: Wanted) -> dict[str, str]:
-        """Whether each is "number", "text" or "date"."""
-
-    @abstractmethod
-    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        """The wanted columns, some rows at a time."""
-
-    def matches(self, name: str) -> list[int]:
-        return [j for j, known in enumerate(self.names) if known == name]
-
-    def find(self, name: str) -> int:
-        found = self.matches(name)
-        if len(found) > 1:
-            raise ValueError(f"{self.title} has {len(found)} columns named {name!r}: rename one")
-        if found:
-            return found[0]
-        lower = {known.lower(): known for known in self.names if known}
-        close = get_close_matches(name.lower(), lower, 1) or [k for k in lower if name.lower() in k]
-        listed = ", ".join(map(shown, self.names[:12])) + ", ..." * (len(self.names) > 12)
-        hint = f"did you mean `{lower[close[0]]}`?" if close else f"its columns are {listed}"
-        raise ValueError(f"{self.title} has no column {name!r}; {hint}")
-
-    def fault(self, position: int, name: str, value: Any, remedy: str) -> ValueError:
-        what = "missing" if value is None else shown(value)
-        return ValueError(
-            f"{self.title} {self.unit} {position}, column {name!r} is {what}: {remedy}"
-        )
+from ..arithmetic.compat import ratio
+from ..data.cells import as_list, as_number, shown, unwrap
+from ..data.inputs import as_table, check_rows, column_keys
+from ..data.labels import is_missing
+from ..data.source import Chunk, Source, Wanted
 
 
 class InMemory(Source):

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .cells import as_number, shown, unwrap
-from .encoding import FORMAT, checksum, decode_solution, encode_solution
-from .inputs import Layout, read_columns, read_data, read_new_rows
+from ..data.cells import as_number, shown, unwrap
+from ..data.inputs import Layout, read_columns, read_data, read_new_rows
+from .saved_format import FORMAT, checksum, decode_solution, encode_solution
 from .scores import r2_score
 
 TYPE_CHECKING = False
@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 
     from typing_extensions import Self
 
+    from ..data.inputs import Data
     from ..matrix import Matrix, Vector
-    from .inputs import Data
-    from .solution import Solution
+    from .fit import Solution
 
 
 class NotFittedError(ValueError):

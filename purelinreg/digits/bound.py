@@ -5,13 +5,13 @@ from __future__ import annotations
 from math import sqrt
 
 from .. import matrix
+from ..base.fit import Solution
 from ..matrix import dot
-from .solution import Solution
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..matrix import Matrix, Number, Vector
-    from .sums import Sums
+    from ..sums.sums import Sums
 
 PROMISE = 1e-11  # The largest relative error that we let through.
 ROUNDING = 3 * 2.0**-53  # What a few operations in floats may leave in a value, relative to it.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import frexp, trunc
 
-from .compat import lcm, mul, ratio
+from ..arithmetic.compat import lcm, mul, ratio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,12 +30,44 @@ class Product:
         return iter(_multiplied([([float(v) for v in column], k) for column, k in self.factors]))
 
 
-def integers(column: Vector | Product) -> tuple[list[int], int]:
+class Sparse:
+    """A column that is zero but in a few rows, as a factor's dummies are.
+
+    rows is in rising order, and values holds one number for each of them.
+    """
+
+    def __init__(self, length: int, rows: list[int], values: Vector | Product) -> None:
+        self.length, self.rows, self.values = length, rows, values
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, rows: slice) -> Sparse:
+        start, stop = rows.start, min(rows.stop, self.length)
+        first = len([row for row in self.rows if row < start])
+        kept = [row - start for row in self.rows if start <= row < stop]
+        return Sparse(stop - start, kept, self.values[first : first + len(kept)])
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self.spread(list(self.values)))
+
+    def spread(self, values: Vector) -> Vector:
+        """A full column, with these values in the rows that are not zero."""
+        column = [0] * self.length
+        for row, value in zip(self.rows, values):
+            column[row] = value
+        return column
+
+
+def integers(column: Vector | Product | Sparse) -> tuple[list[int], int]:
     """Numerators and their common denominator.
 
     >>> integers([1, 0.5, 0.75])
     ([4, 2, 3], 4)
     """
+    if isinstance(column, Sparse):
+        tops, bottom = integers(column.values)
+        return column.spread(tops), bottom
     if isinstance(column, Product):
         factors, denominator = [], 1
         for values, power in column.factors:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ..arithmetic.compat import BLOCK, fsum
 from .cells import as_list, is_sequence, logarithms, numbers, shown, unwrap
-from .compat import BLOCK, fsum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

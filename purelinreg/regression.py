@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from .compat import MICROPYTHON
-from .dependence import check_enough
-from .float_sums import float_sums
-from .inputs import Data, read_data
-from .model import Model
-from .normal_equations import keeps_promise, solve_normal_equations
-from .precise import fit_exactly
+from .arithmetic.compat import MICROPYTHON
+from .base.model import Model
+from .data.inputs import Data, read_data
+from .digits.bound import keeps_promise, solve_normal_equations
+from .digits.dependence import check_enough
+from .digits.precise import fit_exactly
+from .sums.floats import float_sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from .precise import Solver
-    from .solution import Solution
+    from .base.fit import Solution
+    from .digits.precise import Solver
 
 SMALL = 250  # Up to this many values, exact sums cost next to nothing.
 

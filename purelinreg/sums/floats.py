@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from math import sqrt
 
+from ..arithmetic.compat import BLOCK, dist
+from ..data.cells import fits_in_floats
 from ..matrix import dot
-from .cells import fits_in_floats
-from .compat import BLOCK, dist
 from .sums import Sums, pairs_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from ..data.inputs import Data
     from ..matrix import Matrix, Vector
-    from .inputs import Data
 
 PRECISION = 8e-16  # Covers the sums and their elimination; tests/core/test_promises.py checks it.
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from math import isfinite, log
 
-from .compat import ratio
-from .rational import Ratio
+from ..arithmetic.compat import ratio
+from ..arithmetic.rational import Ratio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+from ..arithmetic.rational import Precise
 from ..matrix import SingularMatrixError, dot
-from .normal_equations import ROUNDING
-from .rational import Precise
+from .bound import ROUNDING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ..matrix import Matrix
-    from .sums import Sums
+    from ..sums.sums import Sums
 
 
 def check_enough(rows: int, needed: int) -> None:

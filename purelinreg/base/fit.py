@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from math import isfinite
 
+from ..arithmetic.compat import BLOCK, lcm, quotient
+from ..data.columns import integers
 from ..matrix import dot
-from .compat import BLOCK, lcm, quotient
-from .integers import integers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
     from ..matrix import Matrix, Number, Vector
-    from .sums import Sums
+    from ..sums.sums import Sums
 
 
 class Solution:

@@ -7,8 +7,8 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
+from ..data.source import Chunk, Source, Wanted
 from .grid import Grid
-from .source import Chunk, Source, Wanted
 from .survey import Survey, loosely
 
 

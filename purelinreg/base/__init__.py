@@ -1,0 +1,1 @@
+"""What every model shares: its fits, its interface and its saved form."""

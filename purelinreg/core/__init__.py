@@ -1,1 +1,0 @@
-"""Least squares itself. The lesson is regression.py and normal_equations.py; the rest helps."""

@@ -1,0 +1,68 @@
+"""Named columns, wherever they come from: what a formula reads."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from .cells import shown
+
+Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
+# Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.
+Wanted = dict[str, str]
+
+
+class Source(ABC):
+    """Named columns of numbers, text or dates, with None for a missing value."""
+
+    names: list[str]
+    declared: dict[str, list[str]] = {}  # The order of levels, for columns that come with one.
+    title = "data"
+    unit = "row"
+
+    @abstractmethod
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        """Whether each is "number", "text" or "date"."""
+
+    @abstractmethod
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        """The wanted columns, some rows at a time."""
+
+    def notes(self, names: list[str]) -> list[str]:
+        """What a reader of the summary should know about how these columns were read."""
+        return []
+
+    def markers(self, name: str) -> list[str]:
+        """The cells that were taken for missing in a column that has been read."""
+        return []
+
+    def conventions(self, names: list[str]) -> dict[str, Any]:
+        """How these columns were spelt, as JSON, so that new rows can be read in the same way."""
+        return {}
+
+    def for_prediction(self, conventions: dict[str, Any]) -> Source:
+        """The same source, as new rows for a model whose own data had these conventions."""
+        return self
+
+    def matches(self, name: str) -> list[int]:
+        return [j for j, known in enumerate(self.names) if known == name]
+
+    def find(self, name: str) -> int:
+        found = self.matches(name)
+        if len(found) > 1:
+            raise ValueError(f"{self.title} has {len(found)} columns named {name!r}: rename one")
+        if found:
+            return found[0]
+        lower = {known.lower(): known for known in self.names if known}
+        close = get_close_matches(name.lower(), lower, 1) or [k for k in lower if name.lower() in k]
+        listed = ", ".join(map(shown, self.names[:12])) + ", ..." * (len(self.names) > 12)
+        hint = f"did you mean `{lower[close[0]]}`?" if close else f"its columns are {listed}"
+        raise ValueError(f"{self.title} has no column {name!r}; {hint}")
+
+    def fault(self, position: int, name: str, value: Any, remedy: str) -> ValueError:
+        what = "missing" if value is None else shown(value)
+        return ValueError(
+            f"{self.title} {self.unit} {position}, column {name!r} is {what}: {remedy}"
+        )

@@ -1,0 +1,1 @@
+"""From columns to their sums of products, in floats or exactly. The speed tricks live here."""
