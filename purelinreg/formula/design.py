@@ -1,152 +1,205 @@
-"""The columns that a formula makes from a table, by R's rules."""
+"""The design matrix: the columns that a formula makes from a table."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from datetime import date
+from collections import defaultdict
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
 from itertools import product
-from math import exp, log, prod, sqrt
-from operator import mul
-from typing import Any
+from math import prod
+from typing import Any, NamedTuple
 
 from ..data.cells import shown
-from ..data.columns import Product
-from ..data.labels import sorted_labels
+from ..data.columns import Sparse
+from ..data.expression import Expression
 from ..data.source import Chunk, Source, Wanted
-from ..files.dates import days_since
+from ..matrix import SingularMatrixError
 from .in_memory import level_name
-from .parser import Variable, check_size
-
-_FUNCTIONS = {
-    "log": (log, "only values above 0 have a logarithm"),
-    "sqrt": (sqrt, "only values of 0 or more have a square root"),
-    "exp": (exp, "its exp is too large for a float"),
-}
+from .monomials import Monomial, as_monomial
+from .parser import Formula, check_expansion, term_label
+from .values import Evaluator
 
 
-@dataclass
+class DesignTerm(NamedTuple):
+    label: str
+    columns: list[int]  # Their positions, not counting the intercept.
+
+
+class NamedMonomial(NamedTuple):
+    """A column as constant · Π value^power, where each value is known by its label."""
+
+    constant: Fraction
+    powers: dict[str, int]
+
+
+class _ExpandedTerm(NamedTuple):
+    """A term has a column for each cell: its numeric part in that cell's rows, and 0 elsewhere."""
+
+    label: str
+    numeric_part: Monomial
+    factors: list[Expression]
+    cells: list[tuple[str, ...]]  # A level of each factor. With no factors, one cell has all rows.
+    names: list[str]
+
+
 class Design:
-    """A parsed formula with what was learnt from the data, which later rows must agree with."""
+    """A formula with what was learnt from the data, which later rows must agree with.
 
-    variables: list[Variable]
-    terms: list[list[int]]
-    intercept: bool
-    levels: dict[str, list[str]] = field(default_factory=dict)  # By the variable's label.
-    origins: dict[str, int] = field(default_factory=dict)  # Day 0 of each column of dates.
-    texts: list[str] = field(default_factory=list)
+    levels holds each factor's levels by its label, and the first is the baseline.
+    fully_coded holds, for each term, the factors whose baseline gets a column too.
+    origins holds day 0 of each column of dates, as an ordinal.
+    texts names the columns that were text in the fit.
+    """
 
-    @property
-    def predictors(self) -> list[Variable]:
-        return [self.variables[i] for i in sorted({i for term in self.terms for i in term})]
+    def __init__(
+        self,
+        formula: Formula,
+        levels: dict[str, list[str]],
+        fully_coded: list[list[Expression]],
+        origins: dict[str, int],
+        texts: list[str],
+    ) -> None:
+        self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
+        self.levels, self.fully_coded = levels, fully_coded
+        self.origins, self.texts = origins, texts
+        self._terms: list[_ExpandedTerm] = []
+        width = 0
+        for variables, coded in zip(formula.terms, fully_coded):
+            self._terms.append(self._expanded(variables, coded))
+            width += len(self._terms[-1].cells)
+            check_expansion(width)
+
+    def _expanded(
+        self, variables: tuple[Expression, ...], coded: list[Expression]
+    ) -> _ExpandedTerm:
+        numbers, factors, choices = [], [], []
+        for variable in variables:
+            levels = self.levels.get(variable.label)
+            if levels:
+                factors.append(variable)
+                choices.append(levels if variable in coded else levels[1:])
+            else:
+                numbers.append(as_monomial(variable))
+        check_expansion(prod(map(len, choices)))
+        # As in R, the first factor varies fastest, where product() would vary the last.
+        cells = [cell[::-1] for cell in product(*choices[::-1])]
+        labels = {variable: variable.label for variable in variables}
+        names = []
+        for cell in cells:
+            level_of = dict(zip(factors, cell))
+            names.append(":".join(label + level_of.get(v, "") for v, label in labels.items()))
+        numeric_part = reduce(Monomial.times, numbers) if numbers else Monomial(Fraction(1), {})
+        return _ExpandedTerm(term_label(variables), numeric_part, factors, cells, names)
 
     def wanted(self) -> Wanted:
-        """The predictors' columns. What was text in the fit stays text, even if all digits."""
-        ways = {v.column: "labels" for v in self.predictors if v.function == "factor"}
-        ways |= dict.fromkeys(self.texts, "text")
-        return {v.column: ways.get(v.column, "") for v in self.predictors}
-
-    def learn(self, source: Source, wanted: Wanted, chunks: Iterator[Chunk]) -> None:
-        """Find the levels and the first dates. chunks is read only if there are any to find."""
-        kinds = source.kinds(wanted)
-        self.texts = [name for name in self.wanted() if kinds[name] == "text"]
-        seen: dict[Variable, set[Any]] = {
-            v: set()
-            for v in self.predictors
-            if v.function == "factor" or (kinds[v.column] == "text" and not v.function)
-        }
-        dated = {v.column for v in self.predictors if kinds[v.column] == "date" and v not in seen}
-        for _, columns in chunks if seen or dated else ():
-            for variable, values in seen.items():
-                values.update(columns[variable.column])
-                check_size(len(values) - 1)
-            for name in dated:
-                first = min(map(date.toordinal, columns[name]))
-                self.origins[name] = min(first, self.origins.get(name, first))
-        for variable, values in seen.items():
-            declared = [
-                level for level in source.declared.get(variable.column, ()) if level in values
-            ]
-            levels = declared or list(dict.fromkeys(map(level_name, sorted_labels(values))))
-            if len(levels) < 2:
-                raise ValueError(f"{variable.label} has only the levels {levels}: drop it")
-            self.levels[variable.label] = levels
-        check_size(sum(prod(map(len, choices)) for choices in self._choices()))
-
-    def _choices(self) -> Iterator[list[list[tuple[Variable, str | None]]]]:
-        """For each variable of each term: its levels that get a column, or None for a number.
-
-        A factor gives up its first level only if the term without it is already in the model.
-        """
-        needs_baseline = not self.intercept
-        for place, term in enumerate(self.terms):
-            choices: list[list[tuple[Variable, str | None]]] = []
-            for i in term:
-                variable, rest = self.variables[i], set(term) - {i}
-                levels = self.levels.get(variable.label)
-                if levels and (not rest or any(map(rest.issubset, self.terms[:place]))):
-                    levels, needs_baseline = levels if needs_baseline else levels[1:], False
-                choices.append(
-                    [(variable, level) for level in levels] if levels else [(variable, None)]
-                )
-            yield choices
-
-    def _recipes(self) -> list[tuple[tuple[Variable, str | None], ...]]:
-        """What to multiply for each column. As in R, a term's first variable varies fastest."""
-        return [parts[::-1] for choices in self._choices() for parts in product(*choices[::-1])]
+        return self.formula.wanted(self.texts)
 
     def names(self) -> list[str]:
-        return [
-            ":".join(v.label + (level or "") for v, level in parts) for parts in self._recipes()
-        ]
+        return [name for term in self._terms for name in term.names]
 
-    def values(self, variable: Variable, chunk: Chunk, source: Source) -> list[Any]:
-        """A variable's level names, or its numbers before any power."""
-        (positions, columns), name = chunk, variable.column
-        cells = columns[name]
+    def terms(self) -> list[DesignTerm]:
+        terms, start = [], 0
+        for term in self._terms:
+            stop = start + len(term.cells)
+            terms.append(DesignTerm(term.label, list(range(start, stop))))
+            start = stop
+        return terms
 
-        def fault(cell: Any, remedy: str) -> ValueError:
-            return source.fault(positions[cells.index(cell)], name, cell, remedy)
+    def baselines(self) -> dict[str, str]:
+        """By each factor's label, the level that some term leaves out."""
+        return {
+            factor.label: self.levels[factor.label][0]
+            for term, coded in zip(self._terms, self.fully_coded)
+            for factor in term.factors
+            if factor not in coded
+        }
 
-        if levels := self.levels.get(variable.label):
-            names = {cell: level_name(cell) for cell in dict.fromkeys(cells)}
-            for cell, level in names.items():
-                if level not in levels:
-                    raise fault(cell, f"the fit saw no such level; use one of {shown(levels)}")
-            return list(map(names.__getitem__, cells))
-        dated = name in self.origins
-        if cells and (isinstance(cells[0], str) or isinstance(cells[0], date) != dated):
-            raise fault(cells[0], f"{variable.label} needs {'dates' if dated else 'numbers'} here")
-        numbers = [days_since(self.origins[name], cell) for cell in cells] if dated else cells
-        if variable.function not in _FUNCTIONS:
-            return numbers
-        function, reason = _FUNCTIONS[variable.function]
-        results: list[float] = []
-        try:
-            results.extend(map(function, numbers))
-        except (ValueError, OverflowError):
-            raise fault(cells[len(results)], f"{reason}, so correct it or leave it out") from None
-        return results
+    def definitions(self) -> dict[str, Expression]:
+        """What the labels in monomials() stand for. A label that is not here is a dummy's."""
+        return {atom.label: atom for term in self._terms for atom in term.numeric_part.powers}
+
+    def monomials(self) -> list[NamedMonomial]:
+        """One for each column: I(x^2/10):g gives 1/10 with {"x": 2, "gb": 1}."""
+        numeric_labels = set(self.definitions())
+        monomials = []
+        for term in self._terms:
+            for cell in term.cells:
+                powers = {atom.label: power for atom, power in term.numeric_part.powers.items()}
+                for factor, level in zip(term.factors, cell):
+                    dummy = factor.label + level
+                    if dummy in numeric_labels:  # Level 1 of g, say, beside a column named g1.
+                        dummy = f"{factor.label}[{level}]"
+                    powers[dummy] = 1
+                monomials.append(NamedMonomial(term.numeric_part.constant, powers))
+        return monomials
 
     def columns(self, chunk: Chunk, source: Source) -> list[Any]:
-        values = {variable: self.values(variable, chunk, source) for variable in self.predictors}
+        """Each is a list, a Product, or a Sparse if it involves a factor."""
+        evaluator = Evaluator(chunk, source, self.origins)
         # Beside its powers x itself must count as exact, or they would seem to differ by rounding.
-        powered = {variable.column for variable in values if variable.power > 1}
+        powered = {
+            atom
+            for term in self._terms
+            for atom, power in term.numeric_part.powers.items()
+            if power > 1
+        }
         columns: list[Any] = []
-        for parts in self._recipes():
-            factors = [
-                (
-                    values[v] if level is None else [int(cell == level) for cell in values[v]],
-                    v.power,
-                )
-                for v, level in parts
-            ]
-            numeric = [v.column for v, level in parts if level is None]
-            if len(numeric) > 1 or powered.intersection(numeric):
-                columns.append(Product(factors))
-            else:
-                column = factors[0][0]
-                for dummy, _ in factors[1:]:
-                    column = list(map(mul, column, dummy))
-                columns.append(column)
+        for term in self._terms:
+            exact = not powered.isdisjoint(term.numeric_part.powers)
+            if not term.factors:
+                columns.append(evaluator.column(term.numeric_part, exact))
+                continue
+            rows_of = self._rows_of_cells(term.factors, evaluator)
+            for cell in term.cells:
+                rows = rows_of.get(cell, [])
+                values = evaluator.column(term.numeric_part, exact, rows)
+                columns.append(Sparse(evaluator.rows, rows, values))
         return columns
+
+    def empty_cell(self, chunks: Iterable[Chunk], source: Source) -> SingularMatrixError | None:
+        """The error for a singular fit, if an interaction has levels that never come together."""
+        crossed = [term for term in self._terms if len(term.factors) > 1]
+        if not crossed:
+            return None
+        seen: dict[str, set[tuple[str, ...]]] = {term.label: set() for term in crossed}
+        for chunk in chunks:
+            evaluator = Evaluator(chunk, source, self.origins)
+            for term in crossed:
+                seen[term.label].update(self._rows_of_cells(term.factors, evaluator))
+        for term in crossed:
+            labels = [factor.label for factor in term.factors]
+            for cell in product(*[self.levels[label] for label in labels]):
+                if cell not in seen[term.label]:
+                    return _empty_cell_error(term.label, labels, cell)
+        return None
+
+    def _rows_of_cells(
+        self, factors: list[Expression], evaluator: Evaluator
+    ) -> dict[tuple[str, ...], list[int]]:
+        rows_of = defaultdict(list)
+        for row, cell in enumerate(zip(*[self._level_by_row(f, evaluator) for f in factors])):
+            rows_of[cell].append(row)
+        return rows_of
+
+    def _level_by_row(self, factor: Expression, evaluator: Evaluator) -> list[str]:
+        if factor.operator not in ("column", "factor"):  # A comparison.
+            return ["TRUE" if value else "FALSE" for value in evaluator.numbers(factor)]
+        (name,) = factor.column_names()
+        cells, levels = evaluator.cells[name], self.levels[factor.label]
+        known = set(levels)
+        level_of = {cell: level_name(cell) for cell in dict.fromkeys(cells)}
+        for cell, level in level_of.items():
+            if level not in known:
+                remedy = f"the fit saw no such level; use one of {shown(levels)}"
+                raise evaluator.fault(factor, cells.index(cell), remedy)
+        return [level_of[cell] for cell in cells]
+
+
+def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> SingularMatrixError:
+    levels = [shown(level).strip("'") for level in cell]
+    first, *others = [f"{factor} = {level}" for factor, level in zip(factors, levels)]
+    return SingularMatrixError(
+        f"no row has {first} with {' and '.join(others)}, so {term} cannot be estimated: "
+        f"add such rows, or leave the interaction out, as in {' + '.join(factors)}"
+    )

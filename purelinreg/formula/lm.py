@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from copy import deepcopy
 from datetime import date
 from functools import reduce
 from typing import TYPE_CHECKING, Any
@@ -10,20 +9,26 @@ from typing import TYPE_CHECKING, Any
 from ..base.model import Model
 from ..base.scores import r2_score
 from ..data.cells import is_sequence
+from ..data.expression import Expression
 from ..data.inputs import Data, Layout
 from ..digits.precise import solve_precisely
 from ..files.sheet import Sheet
+from ..matrix import SingularMatrixError
 from ..models.logistic import LogisticRegression
 from ..regression import least_squares
 from ..sums.exact import ExactSums, exact_sums
 from .design import Design
 from .in_memory import InMemory
-from .parser import Variable, parse
-from .rows import Rows, as_source, joined
+from .learning import learn_design
+from .parser import parse_formula
+from .rows import Rows, as_source, joined_chunks, rows_to_predict
+from .saved_design import decode_design, decode_format_1_design, encode_design
+from .values import Evaluator
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
+    from ..data.source import Chunk
     from ..matrix import Matrix
 
 
@@ -55,22 +60,27 @@ class FormulaRegression(Model):
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
         source = as_source(X)
-        design = Design(*parse(self.formula, source.names, source.find))
-        rows = Rows(design, source, y, sample_weight)
-        design.learn(source, rows.wanted, rows.chunks())
-        self._solve(rows)
+        rows = Rows(parse_formula(self.formula, source), source, y, sample_weight)
+        design = learn_design(rows)
+        try:
+            self._solve(design, rows)
+        except SingularMatrixError as error:
+            raise design.empty_cell(rows.chunks(), source) or error from None
         self._design, self.dropped, self._x = design, rows.dropped, Layout(list(design.wanted()))
         self._weights_name = sample_weight if isinstance(sample_weight, str) else None
         return self
 
-    def _solve(self, rows: Rows) -> None:
-        intercept, x = rows.design.intercept, Layout(rows.design.names())
+    def _solve(self, design: Design, rows: Rows) -> None:
+        intercept, x = design.intercept, Layout(design.names())
         if isinstance(rows.source, Sheet):  # Exact sums add up, so a file need not be held.
-            sums = reduce(ExactSums.plus, (exact_sums(rows.data(chunk)) for chunk in rows.chunks()))
+            sums = reduce(
+                ExactSums.plus,
+                (exact_sums(_chunk_data(design, rows, chunk)) for chunk in rows.chunks()),
+            )
             fits = solve_precisely(sums, intercept, x.labels)
         else:
-            fits = least_squares(rows.data(joined(rows.chunks())), intercept)
-        self._keep(fits, x, rows.y_layout)
+            fits = least_squares(_chunk_data(design, rows, rows.kept().chunk), intercept)
+        self._keep(fits, x, Layout([design.response.label], flat=True))
 
     def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
         """R² on the scale of the formula's left side, over the rows with no missing value."""
@@ -83,27 +93,24 @@ class FormulaRegression(Model):
             X = X.to_dict()
         single = isinstance(X, dict) and not any(map(is_sequence, X.values()))
         source, wanted = as_source([X] if single else X), self._design.wanted()
-        positions, columns = chunk = joined(source.chunks(wanted), wanted)
-        for name, column in columns.items():
-            if None in column:
-                remedy = "fill it in or leave the row out"
-                raise source.fault(positions[column.index(None)], name, None, remedy)
+        positions, _ = chunk = rows_to_predict(source, wanted)
         return self._design.columns(chunk, source), len(positions), single
 
     def _observed(self, X: Any, y: Any, weights: Any) -> Data:
         self._fitted()
         design, weights = self._design, self._weights_name if weights is None else weights
-        rows = Rows(design, as_source(X), y, weights)
-        chunk = joined(rows.chunks())
-        data = rows.data(chunk, labels=bool(self._deviances))
+        rows = Rows(design.formula, as_source(X), y, weights, design.texts)
+        chunk = joined_chunks(rows.chunks())
+        data = _chunk_data(design, rows, chunk, labels=bool(self._deviances))
         numeric = [] if design.levels else self._x.labels
-        data.raw = [design.values(Variable(name), chunk, rows.source) for name in numeric]
+        evaluator = Evaluator(chunk, rows.source, design.origins)
+        data.raw = [evaluator.numbers(Expression("column", text=name)) for name in numeric]
         data.positions, data.unit = chunk[0], rows.source.unit
         return data
 
     def _terms(self, columns: Matrix) -> list[Any]:
         """From numeric columns, with dates as days: how a plot traces the curve."""
-        undated = Design(self._design.variables, self._design.terms, self._design.intercept)
+        undated = Design(self._design.formula, {}, self._design.fully_coded, {}, [])
         source = InMemory(dict(zip(self._x.labels, columns)))
         return undated.columns(next(source.chunks(undated.wanted())), source)
 
@@ -128,20 +135,26 @@ class FormulaRegression(Model):
         return " ".join([super().__repr__(), *(self._notes() if self._solutions else [])])
 
     def _state(self) -> dict[str, Any]:
-        design = deepcopy(vars(self._design))
-        design["variables"] = list(map(list, design["variables"]))
+        design = encode_design(self._design)
         ours = {"design": design, "weights": self._weights_name, "dropped": self.dropped}
         return super()._state() | ours
 
     def _restore(self, state: dict[str, Any]) -> None:
         super()._restore(state)
-        self._design = Design(**deepcopy(state["design"]))
-        self._design.variables = [Variable(*variable) for variable in self._design.variables]
+        decode = decode_format_1_design if "variables" in state["design"] else decode_design
+        self._design = decode(state["design"])
         self._weights_name, self.dropped = state["weights"], state["dropped"]
 
 
 class FormulaLogistic(FormulaRegression, LogisticRegression):
     """The command line's --logistic."""
 
-    def _solve(self, rows: Rows) -> None:
-        self._fit(rows.data(joined(rows.chunks()), labels=True), rows.design.intercept, 0.0)
+    def _solve(self, design: Design, rows: Rows) -> None:
+        self._fit(_chunk_data(design, rows, rows.kept().chunk, labels=True), design.intercept, 0.0)
+
+
+def _chunk_data(design: Design, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
+    y = rows.response_labels(design, chunk) if labels else rows.response_values(design, chunk)
+    x_layout, y_layout = Layout(design.names()), Layout([design.response.label], flat=True)
+    weights = rows.weight_values(design, chunk)
+    return Data(design.columns(chunk, rows.source), x_layout, [y], y_layout, weights)

@@ -1,0 +1,93 @@
+"""Arithmetic on named columns, such as log(x + 1), as a tree."""
+
+from __future__ import annotations
+
+import re
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Final
+
+COMPARISON_SIGNS = ("<", "<=", ">", ">=", "==", "!=")
+BINARY_SIGNS = ("+", "-", "*", "/", "^") + COMPARISON_SIGNS
+# A name that needs no backticks: a letter or a dot, then anything but spaces and ASCII signs.
+PLAIN_NAME_PATTERN = r"(?:[^\W\d_]|\.(?!\d))[^\s\x00-\x2d/:-@\[-^`{-\x7f]*"
+
+
+class Expression:
+    """An operator and its operands. It is never changed, so it can be the key of a dict.
+
+    Operator                 Operands
+    "column"                 none; text is its name
+    "number"                 none; text is its exact decimal value, without a sign
+    "pi"                     none
+    one of BINARY_SIGNS      two
+    "negate"                 one
+    "()", "I"                one, whose value is unchanged. As in R, a label keeps its brackets
+    "log", "sqrt", ...       one
+    "factor"                 a column, and perhaps the baseline, as a "number" or a "text"
+
+    >>> total = Expression("+", (Expression("column", text="x"), Expression("number", text="1")))
+    >>> Expression("log", (total,)).label
+    'log(x + 1)'
+    """
+
+    def __init__(
+        self, operator: str, operands: tuple[Expression, ...] = (), text: str = ""
+    ) -> None:
+        self.operator: Final = operator
+        self.operands: Final = operands
+        self.text: Final = text
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Expression)
+            and self.operator == other.operator
+            and self.operands == other.operands
+            and self.text == other.text
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.operator, self.operands, self.text))
+
+    def __repr__(self) -> str:
+        return f"<Expression {self.label}>"
+
+    @property
+    def label(self) -> str:
+        """As R prints it."""
+        if self.operator == "column":
+            return self.text if re.fullmatch(PLAIN_NAME_PATTERN, self.text) else f"`{self.text}`"
+        if self.operator == "number":
+            return self.text
+        if self.operator == "text":
+            return f'"{self.text}"'
+        if self.operator == "pi":
+            return "pi"
+        labels = [operand.label for operand in self.operands]
+        if self.operator in ("/", "^"):
+            return self.operator.join(labels)
+        if self.operator in BINARY_SIGNS:
+            return f" {self.operator} ".join(labels)
+        if self.operator == "negate":
+            return f"-{labels[0]}"
+        if self.operator == "()":
+            return f"({labels[0]})"
+        if self.operator == "factor" and len(labels) == 2:
+            return f"factor({labels[0]}, ref = {labels[1]})"
+        return f"{self.operator}({labels[0]})"
+
+    def column_names(self) -> list[str]:
+        """The columns that it uses, from left to right, once each."""
+        if self.operator == "column":
+            return [self.text]
+        names: list[str] = []
+        for operand in self.operands:
+            names += [name for name in operand.column_names() if name not in names]
+        return names
+
+    def unbracketed(self) -> Expression:
+        """What is left without the brackets or I() around the whole of it."""
+        if self.operator in ("()", "I"):
+            return self.operands[0].unbracketed()
+        return self

@@ -1,0 +1,165 @@
+"""The value of an expression in each row of a chunk."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from fractions import Fraction
+from operator import eq, ge, gt, le, lt, ne
+from typing import Any
+
+from ..arithmetic.compat import ratio
+from ..data.cells import as_number, fits_in_floats, shown
+from ..data.columns import Product
+from ..data.expression import Expression
+from ..data.source import Chunk, Source
+from .monomials import RATIONAL_OPERATIONS, Monomial, exact_constant, whole_exponent
+
+FORMULA_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+    "log": math.log,
+    "log2": math.log2,
+    "log10": math.log10,
+    "exp": math.exp,
+    "sqrt": math.sqrt,
+    "abs": abs,
+    "sin": math.sin,
+    "cos": math.cos,
+}
+_COMPARISON_TESTS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
+_WHY_UNDEFINED = {
+    **dict.fromkeys(("log", "log2", "log10"), "only values above 0 have a logarithm"),
+    "sqrt": "only values of 0 or more have a square root",
+    "/": "it divides by zero",
+    "^": "0 has no negative power, and a negative value has no fractional one",
+}
+
+
+class Evaluator:
+    """Arithmetic on the rows of one chunk. origins holds day 0 of each column of dates."""
+
+    def __init__(self, chunk: Chunk, source: Source, origins: dict[str, int]) -> None:
+        self.positions, self.cells = chunk
+        self.source, self.origins = source, origins
+        self.rows = len(self.positions)
+        self._known: dict[Expression, list[Any]] = {}
+
+    def numbers(self, expression: Expression) -> list[Any]:
+        """One finite number for each row. A comparison gives 1 or 0."""
+        expression = expression.unbracketed()
+        if expression not in self._known:
+            self._known[expression] = self._numbers(expression)
+        return self._known[expression]
+
+    def column(
+        self, monomial: Monomial, exact: bool = False, rows: list[int] | None = None
+    ) -> list[Any] | Product:
+        """A monomial in these rows, or in all. It is a Product if need be, or if exact asks."""
+        length = self.rows if rows is None else len(rows)
+        factors = []
+        for atom, power in monomial.powers.items():
+            values = self.numbers(atom)
+            factors.append((values if rows is None else [values[row] for row in rows], power))
+        if monomial.constant != 1 or not factors:
+            factors.append(([_as_cell(monomial.constant)] * length, 1))
+        values, power = factors[0]
+        if len(factors) == 1 and power == 1 and not exact:
+            return values
+        return Product(factors)
+
+    def fault(self, expression: Expression, row: int, remedy: str) -> ValueError:
+        """An error that shows the cells which an expression uses in one row."""
+        place = [f"{self.source.title} {self.source.unit} {self.positions[row]}"]
+        for name in expression.column_names()[:4]:
+            place.append(f"column {shown(name)} is {shown(self.cells[name][row])}")
+        return ValueError(f"{', '.join(place)}: {remedy}")
+
+    def _numbers(self, expression: Expression) -> list[Any]:
+        if not self.rows:
+            return []
+        if expression.operator == "column":
+            return self._numeric_column(expression)
+        columns = [Expression("column", text=name) for name in expression.column_names()]
+        if all(fits_in_floats(self.numbers(column)) for column in columns):
+            return self._computed(expression, in_fractions=False)
+        return list(map(_as_cell, self._computed(expression, in_fractions=True)))
+
+    def _numeric_column(self, column: Expression) -> list[Any]:
+        """The cells as they are, or dates as days. The source has seen that they are all alike."""
+        cells, origin = self.cells[column.text], self.origins.get(column.text)
+        if origin is None:
+            if isinstance(cells[0], (str, date)):
+                raise self.fault(column, 0, "the model needs numbers here")
+            return cells
+        if not isinstance(cells[0], date):
+            raise self.fault(column, 0, "the model needs dates here")
+        return [_days_from_origin(origin, cell) for cell in cells]
+
+    def _computed(self, expression: Expression, in_fractions: bool) -> list[Any]:
+        """Python's own arithmetic, in which ints and Fractions stay exact and floats round."""
+        expression = expression.unbracketed()
+        operator = expression.operator
+        if operator == "column":
+            values = self.numbers(expression)
+            if in_fractions:
+                return [v if isinstance(v, float) else Fraction(*ratio(v)) for v in values]
+            return values
+        if operator == "pi":
+            return [math.pi] * self.rows
+        constant = exact_constant(expression)
+        if constant is not None:
+            return self._repeated(expression, constant, in_fractions)
+        operands = [self._computed(operand, in_fractions) for operand in expression.operands]
+        if operator in _COMPARISON_TESTS:
+            return list(map(int, map(_COMPARISON_TESTS[operator], *operands)))
+        if exponent := whole_exponent(expression):
+            return self._applied(expression, lambda base: base**exponent, operands[:1])
+        if operator == "^":
+            return self._applied(expression, math.pow, operands)
+        function = FORMULA_FUNCTIONS.get(operator) or RATIONAL_OPERATIONS[operator]
+        results = self._applied(expression, function, operands)
+        if in_fractions and operator == "/" and expression.operands[1].column_names():
+            # A different denominator in each row would make the exact sums impossibly long.
+            return self._applied(expression, float, [results])
+        return results
+
+    def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> list[Any]:
+        """A constant in every row. Beside floats it is rounded as they were, so 0.1 equals 0.1."""
+        if value.denominator == 1:
+            return [value.numerator] * self.rows
+        if in_fractions:
+            return [value] * self.rows
+        return self._applied(expression, float, [[value]]) * self.rows
+
+    def _applied(
+        self, expression: Expression, function: Callable[..., Any], operands: list[list[Any]]
+    ) -> list[Any]:
+        too_large = "it is too large for a float"
+        results: list[Any] = []
+        try:
+            results.extend(map(function, *operands))  # On an error, the rows before it are kept.
+        except OverflowError:
+            row, reason = len(results), too_large
+        except (ValueError, ZeroDivisionError):
+            row, reason = len(results), _WHY_UNDEFINED[expression.operator]
+        else:
+            if max(map(abs, results)) != math.inf:
+                return results
+            row, reason = list(map(abs, results)).index(math.inf), too_large
+        problem = f"{shown(expression.label)} has no value, since {reason}"
+        raise self.fault(expression, row, f"{problem}; correct the row or leave it out")
+
+
+def _as_cell(value: Any) -> Any:
+    """A Fraction as the rest of the package holds numbers."""
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return value.numerator
+    return as_number(value)
+
+
+def _days_from_origin(origin: int, moment: date) -> float:
+    """origin is a day's ordinal. A time with a zone is taken to UTC."""
+    if not isinstance(moment, datetime):
+        return moment.toordinal() - origin
+    elapsed = moment.replace(tzinfo=None) - datetime.fromordinal(origin)
+    return (elapsed - (moment.utcoffset() or timedelta())) / timedelta(days=1)
