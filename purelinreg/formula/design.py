@@ -37,7 +37,8 @@ class _ExpandedTerm(NamedTuple):
     """A term has a column for each cell: its numeric part in that cell's rows, and 0 elsewhere."""
 
     label: str
-    numeric_part: Monomial
+    numbers: list[Monomial]  # One for each variable that is not a factor.
+    numeric_part: Monomial  # Their product.
     factors: list[Expression]
     cells: list[tuple[str, ...]]  # A level of each factor. With no factors, one cell has all rows.
     names: list[str]
@@ -90,7 +91,7 @@ class Design:
             level_of = dict(zip(factors, cell))
             names.append(":".join(label + level_of.get(v, "") for v, label in labels.items()))
         numeric_part = reduce(Monomial.times, numbers) if numbers else Monomial(Fraction(1), {})
-        return _ExpandedTerm(term_label(variables), numeric_part, factors, cells, names)
+        return _ExpandedTerm(term_label(variables), numbers, numeric_part, factors, cells, names)
 
     def wanted(self) -> Wanted:
         return self.formula.wanted(self.texts)
@@ -148,12 +149,12 @@ class Design:
         for term in self._terms:
             exact = not powered.isdisjoint(term.numeric_part.powers)
             if not term.factors:
-                columns.append(evaluator.column(term.numeric_part, exact))
+                columns.append(evaluator.column(term.numbers, exact))
                 continue
             rows_of = self._rows_of_cells(term.factors, evaluator)
             for cell in term.cells:
                 rows = rows_of.get(cell, [])
-                values = evaluator.column(term.numeric_part, exact, rows)
+                values = evaluator.column(term.numbers, exact, rows)
                 columns.append(Sparse(evaluator.rows, rows, values))
         return columns
 

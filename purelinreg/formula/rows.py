@@ -86,7 +86,7 @@ class Rows:
             raise ValueError(
                 f"the response {response.label} is not a number: use logistic regression"
             )
-        return Evaluator(chunk, self.source, design.origins).column(as_monomial(response))
+        return Evaluator(chunk, self.source, design.origins).column([as_monomial(response)])
 
     def response_labels(self, design: Design, chunk: Chunk) -> list[Any]:
         """The left side for logistic regression, where it may be text."""

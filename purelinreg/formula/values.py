@@ -52,16 +52,19 @@ class Evaluator:
         return self._known[expression]
 
     def column(
-        self, monomial: Monomial, exact: bool = False, rows: list[int] | None = None
+        self, monomials: list[Monomial], exact: bool = False, rows: list[int] | None = None
     ) -> list[Any] | Product:
-        """A monomial in these rows, or in all. It is a Product if need be, or if exact asks."""
+        """Their product in these rows, or in all. A lone atom is a plain list, unless exact."""
         length = self.rows if rows is None else len(rows)
         factors = []
-        for atom, power in monomial.powers.items():
-            values = self.numbers(atom)
-            factors.append((values if rows is None else [values[row] for row in rows], power))
-        if monomial.constant != 1 or not factors:
-            factors.append(([_as_cell(monomial.constant)] * length, 1))
+        for monomial in monomials:
+            for atom, power in monomial.powers.items():
+                values = self.numbers(atom)
+                factors.append((values if rows is None else [values[row] for row in rows], power))
+            if monomial.constant != 1:
+                factors.append(([_as_cell(monomial.constant)] * length, 1))
+        if not factors:
+            return [1] * length
         values, power = factors[0]
         if len(factors) == 1 and power == 1 and not exact:
             return values

@@ -194,3 +194,10 @@ def test_format_1_keeps_its_own_coding_of_factors_even_when_saved_again():
     design = decode_design(encode_design(decode_format_1_design(saved)))
     assert design.names() == ["x:ga", "x:gb", "ga:hu", "gb:hu", "ga:hv", "gb:hv"]
     assert list(columns_of(design)[3]) == [0, 1, 0, 0]
+
+
+def test_a_term_rounds_as_the_product_of_its_variables_so_that_saved_predictions_stay():
+    x = [k / 7 for k in range(1, 30)]
+    data = {"y": x, "x": x}
+    (column,) = columns_of(design_of("y ~ I(x^2):x", data), data)
+    assert list(column) == [value**2 * value for value in x]
