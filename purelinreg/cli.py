@@ -5,10 +5,13 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import re
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack
+from dataclasses import replace
 from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +20,7 @@ from typing import Any, NoReturn
 from . import __version__
 from .display.explain import explain_data
 from .display.plots import plot
+from .files.options import Options
 from .files.sheet import Sheet, open_csv
 from .formula.lm import FormulaLogistic, FormulaRegression
 from .stats.diagnose import diagnose
@@ -60,9 +64,13 @@ def _parser() -> _Parser:
     add("--explain", action="store_true", help="show the fit worked step by step")
     add("--plot", metavar="FILE.svg", help="draw the fit")
     add("--predict", metavar="NEW.csv", help="predict these rows, with 95%% intervals")
-    add("--delimiter", help="a character, or tab (default: comma, semicolon or tab, as found)")
+    add("--delimiter", help="a character, tab or space (default: as found)")
     add("--decimal", choices=[".", ","], metavar="MARK", help=". or , (default: as found)")
     add("--encoding", default="utf-8-sig", help="such as cp1252 (default: UTF-8)")
+    add("--missing", action="append", metavar="A,B", help="markers in place of NA: --missing=-99")
+    add("--dates", metavar="ORDER", help="dmy, mdy or ymd (default: as found)")
+    add("--header", type=int, metavar="LINE", help="the line of the names, or 0 for none")
+    add("--last", type=int, metavar="LINE", help="the last line of data")
     add("--version", action="version", version=f"purelinreg {__version__}")
     return parser
 
@@ -99,7 +107,8 @@ def _fail(message: str) -> NoReturn:
 
 def _run(options: argparse.Namespace, cleanup: ExitStack) -> dict[str, Any]:
     """Everything is worked out before anything is written."""
-    sheet = _open(options.file, options, cleanup)
+    reading = _reading_options(options)
+    sheet = _open(options.file, reading, cleanup)
     kind = FormulaLogistic if options.logistic else FormulaRegression
     model = kind(options.formula).fit(sheet, sample_weight=options.weights)
     results = {"summary": summary(model), "dropped": model.dropped}
@@ -109,8 +118,8 @@ def _run(options: argparse.Namespace, cleanup: ExitStack) -> dict[str, Any]:
     if options.diagnose:
         results["diagnosis"] = diagnose(model, sheet)
     if options.predict:
-        new = _open(options.predict, options, cleanup)
-        new.sibling = sheet
+        new = _open(options.predict, replace(reading, header=None, last=None), cleanup)
+        new = new.for_prediction(sheet.conventions(model._x.labels))
         rows = predict_interval(model, new, kind="confidence" if options.logistic else "prediction")
         results["predictions"] = [dict(zip(("fit", "low", "high"), row)) for row in rows]
         results["predicted"] = "probability" if options.logistic else model._y.labels[0]
@@ -129,28 +138,49 @@ def _title(path: str) -> str:
     return "standard input" if path == "-" else path
 
 
-def _open(path: str, options: argparse.Namespace, cleanup: ExitStack) -> Sheet:
+def _reading_options(options: argparse.Namespace) -> Options:
+    named = {"tab": "\t", "\\t": "\t", "space": " "}
+    return Options(
+        delimiter=named.get(options.delimiter, options.delimiter),
+        decimal=options.decimal,
+        encoding=options.encoding,
+        missing=None if options.missing is None else _markers(options.missing),
+        dates=options.dates,
+        header=options.header,
+        last=options.last,
+    )
+
+
+def _markers(lists: list[str]) -> list[str]:
+    for text in lists:
+        if re.fullmatch(r"-?9+,9+", text):
+            remedy = "write one number with a point, or repeat --missing for two"
+            raise ValueError(f"--missing is {text!r}, which could be one number or two: {remedy}")
+    return [marker.strip() for text in lists for marker in text.split(",")]
+
+
+def _open(path: str, options: Options, cleanup: ExitStack) -> Sheet:
     title = _title(path)
     if path == "-" or not os.path.isfile(path):  # A pipe can be read only once, so keep a copy.
         source = sys.stdin.buffer if path == "-" else cleanup.enter_context(open(path, "rb"))  # noqa: SIM115
         path = os.path.join(cleanup.enter_context(TemporaryDirectory()), "input")
         with open(path, "wb") as spool:
             shutil.copyfileobj(source, spool)
-    delimiter = "\t" if options.delimiter in ("tab", "\\t") else options.delimiter
     try:
-        sheet = open_csv(path, title, delimiter, options.decimal, options.encoding)
+        return open_csv(path, title, options, _progress(cleanup) if sys.stderr.isatty() else None)
     except LookupError:
         raise ValueError(f"--encoding is {options.encoding!r}: use one such as cp1252") from None
-    if sys.stderr.isatty():
-        quiet_until = time.monotonic() + QUIET_SECONDS
 
-        def show(line: int) -> None:
-            if time.monotonic() > quiet_until:
-                print(f"\r{f'Reading line {line:,}':30}", end="", file=sys.stderr, flush=True)
 
-        sheet.progress = show
-        cleanup.callback(print, f"\r{'':30}\r", end="", file=sys.stderr, flush=True)
-    return sheet
+def _progress(cleanup: ExitStack) -> Callable[[int], None]:
+    quiet_until = time.monotonic() + QUIET_SECONDS
+
+    def show(line: int) -> None:
+        if time.monotonic() > quiet_until:
+            print(f"\r{f'Reading line {line:,}':30}", end="", file=sys.stderr, flush=True)
+
+    cleanup.callback(print, f"\r{'':30}\r", end="", file=sys.stderr, flush=True)
+    return show
 
 
 def _report(results: dict[str, Any]) -> str:

@@ -12,6 +12,7 @@ from purelinreg import __version__, cli, lm, predict_interval, read_csv, summary
 from .shared import ROOT, near
 
 SALES, FORMULA = str(ROOT / "docs/examples/sales.csv"), "log(quantity) ~ log(price) + region"
+FAULTS = ROOT / "tests/files/faults"
 
 
 @pytest.fixture
@@ -124,3 +125,33 @@ def test_a_file_of_many_chunks(run, tmp_path):
     (tmp_path / "big.csv").write_text("\n".join(["x,g,y", *rows, "1,c,"]))
     result = json.loads(run("big.csv", "y ~ x + g", "--json")[1])
     assert (result["coef"], result["n"], result["dropped"]) == ([1, 2, 7], 20_000, 1)
+
+
+def test_reading_options_carry_over_to_new_rows_but_for_the_lines(run, tmp_path):
+    old = "1,2,3\nday,x,y\n01/02/24,0,1\n02/02/24,1,6\n03/02/24,-9,0\n04/02/24,0,7\nend,x,y\n"
+    (tmp_path / "old.csv").write_text(old)
+    (tmp_path / "new.csv").write_text("day,x\n" + "05/02/24,1\n" * 7)
+    options = ["--header", "2", "--last", "6", "--dates", "dmy", "--missing=a,-9", "--missing", "b"]
+    result = json.loads(
+        run("old.csv", "y ~ day + x", *options, "--predict", "new.csv", "--json")[1]
+    )
+    assert (result["coef"], result["dropped"]) == ([1, 2, 3], 1)
+    assert [row["fit"] for row in result["predictions"]] == [12] * 7
+
+
+def test_missing_with_no_markers_leaves_only_empty_cells(run):
+    arguments = [str(FAULTS / "na_level.csv"), "y ~ x + region", "--json"]
+    assert json.loads(run(*arguments)[1])["dropped"] == 3
+    assert json.loads(run(*arguments, "--missing=")[1])["dropped"] == 0
+    assert "one number or two" in run(*arguments, "--missing=-99,99")[2]
+
+
+def test_an_empty_row_to_predict_is_refused(run):
+    new = str(FAULTS / "gap_new.csv")
+    status, _, err = run(str(FAULTS / "weighted.csv"), "area ~ conc", "--predict", new)
+    assert status and "gap_new.csv line 3 is empty" in err
+
+
+def test_space_as_a_delimiter(run, tmp_path):
+    (tmp_path / "f.txt").write_text("x y\n1,5  4\n2,5\t6\n")
+    assert json.loads(run("f.txt", "y ~ x", "--delimiter", "space", "--json")[1])["coef"] == [1, 2]

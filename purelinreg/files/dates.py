@@ -7,17 +7,35 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 
-ORDERS = ("day first", "month first", "year first")
-_IN_ANY_ORDER = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d.%m.%Y", "%d.%m.%y", "%Y-%m", "%d-%b-%y")
-_WITH_MONTH_NAMES = ("%d %b %Y", "%d-%b-%Y", "%b %d %Y", "%b %d, %Y", "%b %Y")
-_FORMATS = [
-    *[(form, ORDERS) for form in _IN_ANY_ORDER + _WITH_MONTH_NAMES],
-    *[(form.replace("%b", "%B"), ORDERS) for form in _WITH_MONTH_NAMES],
-    *[(form, ORDERS[:1]) for form in ("%d/%m/%Y", "%d-%m-%Y", "%d/%m/%y")],
-    *[(form, ORDERS[1:2]) for form in ("%m/%d/%Y", "%m-%d-%Y", "%m/%d/%y")],
-    ("%y/%m/%d", ORDERS[2:]),
-]
-_DATE = re.compile(
+ORDERS = ("dmy", "mdy", "ymd")
+# Spelt out here because strptime and calendar follow the locale of the process.
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3])
+} | {"sept": 9}
+
+_YEAR, _SHORT_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d\d)"
+_MONTH, _MONTH_NAME = r"(?P<month>\d\d?)", r"(?P<month>[a-z]{3,9})"
+_DAY = r"(?P<day>\d\d?)"
+_MARK, _SAME_MARK = r"(?P<mark>[-/.])", r"(?P=mark)"
+# Each form of a day, and the orders under which a column may hold it.
+_FORMS = {
+    _YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ORDERS,
+    _DAY + _MARK + _MONTH + _SAME_MARK + _YEAR: ("dmy",),
+    _MONTH + _MARK + _DAY + _SAME_MARK + _YEAR: ("mdy",),
+    _DAY + _MARK + _MONTH + _SAME_MARK + _SHORT_YEAR: ("dmy",),
+    _MONTH + _MARK + _DAY + _SAME_MARK + _SHORT_YEAR: ("mdy",),
+    _SHORT_YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ("ymd",),
+    f"{_YEAR}-{_MONTH}": ORDERS,
+    f"{_DAY}[- ]{_MONTH_NAME}[- ]{_YEAR}": ORDERS,
+    f"{_DAY}-{_MONTH_NAME}-{_SHORT_YEAR}": ("dmy", "mdy"),
+    f"{_MONTH_NAME} (?:{_DAY},? )?{_YEAR}": ORDERS,
+}
+_DAY_AND_TIME = re.compile(
     r"(\d{1,4}[-/. ]\w{1,9}(?:[-/. ]\d{1,4})?|[a-z]{3,9} (?:\d\d?,? )?\d{4})"
     r"(?:[T, ]+(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?"
     r" ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?",
@@ -25,44 +43,51 @@ _DATE = re.compile(
 )
 
 
-def readings(text: str) -> dict[str, datetime]:
+def parse_date(text: str) -> dict[str, datetime]:
     """What the text means in each order that fits it. A time with a zone is taken to UTC.
 
-    >>> {order: moment.month for order, moment in readings("01/02/2024").items()}
-    {'day first': 2, 'month first': 1}
+    >>> {order: moment.month for order, moment in parse_date("01/02/2024").items()}
+    {'dmy': 2, 'mdy': 1}
     """
-    match = _DATE.fullmatch(text)
+    match = _DAY_AND_TIME.fullmatch(text)
     if not match:
         return {}
-    day, hour, minute, second, half, zone, zone_minutes = match.groups("")
-    if not hour:
-        return _days(day)
-    hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
-    ahead = int(zone) * 60 + int(zone[0] + (zone_minutes or "0")) if zone else 0
-    time = timedelta(0, (hours * 60 + int(minute) - ahead) * 60 + float(second or 0))
-    with suppress(OverflowError):
-        return {order: midnight + time for order, midnight in _days(day).items() if hours <= 24}
-    return {}
+    day, hour, minute, second, half, zone_hours, zone_minutes = match.groups("")
+    hours = int(hour or 0)
+    if hours > 24:
+        return {}
+    if half:
+        hours = hours % 12 + (12 if half.lower() == "pm" else 0)
+    time = timedelta(hours=hours, minutes=int(minute or 0), seconds=float(second or 0))
+    if zone_hours:
+        offset = timedelta(hours=abs(int(zone_hours)), minutes=int(zone_minutes or 0))
+        time += offset if zone_hours.startswith("-") else -offset
+    try:
+        return {order: midnight + time for order, midnight in _midnights(day.lower()).items()}
+    except OverflowError:
+        return {}
 
 
 @lru_cache(maxsize=1 << 14)
-def _days(text: str) -> dict[str, datetime]:
+def _midnights(text: str) -> dict[str, datetime]:
     found: dict[str, datetime] = {}
-    marks = _marks(text)
-    for form, orders in _FORMATS:
-        if len(found) < len(ORDERS) and _marks(form) == marks:
-            with suppress(ValueError):
-                day = datetime.strptime(text, form)
-                if "%y" in form and day.year > 2040 and orders != ORDERS[2:]:
-                    return {}  # Year 55 is as likely to be 1955, so it is not read at all.
-                found.update(dict.fromkeys(orders, day))
+    for form, orders in _FORMS.items():
+        if match := re.fullmatch(form, text):
+            parts = match.groupdict()
+            with suppress(ValueError):  # There is no such day in this order.
+                month = _MONTHS.get(parts["month"]) or int(parts["month"])
+                midnight = datetime(_full_year(parts["year"]), month, int(parts.get("day") or 1))
+                found.update(dict.fromkeys(orders, midnight))
     return found
 
 
-@lru_cache
-def _marks(text: str) -> list[str]:
-    """strptime is slow, the more so over many formats, so it gets only those that could fit."""
-    return re.findall("[-/., ]", text)
+def _full_year(text: str) -> int:
+    year = int(text)
+    if len(text) == 4:
+        return year
+    if 40 < year < 69:
+        raise ValueError(f"{year} is as likely to be 19{year} as 20{year}")
+    return 2000 + year if year <= 40 else 1900 + year
 
 
 def days_since(origin: int, moment: date) -> float:

@@ -1,0 +1,77 @@
+"""Numbers that are not data: rows of totals, and codes for a missing value.
+
+Both checks run on tallies made while the columns were read, and read again only on a suspicion.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .columns import Columns
+from .missing import is_all_nines, is_far_outside
+from .numbers import parse_number, plain_numbers
+from .options import option
+from .tally import Summary, Tally
+from .totals import is_totals, suspects
+
+
+def refuse_totals(columns: Columns, tallies: dict[int, Tally], title: str) -> None:
+    rows = suspects(list(tallies.values()))
+    if not rows:
+        return
+    every_column = [*tallies.values(), *_other_tallies(columns, tallies)]
+    for row in rows:
+        if is_totals(row, every_column):
+            if row.at_top:
+                where, remedy = "below", "delete it"
+            else:
+                where, remedy = "above", f"delete it, or end the data with --last {row.line - 1}"
+            raise ValueError(
+                f"{title} line {row.line} holds the totals or averages of the rows {where} it: "
+                f"{remedy}; if it is data, give the last line as {option('last', 'LINE')}"
+            )
+
+
+def _other_tallies(columns: Columns, known: dict[int, Tally]) -> list[Tally]:
+    """Of the columns that were not asked for. Their words are passed over: "Total" may be one."""
+    tallies = {j: Tally() for j in range(len(columns.layout.names)) if j not in known}
+    if not tallies:
+        return []
+    mark = columns.options.decimal or ("," if columns.shared_mark == "," else ".")
+    for block in columns.blocks():
+        for j, tally in tallies.items():
+            tally.add(block.lines, _numbers_among(block.columns[j], mark))
+    return list(tallies.values())
+
+
+def _numbers_among(cells: list[str], mark: str) -> list[Any]:
+    if values := plain_numbers(cells, allow_points=mark == "."):
+        return values
+    numbers = {cell: parse_number(cell.strip()) for cell in set(cells)}
+    by_cell = {cell: number.values.get(mark) for cell, number in numbers.items() if number}
+    return [by_cell.get(cell) for cell in cells]
+
+
+def refuse_codes(columns: Columns, j: int, tally: Tally) -> None:
+    whole = tally.whole()
+    if not (is_all_nines(whole.low) or is_all_nines(whole.high)):
+        return
+    codes: dict[float, int] = {}  # The first line of each.
+    rest = Summary()
+    for block, values in columns.read({j: ""}):
+        ordinary = []
+        for line, value in zip(block.lines, values[j]):
+            if value is not None and is_all_nines(value):
+                codes.setdefault(value, line)
+            elif value is not None:
+                ordinary.append(value)
+        rest = rest.plus(ordinary)
+    far = [code for code in codes if is_far_outside(code, rest.size, rest.low, rest.high)]
+    if far:
+        spelt = [str(code).removesuffix(".0") for code in far]
+        remedy = (
+            f"it looks like a code for a missing value, since the rest run from {rest.low:g} to "
+            f"{rest.high:g}; give --missing={','.join(spelt)}, or --missing= if it is real "
+            f"(missing={spelt} or missing=[] in read_csv)"
+        )
+        raise columns.fault(j, codes[far[0]], spelt[0], remedy)

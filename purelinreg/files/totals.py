@@ -1,0 +1,124 @@
+"""Rows of totals and averages, known by their arithmetic.
+
+An honest row can equal a sum or a mean by luck, above all in a small file of short numbers. So
+each match is given its chance of being a coincidence, and only a very unlikely row is refused.
+"""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from math import prod, sqrt
+from typing import NamedTuple
+
+from .tally import EDGE, MANY, Summary, Tally
+
+_UNLIKELY = 1e-4  # For the first and the last row.
+_UNLIKELY_FURTHER_IN = 1e-5  # As for a total above an average, which is a rarer thing.
+
+
+class EndRow(NamedTuple):
+    line: int
+    at_top: bool
+    is_outermost: bool
+
+
+class Match(NamedTuple):
+    is_sum: bool  # Or else a mean.
+    chance: float
+    position: float  # How far the value is from the centre of the others, in their ranges.
+
+
+def suspects(tallies: list[Tally]) -> list[EndRow]:
+    """The rows near either end that these few columns give reason to check in every column."""
+    lines = sorted({line for tally in tallies for line in tally.edges})
+    half = len(lines) // 2
+    rows = [EndRow(line, False, line == lines[-1]) for line in lines[half:][-EDGE:]]
+    rows += [EndRow(line, True, line == lines[0]) for line in lines[:half][:EDGE]]
+    found = []
+    for row in rows:
+        matches = _matches(row, tallies)
+        telling = [match for match in matches if match and match.chance < 1]
+        if telling and (all(matches) or any(match.is_sum for match in telling)):
+            found.append(row)
+    return found
+
+
+def is_totals(row: EndRow, tallies: list[Tally]) -> bool:
+    columns = _matches(row, tallies)
+    matches = [match for match in columns if match]
+    if 2 * len(matches) <= len(columns):  # A mean lies amid the data, so most columns must agree.
+        matches = [match for match in matches if match.is_sum]
+    # Columns on one straight line share their luck, and their position, so they count once.
+    chances: dict[float, float] = {}
+    for match in matches:
+        chances[match.position] = min(match.chance, chances.get(match.position, 1.0))
+    return prod(chances.values()) < (_UNLIKELY if row.is_outermost else _UNLIKELY_FURTHER_IN)
+
+
+def _matches(row: EndRow, tallies: list[Tally]) -> list[Match | None]:
+    """For each column that has a number in this row."""
+    matches = []
+    for tally in tallies:
+        if row.line in tally.edges:
+            others = tally.below(row.line) if row.at_top else tally.above(row.line)
+            matches.append(_match(tally.edges[row.line], others))
+    return matches
+
+
+def _match(value: float, others: Summary) -> Match | None:
+    if others.size < 3:
+        return None
+    distance = abs(value - (others.low + others.high) / 2)
+    position = round(distance / ((others.high - others.low) or 1), 9)
+    if chance := _chance_as_sum(value, others):
+        return Match(True, chance, position)
+    if chance := _chance_as_mean(value, others):
+        return Match(False, chance, position)
+    return None
+
+
+def _chance_as_sum(value: float, others: Summary) -> float | None:
+    """None if it is not their sum."""
+    if others.nonzero < 3:  # 1, 2, 3 is not a total, and neither is 0, 1, 2, 3.
+        return None
+    step, largest = _last_place(value), max(others.high, -others.low)
+    error = abs(value - others.total)
+    if others.nonzero >= MANY and abs(value - others.total / 2) <= step / 4:
+        error = 0.0  # A grand total: under subtotals, every row has been counted twice.
+    # Each of the others may have been rounded too, and their errors add up like a random walk.
+    if error > step * (1 + sqrt(others.size)) / 2:
+        return None
+    if abs(abs(value) - 2 * largest) <= step:  # In 1, 2, 4, 8, each is about the sum so far.
+        return 1.0
+    chance = _chance(error, step, max(others.high, value) - min(others.low, value))
+    if abs(value) > 2 * largest:  # Even in skewed data, few values dwarf all the rest.
+        chance *= (2 * largest / abs(value)) ** 4
+    return chance
+
+
+def _chance_as_mean(value: float, others: Summary) -> float | None:
+    """None if it is not their mean."""
+    step = _last_place(value)
+    error = abs(value - others.total / others.size)
+    if error > step * (1 + 1 / sqrt(others.size)) / 2:
+        return None
+    is_centre = abs(value - (others.low + others.high) / 2) <= step / 4  # Of a symmetric design.
+    if is_centre or not others.low < value < others.high:
+        return 1.0
+    return _chance(error, step, others.high - others.low)
+
+
+def _chance(error: float, step: float, spread: float) -> float:
+    """Of coming this close from anywhere in the spread. On a coarse scale it proves nothing."""
+    width = max(step, 2 * error)
+    return width / spread if 5 * width < spread else 1.0
+
+
+def _last_place(value: float) -> float:
+    """The worth of the last digit shown, or of the twelfth, since our own sums are rounded.
+
+    >>> _last_place(2.75), _last_place(300.0)
+    (0.01, 1.0)
+    """
+    exponent = 0 if value == int(value) else int(Decimal(repr(value)).as_tuple().exponent)
+    return max(10.0**exponent, abs(value) * 1e-12)

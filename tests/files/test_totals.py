@@ -1,0 +1,85 @@
+"""Rows of totals and averages, and honest rows that resemble them."""
+
+import random
+
+import pytest
+
+from purelinreg import lm
+
+SHOPS = ["A,12,340", "B,15,410", "C,9,265", "D,20,545", "E,17,470", "F,11,300", "G,13,395"]
+TOTAL, AVERAGE = "Σ,97,2725", "mean,13.86,389.3"
+
+
+def table(*rows):
+    return "\n".join(["shop,x,y", *rows])
+
+
+def pairs(xs, ys):
+    return table(*(f"a,{x},{y}" for x, y in zip(xs, ys)))
+
+
+@pytest.mark.parametrize(
+    "rows, line",
+    [
+        ([*SHOPS, TOTAL], 9),
+        ([*SHOPS, AVERAGE], 9),
+        ([TOTAL, *SHOPS], 2),
+        ([AVERAGE, *SHOPS], 2),
+        ([*SHOPS, TOTAL, AVERAGE], 9),
+        ([*SHOPS, AVERAGE, TOTAL], 9),
+        ([*SHOPS, "", TOTAL, *["a note"] * 20], 10),
+        ([*SHOPS, ",13.9,2725"], 9),
+        ([*SHOPS, ",14.6,2725"], 9),  # Beside a weighted average.
+        ([*SHOPS, ",98,2724"], 9),  # The parts were rounded after they were added.
+        ([*SHOPS[:3], ",36,1015"], 5),
+        ([*SHOPS[:3], ",36,1015", *SHOPS[3:], ",61,1710", TOTAL], 11),
+        ([*SHOPS * 9000, ",873000,24525000"], 63002),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_refused(read, rows, line):
+    with pytest.raises(ValueError, match=f"line {line} holds the totals or averages"):
+        lm("y ~ x", read(table(*rows)))
+
+
+def test_last_ends_the_data_and_overrides_the_check(read):
+    assert read(table(*SHOPS, TOTAL), last=8)["x"][-1] == 13
+    assert read(table(*SHOPS, TOTAL), last=9)["x"][-1] == 97
+
+
+def test_a_label_in_a_column_of_numbers_hides_nothing(read):
+    rows = [f"{2000 + i}{row[1:]}" for i, row in enumerate(SHOPS)]
+    with pytest.raises(ValueError, match="line 9 holds the totals"):
+        read(table(*rows, TOTAL))["x"]
+
+
+@pytest.mark.parametrize(
+    "xs, ys",
+    [
+        ([1, 2, 3], [10, 20, 30]),
+        ([0, 100, 200, 300], [0, 1500, 3000, 4500]),
+        ([1000, 2000, 3000, 4000, 5000], [250, 500, 750, 1000, 1250]),
+        ([1, 2, 3, 6], [4, 1, 2, 7]),
+        ([2**k for k in range(12)], [3 * 2**k for k in range(12)]),
+        ([100 / 2**k for k in range(12)], [round(7 / 2**k, 3) for k in range(12)]),
+        ([150, 250, 150, 250, 200], [1001, 3001, 2001, 4001, 2501]),  # A design's centre point.
+        ([10, 20, 90, 40], [21, 41, 181, 81]),
+        ([0, 0, 0, 1, 1], [0, 1, 0, 0, 1]),
+    ],
+)
+def test_honest_rows(read, xs, ys):
+    for step in 1, -1:
+        sheet = read(pairs(xs[::step], ys[::step]))
+        assert next(sheet.chunks({"x": "", "y": ""}))[1] == {"x": xs[::step], "y": ys[::step]}
+        assert sheet["y"] == ys[::step]
+
+
+def test_false_alarms_are_rare_in_small_files(read):
+    draw, alarms = random.Random(0), 0
+    for size in [4, 5, 6, 8, 12] * 200:
+        xs = [draw.randint(1, 30) for _ in range(size)]
+        try:
+            dict(read(pairs(xs, [round(2 * x + draw.gauss(0, 3), 1) for x in xs])))
+        except ValueError:
+            alarms += 1
+    assert alarms <= 5

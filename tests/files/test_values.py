@@ -1,0 +1,190 @@
+"""Missing values, dates, decimal marks, signs and bools."""
+
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purelinreg import lm
+from purelinreg.files import blocks
+from purelinreg.files.numbers import parse_number, plain_numbers
+from purelinreg.files.options import Options
+from purelinreg.files.sheet import open_csv
+
+
+def column(cells):
+    return "x;g\n" + "".join(f"{cell};a\n" for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "rest, code",
+    [
+        ([350.1, 351.7, 353.4], -99.99),
+        ([-5, 12, 30], -99.9),
+        ([0, 52_000, 130_000], -9999),
+        ([1, 5, 3, 4, 2], 99),
+        ([18, 65, 40, 33, 90], 999),
+        ([1990, 2020, 2001], 9999),
+    ],
+)
+def test_a_code_is_refused_until_it_is_named_or_vouched_for(read, rest, code):
+    text = column([rest[0], code, *rest[1:]])
+    with pytest.raises(ValueError, match=f"line 3, column 'x'.*--missing={code},"):
+        read(text)["x"]
+    assert read(text, missing=str(code))["x"][1] is None
+    assert read(text, missing=[code])["x"][1] is None
+    assert read(text, missing=[])["x"][1] == code
+    assert len(list(read(text).chunks({"x": "labels"}))) == 1
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        list(range(100)),
+        [1, 2, 3, 99],
+        [9, 19, 29, 39, 49, 99],
+        [95.1, 95.2, 95.3, 95.2, 95.1, 99],
+        [120, 450, 300, 999, 80, 610],
+        [1013.2, 1011.5, 999.9, 1012.8, 1014.1, 1012.2],
+        [-60, -65, -70, -62, -99],
+        [-50, 80, 20, -99, 140],
+    ],
+)
+def test_honest_nines(read, values):
+    assert read(column(values))["x"] == values
+
+
+def test_a_numeric_marker_matches_however_it_is_spelt(read):
+    assert read(column(["1.5", "-99.990"]), missing="-99.99")["x"] == [1.5, None]
+    assert read(column(["1,5", "-99,99"]), missing="-99.99")["x"] == [1.5, None]
+    assert read(column(["1,5", "-99,990"]), missing="-99,99")["x"] == [1.5, None]
+
+
+def test_missing_replaces_the_usual_markers(read):
+    assert read(column(["NA", "EU", "", "x"]), missing="x")["x"] == ["NA", "EU", None, None]
+    for marker in "NA", "-":
+        with pytest.raises(ValueError, match=f"line 3, column 'x' is '{marker}'.*--missing"):
+            read(column([1, marker]), missing="x")["x"]
+
+
+def test_markers_are_those_that_were_met(read):
+    table = read("x,g,y\n1,.,1\n NA,a,2\n,None,3\n-,b,4\n")
+    assert dict(table)["g"] == [None, "a", "None", "b"]
+    assert [table.markers(name) for name in "xgy"] == [["", "-", "NA"], ["."], []]
+
+
+@pytest.mark.parametrize(
+    "cell, order",
+    [
+        ("03.02.2024", "dmy"),
+        ("02.03.2024", "mdy"),
+        ("3/2/24", "dmy"),
+        ("02-03-24", "mdy"),
+        ("24.02.03", "ymd"),
+        ("2024-02-03", "dmy"),
+        ("3-Feb-24", None),
+        ("FEBRUARY 3, 2024", None),
+    ],
+)
+def test_dates(read, cell, order):
+    assert read(column([cell]), dates=order)["x"] == [datetime(2024, 2, 3)]
+
+
+def test_times_and_zones(read):
+    cells = ["2024-02-03 12:30 am", "2024-02-02T21:00-03:30", "2024-02-03 1:00:00+00:30"]
+    assert read(column(cells))["x"] == [datetime(2024, 2, 3, 0, 30)] * 3
+
+
+def test_a_date_against_the_given_order(read):
+    with pytest.raises(ValueError, match="line 3, column 'x' .*order mdy"):
+        read(column(["01/02/2024", "13/02/2024"]), dates="mdy")["x"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("other", [["1", "2,4", "3"], ["1,2", "2,4", "1,3"], ["1", "10,12", "3"]])
+def test_lists_in_another_column_prove_no_decimal_comma(read, delimiter, other):
+    rows = [f'12.250{delimiter}"{cell}"\n' for cell in other]
+    with pytest.raises(ValueError, match="ambiguous"):
+        read(f"x{delimiter}picked\n" + "".join(rows))["x"]
+
+
+def test_other_columns_settle_a_decimal_mark(read):
+    assert read('x,y\n12.250,"27,3"\n8.125,"24,85"\n')["x"] == [12250, 8125]
+    assert read('x,y,picked\n12.250,0.5,"2,4"\n8.125,1.5,1\n')["x"] == [12.25, 8.125]
+
+
+@pytest.mark.parametrize(
+    "cells, sign",
+    [
+        (["-5%", "12.5 %"], "%"),
+        (["-$5", "$12.50"], "$"),
+        (["R$ -5", "R$ 12,50"], "R$"),
+        (["-5 €", "12,5\u00a0€"], "€"),
+    ],
+)
+def test_a_sign_on_every_number(read, cells, sign):
+    table = read(column([*cells, "NA"]))
+    assert (table["x"], table.notes(["x"])) == ([-5, 12.5, None], [f"x is in {sign}."])
+    assert table.kinds({"x": "labels"}) == {"x": "text"}
+
+
+@pytest.mark.parametrize("cells", [["5%", "0.06"], ["$5", "€6"], ["$5", "US$6"], ["$5", "$6%"]])
+def test_mixed_signs(read, cells):
+    with pytest.raises(ValueError, match="line 3, column 'x'"):
+        read(column(cells))["x"]
+
+
+@pytest.mark.parametrize("true, false", [("TRUE", "FALSE"), ("True", "False"), ("true", "false")])
+def test_bools(read, true, false):
+    table = read(f"b,y\n{true},3\n{false},1\n,7\n")
+    assert table.kinds({"b": ""}) == {"b": "text"}
+    assert [repr(value) for value in table["b"]] == ["True", "False", "None"]
+    assert next(table.chunks({"b": "text"}))[1] == {"b": [true, false, None]}
+    model = lm("y ~ b", table)
+    assert (model.feature_names, model.coef_) == (["bTRUE"], [2])
+    assert lm("b ~ y", table).coef_ == [0.5]
+
+
+@given(st.lists(st.text("0123456789.e-+_ nai", max_size=20), max_size=4))
+def test_plain_numbers_agree_with_the_general_way(cells):
+    values = plain_numbers(cells, allow_points=True)
+    if values is not None:
+        assert values == [parse_number(cell.strip()).values["."] for cell in cells]
+
+
+def test_a_long_whole_number_among_decimals_keeps_its_digits(read):
+    assert read(column([0.5, 2**53 + 1]))["x"] == [0.5, 2**53 + 1]
+
+
+@pytest.mark.parametrize("opening", ["7", "7.5", "7.125"])
+@pytest.mark.parametrize(
+    "late", ["NA", "-", "1,5", "1.500", "1 500", "5%", "word", "1e3", "inf", "-9999", "2024-01-01"]
+)
+def test_the_result_does_not_depend_on_the_way_taken(read, monkeypatch, opening, late):
+    text = "x,y\n" + f"{opening},1\n" * 400 + f'"{late}",2\n8,3\n'
+
+    def outcome(examine_first=False):
+        try:
+            table = read(text)
+            if examine_first:
+                table.kinds({"x": "labels"})
+            return table["x"]
+        except ValueError as error:
+            return str(error).partition("f.csv")[2]
+
+    whole = outcome()
+    monkeypatch.setattr(blocks, "BLOCK_SIZE", 0)
+    assert outcome() == whole
+    monkeypatch.setattr(blocks, "_split_plain", lambda *_: None)
+    assert outcome(examine_first=True) == whole
+
+
+def test_plain_numbers_take_one_pass(write):
+    rows = [f"{i},{50 + i % 7 / 8:.3f},{'NA' if i % 9000 == 5 else i % 5}\n" for i in range(40_000)]
+    reached = []
+    sheet = open_csv(write("a,b,c\n" + "".join(rows)), "f", Options(), reached.append)
+    wanted = dict.fromkeys("abc", "")
+    assert set(sheet.kinds(wanted).values()) == {"number"}
+    assert [a for _, part in sheet.chunks(wanted) for a in part["a"]] == list(range(40_000))
+    assert reached.count(40_001) == 1
