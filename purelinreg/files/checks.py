@@ -5,7 +5,7 @@ Both checks run on tallies made while the columns were read, and read again only
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from .columns import Columns
 from .missing import is_all_nines, is_far_outside
@@ -13,6 +13,12 @@ from .numbers import parse_number, plain_numbers
 from .options import option
 from .tally import Summary, Tally
 from .totals import is_totals, suspects
+
+
+class Code(NamedTuple):
+    place: int  # Of its column.
+    line: int
+    text: str
 
 
 def refuse_totals(columns: Columns, tallies: dict[int, Tally], title: str) -> None:
@@ -52,26 +58,35 @@ def _numbers_among(cells: list[str], mark: str) -> list[Any]:
     return [by_cell.get(cell) for cell in cells]
 
 
-def refuse_codes(columns: Columns, j: int, tally: Tally) -> None:
+def refuse_codes(columns: Columns, tallies: dict[int, Tally], markers_met: set[str]) -> None:
+    """The remedy lists every code and marker, since it replaces the markers and ends this check."""
+    codes = [code for j, tally in tallies.items() for code in _find_codes(columns, j, tally)]
+    if codes:
+        markers = sorted({code.text for code in codes} | (markers_met - {""}))
+        remedy = (
+            "it is far from the rest, like a code for a missing value; give "
+            f"--missing={','.join(markers)}, or --missing= if it is real "
+            f"(missing={markers} or missing=[] in read_csv)"
+        )
+        raise columns.fault(codes[0].place, codes[0].line, codes[0].text, remedy)
+
+
+def _find_codes(columns: Columns, j: int, tally: Tally) -> list[Code]:
     whole = tally.whole()
     if not (is_all_nines(whole.low) or is_all_nines(whole.high)):
-        return
-    codes: dict[float, int] = {}  # The first line of each.
+        return []
+    first_lines: dict[float, int] = {}
     rest = Summary()
     for block, values in columns.read({j: ""}):
         ordinary = []
         for line, value in zip(block.lines, values[j]):
             if value is not None and is_all_nines(value):
-                codes.setdefault(value, line)
+                first_lines.setdefault(value, line)
             elif value is not None:
                 ordinary.append(value)
         rest = rest.plus(ordinary)
-    far = [code for code in codes if is_far_outside(code, rest.size, rest.low, rest.high)]
-    if far:
-        spelt = [str(code).removesuffix(".0") for code in far]
-        remedy = (
-            f"it looks like a code for a missing value, since the rest run from {rest.low:g} to "
-            f"{rest.high:g}; give --missing={','.join(spelt)}, or --missing= if it is real "
-            f"(missing={spelt} or missing=[] in read_csv)"
-        )
-        raise columns.fault(j, codes[far[0]], spelt[0], remedy)
+    return [
+        Code(j, line, str(value).removesuffix(".0"))
+        for value, line in first_lines.items()
+        if is_far_outside(value, rest.size, rest.low, rest.high)
+    ]

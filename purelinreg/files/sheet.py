@@ -152,8 +152,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
         if self._options.last is None and self._fitted is None:
             refuse_totals(self._columns, tallies, self.title)
         if self._options.missing is None:
-            for j, tally in tallies.items():
-                refuse_codes(self._columns, j, tally)
+            refuse_codes(self._columns, tallies, set().union(*self._markers_met.values()))
 
     def notes(self, names: list[str]) -> list[str]:
         notes = []

@@ -38,6 +38,12 @@ def test_a_code_is_refused_until_it_is_named_or_vouched_for(read, rest, code):
     assert len(list(read(text).chunks({"x": "labels"}))) == 1
 
 
+def test_the_remedy_for_a_code_names_the_other_codes_and_markers_too(read):
+    table = read("x,y,g\n1,5,a\n-99.9,6,NA\n2,-9999,b\n4,8,a\n")
+    with pytest.raises(ValueError, match="--missing=-99.9,-9999,NA, "):
+        lm("y ~ x + g", table)
+
+
 @pytest.mark.parametrize(
     "values",
     [
