@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .layout import Layout
 from .text import SPACES, Row, TextFile, split_rows
 
-BLOCK_SIZE = 150_000  # Characters; more in a wide file, so that a block still has enough rows.
+BLOCK_SIZE = 100_000  # Characters; more in a wide file, so that a block still has enough rows.
 
 
 class Block(NamedTuple):

@@ -72,16 +72,18 @@ def _find_delimiter(head: list[str]) -> str:
     top, *rest = [line.strip() for line in lines]
     if rest and "," not in top and all(map(_ONE_NUMBER.fullmatch, rest)):
         return ";"  # One column, whose commas are decimal.
-    split = {delimiter: _split_by(lines, delimiter) for delimiter in "\t;,"}
-    split = {delimiter: rows for delimiter, rows in split.items() if rows}
-    if len(top.split()) > 1 and _is_spaced(lines, max(map(len, split.values()), default=0)):
+    counts = {delimiter: sum(delimiter in line for line in lines) for delimiter in "\t;,"}
+    if len(top.split()) > 1 and _is_spaced(lines, max(counts.values())):
         return SPACES
-    if len(split) < 2:
-        return next(iter(split), ",")
+    present = [delimiter for delimiter, count in counts.items() if count]
+    if len(present) < 2:
+        return present[0] if present else ","
+    split = {delimiter: _split_by(lines, delimiter) for delimiter in present}
     scores = {delimiter: sum(map(_has_value, rows)) for delimiter, rows in split.items()}
     if not any(scores.values()):  # A table of words.
         scores = {delimiter: len(rows) for delimiter, rows in split.items()}
-    return next(key for key, score in scores.items() if 2 * score > max(scores.values()))
+    best = max(scores.values())
+    return next((delimiter for delimiter, score in scores.items() if 2 * score > best), ",")
 
 
 def _is_spaced(lines: list[str], otherwise_split: int) -> bool:
@@ -169,7 +171,7 @@ def _has_value(cells: list[str]) -> bool:
 
 def _fullness(row: Row) -> int:
     """The first cell always counts, since a header leaves it blank above the names of rows."""
-    return 1 + sum(cell != "" for cell in row.cells[1:])
+    return len(row.cells) - row.cells[1:].count("")
 
 
 def _width(row: Row) -> int:

@@ -32,8 +32,9 @@ def suspects(tallies: list[Tally]) -> list[EndRow]:
     """The rows near either end that these few columns give reason to check in every column."""
     lines = sorted({line for tally in tallies for line in tally.edges})
     half = len(lines) // 2
-    rows = [EndRow(line, False, line == lines[-1]) for line in lines[half:][-EDGE:]]
-    rows += [EndRow(line, True, line == lines[0]) for line in lines[:half][:EDGE]]
+    bottom, top = lines[half:][-EDGE:], lines[:half][:EDGE]
+    rows = [EndRow(line, at_top=False, is_outermost=line == bottom[-1]) for line in bottom]
+    rows += [EndRow(line, at_top=True, is_outermost=line == top[0]) for line in top]
     found = []
     for row in rows:
         matches = _matches(row, tallies)
@@ -71,9 +72,9 @@ def _match(value: float, others: Summary) -> Match | None:
     distance = abs(value - (others.low + others.high) / 2)
     position = round(distance / ((others.high - others.low) or 1), 9)
     if chance := _chance_as_sum(value, others):
-        return Match(True, chance, position)
+        return Match(is_sum=True, chance=chance, position=position)
     if chance := _chance_as_mean(value, others):
-        return Match(False, chance, position)
+        return Match(is_sum=False, chance=chance, position=position)
     return None
 
 
