@@ -7,54 +7,85 @@
 from __future__ import annotations
 
 from . import matrix
-from .base.model import NotFittedError
+from .base.interface import NotFittedError
 from .matrix import SingularMatrixError
 from .regression import LinearRegression, baseLinearRegression
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import metrics
+    from .display.anova_table import anova
+    from .display.equation import equation
     from .display.explain import explain
-    from .display.plots import plot, plot_residuals
+    from .display.findings import diagnose
+    from .display.plots import plot
+    from .display.residual_plots import plot_residuals
+    from .display.source import to_source
+    from .display.summary_table import robust_summary, summary
     from .files.sheet import read_csv
     from .formula.lm import FormulaRegression, lm
+    from .formula.logit import FormulaLogistic, logit
     from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
+    from .models.huber import HuberRegression
     from .models.lasso import Lasso
     from .models.logistic import LogisticRegression
     from .models.ridge import Ridge
     from .models.streaming import StreamingRegression
     from .saving import from_dict
-    from .stats.diagnose import diagnose
+    from .stats.cross_validation import cross_validate
     from .stats.intervals import predict_interval
-    from .stats.summary import summary
+    from .stats.inverse import inverse_predict
+    from .stats.residuals import fitted, residuals
+    from .stats.wald import f_test
+    from .textbook import TextbookRegression
 
-# Loaded on first use, so that a plain fit starts quickly.
-_HOMES = {
-    "ExponentialRegression": ".models.curves",
-    "FormulaRegression": ".formula.lm",
-    "Lasso": ".models.lasso",
-    "LogisticRegression": ".models.logistic",
-    "PolynomialRegression": ".models.curves",
-    "PowerRegression": ".models.curves",
-    "Ridge": ".models.ridge",
-    "StreamingRegression": ".models.streaming",
-    "diagnose": ".stats.diagnose",
-    "explain": ".display.explain",
-    "from_dict": ".saving",
-    "lm": ".formula.lm",
-    "metrics": ".metrics",
-    "plot": ".display.plots",
-    "plot_residuals": ".display.plots",
-    "predict_interval": ".stats.intervals",
-    "read_csv": ".files.sheet",
-    "summary": ".stats.summary",
+# The module of each public name. Those not imported above load on first use, for a quick start.
+HOMES = {
+    "ExponentialRegression": "models.curves",
+    "FormulaLogistic": "formula.logit",
+    "FormulaRegression": "formula.lm",
+    "HuberRegression": "models.huber",
+    "Lasso": "models.lasso",
+    "LinearRegression": "regression",
+    "LogisticRegression": "models.logistic",
+    "NotFittedError": "base.interface",
+    "PolynomialRegression": "models.curves",
+    "PowerRegression": "models.curves",
+    "Ridge": "models.ridge",
+    "SingularMatrixError": "matrix",
+    "StreamingRegression": "models.streaming",
+    "TextbookRegression": "textbook",
+    "anova": "display.anova_table",
+    "baseLinearRegression": "regression",
+    "cross_validate": "stats.cross_validation",
+    "diagnose": "display.findings",
+    "equation": "display.equation",
+    "explain": "display.explain",
+    "f_test": "stats.wald",
+    "fitted": "stats.residuals",
+    "from_dict": "saving",
+    "inverse_predict": "stats.inverse",
+    "lm": "formula.lm",
+    "logit": "formula.logit",
+    "matrix": "matrix",
+    "metrics": "metrics",
+    "plot": "display.plots",
+    "plot_residuals": "display.residual_plots",
+    "predict_interval": "stats.intervals",
+    "read_csv": "files.sheet",
+    "residuals": "stats.residuals",
+    "robust_summary": "display.summary_table",
+    "summary": "display.summary_table",
+    "to_source": "display.source",
 }
 
 __all__ = [
     "ExponentialRegression",
+    "FormulaLogistic",
     "FormulaRegression",
+    "HuberRegression",
     "Lasso",
     "LinearRegression",
     "LogisticRegression",
@@ -64,37 +95,41 @@ __all__ = [
     "Ridge",
     "SingularMatrixError",
     "StreamingRegression",
+    "TextbookRegression",
+    "anova",
     "baseLinearRegression",
+    "cross_validate",
     "diagnose",
+    "equation",
     "explain",
+    "f_test",
+    "fitted",
     "from_dict",
+    "inverse_predict",
     "lm",
+    "logit",
     "matrix",
     "metrics",
     "plot",
     "plot_residuals",
     "predict_interval",
     "read_csv",
+    "residuals",
+    "robust_summary",
     "summary",
+    "to_source",
 ]
-
-
-def _public(name: str) -> object:
-    """What a public name stands for; None for any other name."""
-    if name in _HOMES and name not in globals():
-        from importlib import import_module
-
-        module = import_module(_HOMES[name], __name__)
-        globals()[name] = getattr(module, name, module)
-    return globals()[name] if name in __all__ else None
-
 
 if not TYPE_CHECKING:  # A type checker that saw this would let any misspelt name through.
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
+        from importlib import import_module
+
+        if name not in HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return _public(name)
+        module = import_module(f".{HOMES[name]}", __name__)
+        globals()[name] = module if name == HOMES[name] else getattr(module, name)
+        return globals()[name]
 
 
 def __dir__() -> list[str]:

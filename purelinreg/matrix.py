@@ -1,4 +1,4 @@
-"""Matrices as lists of rows, and Gaussian elimination.
+"""Lesson 1: matrices as lists of rows, and Gaussian elimination.
 
 Entries may be floats, Fractions or Decimals, and answers come in the same type; ints divide into
 floats. This file needs no other, so it can be copied alone.
@@ -6,21 +6,56 @@ floats. This file needs no other, so it can be copied alone.
 
 from __future__ import annotations
 
+from math import isfinite, sqrt
 from operator import mul
 
-TYPE_CHECKING = False  # Importing typing would take longer than importing this whole package.
+TYPE_CHECKING = False  # What follows is for type checkers only: typing is slow to import.
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
     from typing import Any
 
     Number = Any
     Vector = list[Number]
     Matrix = list[Vector]
-    Watcher = Callable[[str, int, int, Number, Matrix], None]
 
 
 class SingularMatrixError(ValueError):
     """The equations have no single solution."""
+
+
+def dot(u: Any, v: Any) -> Number:
+    """u[0]·v[0] + u[1]·v[1] + ..."""
+    return sum(map(mul, u, v))
+
+
+def transpose(A: Matrix) -> Matrix:
+    """Rows become columns.
+
+    >>> transpose([[1, 2, 3], [4, 5, 6]])
+    [[1, 4], [2, 5], [3, 6]]
+    """
+    return [list(column) for column in zip(*checked(A, "A"))]
+
+
+def matmul(A: Matrix, B: Matrix) -> Matrix:
+    """Each row of A times each column of B.
+
+    >>> matmul([[1, 2], [3, 4]], [[0, 1], [1, 0]])
+    [[2, 1], [4, 3]]
+    """
+    A, B = checked(A, "A"), checked(B, "B")
+    if len(A[0]) != len(B):
+        raise ValueError(f"A has {len(A[0])} columns, so it needs as many rows, not {len(B)}")
+    columns = list(zip(*B))
+    return [[dot(row, column) for column in columns] for row in A]
+
+
+def matvec(A: Matrix, v: Vector) -> Vector:
+    """Each row of A times the vector v.
+
+    >>> matvec([[1, 2], [3, 4]], [10, 1])
+    [12, 34]
+    """
+    return [row[0] for row in matmul(A, checked([[value] for value in v], "v"))]
 
 
 def identity(n: int) -> Matrix:
@@ -34,58 +69,55 @@ def identity(n: int) -> Matrix:
     return [[0] * i + [1] + [0] * (n - 1 - i) for i in range(n)]
 
 
-def transpose(A: Matrix) -> Matrix:
-    """Rows become columns.
+def eliminate(rows: Matrix, choose_pivot: Any) -> int:
+    """Turn the equations [A | b] into a triangle, in place, and count the swaps of rows.
 
-    >>> transpose([[1, 2, 3], [4, 5, 6]])
-    [[1, 4], [2, 5], [3, 6]]
+    choose_pivot(rows, k) says which row to use for clearing column k.
     """
-    return [list(column) for column in zip(*_checked(A, "A"))]
+    swaps = 0
+    for k in range(len(rows)):
+        chosen = choose_pivot(rows, k)
+        if chosen != k:
+            rows[k], rows[chosen] = rows[chosen], rows[k]
+            swaps += 1
+        pivot_row = rows[k][k:]
+        for row in rows[k + 1 :]:
+            if row[k]:  # Take away the multiple of the pivot row that leaves zero in column k.
+                factor = row[k] / pivot_row[0]
+                row[k:] = [a - factor * b for a, b in zip(row[k:], pivot_row)]
+    return swaps
 
 
-def dot(u: Iterable[Number], v: Iterable[Number]) -> Number:
-    """The sum of products, unchecked: the inner loop of everything else."""
-    return sum(map(mul, u, v))
+def back_substitute(triangle: Matrix, side: int) -> Vector:
+    """The unknowns, last first: each row has just one that the rows below it have not given.
 
+    side is the column that holds b. Here 2x + y = 7 and 4y = 4:
 
-def matmul(A: Matrix, B: Matrix) -> Matrix:
-    """Each row of A times each column of B.
-
-    >>> matmul([[1, 2], [3, 4]], [[0, 1], [1, 0]])
-    [[2, 1], [4, 3]]
+    >>> back_substitute([[2, 1, 7], [0, 4, 4]], side=2)
+    [3.0, 1.0]
     """
-    A, B = _checked(A, "A"), _checked(B, "B")
-    if len(A[0]) != len(B):
-        raise ValueError(f"A has {len(A[0])} columns, so it needs as many rows, not {len(B)}")
-    columns = list(zip(*B))
-    return [[dot(row, column) for column in columns] for row in A]
+    n = len(triangle)
+    x: Vector = []
+    for k in range(n - 1, -1, -1):
+        row = triangle[k]
+        x.insert(0, (row[side] - dot(row[k + 1 : n], x)) / row[k])
+    return x
 
 
-def matvec(A: Matrix, v: Vector) -> Vector:
-    """Each row of A times the vector v.
-
-    >>> matvec([[1, 2], [3, 4]], [10, 1])
-    [12, 34]
-    """
-    return [row[0] for row in matmul(A, _checked([[value] for value in v], "v"))]
-
-
-def solve(A: Matrix, b: Any, watch: Watcher | None = None) -> Vector | Matrix:
-    """The x for which A·x = b. A matrix b holds one right-hand side in each column.
-
-    watch(step, row, pivot_row, factor, rows) is told of each "swap" and "subtract".
+def solve(A: Matrix, b: Any) -> Any:
+    """The x for which A·x = b. If b is a matrix, each of its columns gives a column of x.
 
     >>> solve([[2, 0], [0, 4]], [6, 2])
     [3.0, 0.5]
     """
     b = b.tolist() if hasattr(b, "tolist") else list(b)
-    many = bool(b) and isinstance(b[0], (list, tuple))
-    B = _checked(b if many else [[value] for value in b], "b")
-    rows, _ = _triangular(_checked(A, "A"), B, watch)
-    solutions = _back_substitute(rows)
-    if not _are_finite(rows + solutions):
+    if not (b and isinstance(b[0], (list, tuple))):
+        return [row[0] for row in solve(A, [[value] for value in b])]
+    triangle, _ = _eliminate_safely(checked(A, "A"), checked(b, "b"))
+    columns = [back_substitute(triangle, side) for side in range(len(b), len(triangle[0]))]
+    if not all(map(_is_finite, map(sum, triangle + columns))):
         raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
-    return [list(row) for row in zip(*solutions)] if many else solutions[0]
+    return [list(row) for row in zip(*columns)]
 
 
 def inverse(A: Matrix) -> Matrix:
@@ -94,99 +126,102 @@ def inverse(A: Matrix) -> Matrix:
     >>> inverse([[2, 0], [0, 4]])
     [[0.5, 0.0], [0.0, 0.25]]
     """
-    A = _checked(A, "A")
-    return solve(A, identity(len(A)))
+    A = checked(A, "A")
+    X: Matrix = solve(A, identity(len(A)))
+    return X
 
 
 def determinant(A: Matrix) -> Number:
-    """The product of the pivots, or zero if A is singular.
+    """The product of the pivots, with a change of sign for each swap. Zero if A is singular.
 
     >>> determinant([[2, 1], [4, 5]])
     6.0
     """
-    A = _checked(A, "A")
+    A = checked(A, "A")
     try:
-        rows, product = _triangular(A, [[] for _ in A])
+        triangle, factors = _eliminate_safely(A, [[] for _ in A])
     except SingularMatrixError:
         return _one_like(A) * 0
-    pivots = sorted([row[k] for k, row in enumerate(rows)], key=abs)
-    while pivots:  # Alternating large and small keeps the product in range on the way.
-        product *= pivots.pop(-1 if abs(product) < 1 else 0)
+    factors = sorted(factors + [row[k] for k, row in enumerate(triangle)], key=abs)
+    product = factors.pop()
+    while factors:  # Taking large and small by turns keeps the product within range.
+        product *= factors.pop(-1 if abs(product) < 1 else 0)
     return product
 
 
-def _eliminate(rows: Matrix, watch: Watcher | None = None) -> tuple[int, Number]:
-    """Clear everything below the diagonal, in place.
-
-    Returns -1 after an odd number of swaps, else 1; and the smallest pivot, as a share of its row.
-    """
-    n = len(rows)
-    sizes = [max(map(abs, row[:n])) or 1 for row in rows]
-    sign, strengths = 1, []
-    for k in range(n):
-        # Dividing by a small number magnifies errors, so pivot on the largest for its row.
-        candidates = [(abs(rows[i][k]) / sizes[i], i) for i in range(k, n) if rows[i][k]]
-        if not candidates:
-            raise SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
-        strength, best = max(candidates, key=lambda pair: pair[0])
-        strengths.append(strength)
-        if best != k:
-            rows[k], rows[best] = rows[best], rows[k]
-            sizes[k], sizes[best] = sizes[best], sizes[k]
-            sign = -sign
-            if watch:
-                watch("swap", best, k, None, rows)
-        for i in range(k + 1, n):
-            if rows[i][k]:
-                factor = _subtract(rows[i], rows[k], k)
-                if watch:
-                    watch("subtract", i, k, factor, rows)
-    return sign, min(strengths)
+# The lesson ends here: go on to textbook.py. The rest guards against bad input and rounding.
 
 
-def _subtract(row: Vector, pivot_row: Vector, k: int) -> Number:
-    """Take from row the multiple of pivot_row that leaves zero in column k; return the multiple."""
-    factor = times = row[k] / pivot_row[k]
-    if type(factor) is float and not 1e-300 < abs(factor) < 1e300:  # Out of range: divide first.
-        times, pivot_row = row[k], [value / pivot_row[k] for value in pivot_row]
-    row[k:] = [a - times * b for a, b in zip(row[k:], pivot_row[k:])]
-    row[k] -= row[k]  # Zero by design, whatever rounding left there.
-    return factor
+def checked(A: Any, name: str) -> Matrix:
+    """A as a list of lists, if it is a rectangle of finite numbers."""
+    try:
+        rows = A.tolist() if hasattr(A, "tolist") else [list(row) for row in A]
+        width = len(rows[0])
+    except (TypeError, IndexError):
+        width = 0
+    if not width:
+        raise ValueError(f"{name} must be a list of rows of numbers, such as [[1, 2], [3, 4]]")
+    for i, row in enumerate(rows):
+        if len(row) != width:
+            raise ValueError(f"{name} row {i} has {len(row)} entries: give it {width}, like row 0")
+        for j, value in enumerate(row):
+            if type(value) is int or (type(value) is float and isfinite(value)):
+                continue
+            if hasattr(value, "item"):  # numpy's integers wrap around, and Python's do not.
+                row[j] = value.item()
+            if not _is_finite(row[j]):
+                raise ValueError(f"{name} row {i}, column {j} is {value!r}: use a finite number")
+    return list(rows)
 
 
-def _back_substitute(rows: Matrix) -> Matrix:
-    """Solve a triangular system from the last row up, once for each right-hand side."""
-    n = len(rows)
-    # Each row with its pivot and the entries that multiply the unknowns found before it.
-    upwards = [(row, row[k], row[k + 1 : n]) for k, row in enumerate(rows)][::-1]
-    solutions = []
-    for side in range(n, len(rows[0])):
-        x: Vector = []
-        for row, pivot, known in upwards:
-            x.insert(0, (row[side] - dot(known, x)) / pivot)
-        solutions.append(x)
-    return solutions
+def _is_finite(value: Any) -> bool:
+    try:
+        return bool(value * 0 <= 0)  # Infinity times zero is NaN, for which no comparison holds.
+    except (TypeError, ArithmeticError):
+        return False
 
 
-def _triangular(A: Matrix, B: Matrix, watch: Watcher | None = None) -> tuple[Matrix, int]:
-    """Eliminate in [A | B], and refuse an A that only rounding keeps from being singular."""
+def _eliminate_safely(A: Matrix, B: Matrix) -> tuple[Matrix, Vector]:
+    """The triangle made from [A | B], and the factors that it lacks of A's determinant."""
     n = len(A)
     if len(A[0]) != n or len(B) != n:
         raise ValueError(f"A is {n} x {len(A[0])}: it must be square, with one row of b for each")
     one = _one_like(A + B)
     rows = [[one * value for value in a + b] for a, b in zip(A, B)]
-    sign, weakest = _eliminate(rows, watch)
-    # 4/3 must be rounded, and what that leaves is the step after 1 in this type: 0 for Fraction.
-    epsilon = abs((one * 4 / 3 - 1) * 3 - 1)
-    if weakest * weakest < epsilon:
-        # So small a pivot may be all error. Moving each entry by a share epsilon moves the
+    factors, weakest_pivot = _eliminate_with_pivoting(rows)
+    epsilon = _machine_epsilon(one)
+    if weakest_pivot * weakest_pivot < epsilon:
+        # So small a pivot may be all error. Changing each entry by a share epsilon changes the
         # determinant by a share of up to epsilon·Σ|A[i][j]·inverse[j][i]|: could it reach zero?
         trial = [[one * value for value in a + unit] for a, unit in zip(A, identity(n))]
-        _eliminate(trial)
-        pairs = zip(A, _back_substitute(trial))
-        if not n * epsilon * sum([dot(map(abs, a), map(abs, x)) for a, x in pairs]) < 1:
+        _eliminate_with_pivoting(trial)
+        shares = [dot(map(abs, A[i]), map(abs, back_substitute(trial, n + i))) for i in range(n)]
+        if not n * epsilon * sum(shares) < 1:
             raise SingularMatrixError("A is singular within rounding: remove a dependent column")
-    return rows, sign
+    return rows, factors
+
+
+def _eliminate_with_pivoting(rows: Matrix) -> tuple[Vector, Number]:
+    """A small pivot magnifies rounding errors, so take the one that is largest for its row."""
+    n, factors, sizes, strengths = len(rows), [], {}, []
+    for row in rows:
+        size = max(map(abs, row[:n]))
+        if type(size) is float and size and not 1e-100 < size < 1e100:
+            # The ratio of two such rows could overflow, so centre this one on 1.
+            middle = sqrt(max(map(abs, row))) * sqrt(min(abs(value) for value in row if value))
+            row[:], size = [value / middle for value in row], size / middle
+            factors.append(middle)
+        sizes[id(row)] = size  # By id, since the rows will be swapped.
+
+    def largest_for_its_row(rows: Matrix, k: int) -> int:
+        shares = {i: abs(rows[i][k]) / sizes[id(rows[i])] for i in range(k, n) if rows[i][k]}
+        if not shares:
+            raise SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
+        strengths.append(max(shares.values()))
+        return max(shares, key=lambda i: shares[i])
+
+    swaps = eliminate(rows, largest_for_its_row)
+    return factors + [(-1) ** swaps], min(strengths)
 
 
 def _one_like(A: Matrix) -> Number:
@@ -198,30 +233,6 @@ def _one_like(A: Matrix) -> Number:
         raise ValueError("Decimals do not mix with floats or Fractions: use one type") from None
 
 
-def _are_finite(rows: Matrix) -> bool:
-    """A NaN, an infinity or a non-number shows in the total. So may a mere overflow."""
-    try:
-        return bool(sum(map(sum, rows)) * 0 == 0)
-    except (TypeError, ArithmeticError):
-        return False
-
-
-def _checked(A: Any, name: str) -> Matrix:
-    """A as a list of lists, if it is a rectangle of finite numbers."""
-    try:
-        A = A.tolist() if hasattr(A, "tolist") else A
-        rows: Matrix = [row if type(row) is list else list(row) for row in A]
-        width = len(rows[0])
-    except (TypeError, IndexError):
-        width = 0
-    if not width:
-        raise ValueError(f"{name} must be a list of rows of numbers, such as [[1, 2], [3, 4]]")
-    if set(map(len, rows)) == {width} and _are_finite(rows):
-        return rows
-    for i, row in enumerate(rows):
-        if len(row) != width:
-            raise ValueError(f"{name} row {i} has {len(row)} entries: give it {width}, like row 0")
-        for j, value in enumerate(row):
-            if not _are_finite([[value]]):
-                raise ValueError(f"{name} row {i}, column {j} is {value!r}: use a finite number")
-    return rows
+def _machine_epsilon(one: Number) -> Number:
+    """The step after 1 in this type. 4/3 must be rounded, and the rest lays that error bare."""
+    return abs((one * 4 / 3 - 1) * 3 - 1)

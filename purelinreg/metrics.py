@@ -9,8 +9,9 @@ from typing import Any
 from .base.accuracy import accuracy_score
 from .base.scores import average, differences, paired, r2_score, root_mean_square, shares_of
 from .data.cells import shown
-from .data.inputs import check_rows, read_columns
+from .data.containers import check_rows, check_same_order
 from .data.labels import read_labels, sorted_labels
+from .data.tables import read_columns
 
 __all__ = [
     "accuracy_score",
@@ -59,10 +60,13 @@ def log_loss(y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any
     >>> log_loss(["no", "yes"], [0.5, 0.5]) == log(2)
     True
     """
-    truth, (columns, _) = read_labels(y_true, "y_true"), read_columns(y_pred, "y_pred")
+    check_same_order({"y_true": y_true, "y_pred": y_pred, "sample_weight": sample_weight})
+    (truth,), _ = read_labels(y_true, "y_true")
+    columns, _ = read_columns(y_pred, "y_pred")
+    (more_labels,), _ = read_labels([] if labels is None else labels, "labels")
     check_rows(len(columns[0]), "y_pred", len(truth), "y_true")
     shares = shares_of(sample_weight, len(truth))
-    classes = sorted_labels(truth + ([] if labels is None else read_labels(labels, "labels")))
+    classes = sorted_labels(truth + more_labels)
     if len(classes) != 2 or len(columns) > 2:
         found = f"the classes are {shown(classes)} and y_pred has {len(columns)} columns"
         raise ValueError(f"{found}: log_loss needs two classes; name a missing one in labels")
@@ -73,12 +77,13 @@ def log_loss(y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any
         if len(given) == 1 and label == classes[0]:
             losses.append(-log1p(-min(given[0], 1 - _SURE)))
         else:
-            losses.append(-log(max(given[-(label == classes[1])], _SURE)))
+            probability = given[0] if label == classes[0] else given[-1]
+            losses.append(-log(max(probability, _SURE)))
     return average(losses, shares)
 
 
 def _mean_of(measure: Callable[..., float], y_true: Any, y_pred: Any, weights: Any) -> float:
     """A measure of the errors in each y column, averaged over the columns."""
-    errors = [differences(*pair) for pair in paired(y_true, y_pred)]
+    errors = [differences(*pair) for pair in paired(y_true, y_pred, weights)]
     shares = shares_of(weights, len(errors[0]))
     return average([measure(column, shares) for column in errors], None)

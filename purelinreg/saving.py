@@ -2,20 +2,42 @@
 
 from __future__ import annotations
 
-from . import _public
-from .base.model import Model
+from .base.format_1 import migrated_state
 from .base.saved_format import FORMAT, checksum
 from .data.cells import shown
+from .formula.lm import FormulaRegression
+from .formula.logit import FormulaLogistic
+from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
+from .models.huber import HuberRegression
+from .models.lasso import Lasso
+from .models.logistic import LogisticRegression
+from .models.ridge import Ridge
+from .models.streaming import StreamingRegression
+from .regression import LinearRegression
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+# A single-file copy keeps only those that it was asked for.
+SAVED_MODELS: list[Any] = [
+    ExponentialRegression,
+    FormulaLogistic,
+    FormulaRegression,
+    HuberRegression,
+    Lasso,
+    LinearRegression,
+    LogisticRegression,
+    PolynomialRegression,
+    PowerRegression,
+    Ridge,
+    StreamingRegression,
+]
+
 
 def from_dict(saved: Any) -> Any:
     """The model that gave this dict, with the same predictions bit for bit.
 
-    >>> from purelinreg import LinearRegression
     >>> saved = LinearRegression().fit([1, 2], [3, 5]).to_dict()
     >>> from_dict(saved).predict([10])
     [21.0]
@@ -26,20 +48,18 @@ def from_dict(saved: Any) -> Any:
         newer = f"the model is in format {saved['format']}, newer than this version's {FORMAT}"
         raise ValueError(f"{newer}: upgrade purelinreg")
     name = saved.get("model")
-    kind = _public(name) if isinstance(name, str) else None
-    if not (isinstance(kind, type) and issubclass(kind, Model)):
-        raise ValueError(
-            f"{shown(name)} is not a model here: load it with the whole purelinreg package"
-        )
+    kinds = [kind for kind in SAVED_MODELS if kind.__name__ == name]
+    if not kinds:
+        raise ValueError(f"{shown(name)} is not a model here: load it with the whole of purelinreg")
     try:
         contents = {key: saved[key] for key in ("format", "model", "params", "state")}
         if saved["checksum"] == checksum(contents):
-            model = kind(**saved["params"])
-            if saved["state"]:
-                model._restore(saved["state"])
+            model, state = kinds[0](**saved["params"]), saved["state"]
+            if state and saved["format"] == 1:
+                state = migrated_state(saved["model"], saved["params"], state)
+            if state:
+                model.restore(state)
             return model
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
         pass
-    raise ValueError(
-        f"the saved {name} is damaged or was edited: restore a good copy, or fit again"
-    )
+    raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy, or refit")

@@ -49,4 +49,4 @@ def exact_fit(X, y, weights=None, intercept=True, alpha=0):
 
 
 def coefficients(model):
-    return [model.intercept] * getattr(model, "fit_intercept", True) + model.coef_
+    return [model.intercept] * getattr(model, "fit_intercept", True) + list(model.coef_)

@@ -4,6 +4,8 @@ import json
 import math
 import os
 import re
+import shutil
+import subprocess
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
@@ -12,6 +14,7 @@ from types import SimpleNamespace
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+FAULTS = ROOT / "tests/faults"  # Small made-up files, each of a kind that is easy to get wrong.
 SHARED = Path(os.environ.get("PURELINREG_SHARED", ROOT.parent / "shared"))
 NIST_DEGREES = {"Norris": 1, "Pontius": 2, "NoInt1": 1, "NoInt2": 1, "Filip": 10, "Longley": 1}
 NIST_DEGREES.update({f"Wampler{k}": 5 for k in range(1, 6)})
@@ -67,3 +70,14 @@ def digits(values, certified):
 def from_r(section):
     """See stats/reference.R."""
     return json.loads((ROOT / "tests/stats/reference.json").read_text())[section]
+
+
+def tool(variable, program):
+    """The program that the variable names, or else one on PATH."""
+    if os.environ.get(variable):
+        return os.environ[variable]
+    path = shutil.which(program)
+    # pyenv puts a shim on PATH for every version it has; those not selected exit with 127.
+    if not path or subprocess.run([path, "--version"], capture_output=True).returncode == 127:
+        pytest.skip(f"no {program}: set {variable}")
+    return path

@@ -7,12 +7,23 @@ from dataclasses import asdict
 
 import pytest
 
-from purelinreg import __version__, cli, lm, predict_interval, read_csv, summary
+from purelinreg import (
+    Ridge,
+    __version__,
+    anova,
+    cli,
+    inverse_predict,
+    lm,
+    predict_interval,
+    read_csv,
+    robust_summary,
+    summary,
+    to_source,
+)
 
-from .shared import ROOT, near
+from .shared import FAULTS, ROOT, near
 
 SALES, FORMULA = str(ROOT / "docs/examples/sales.csv"), "log(quantity) ~ log(price) + region"
-FAULTS = ROOT / "tests/files/faults"
 
 
 @pytest.fixture
@@ -89,7 +100,15 @@ def test_help_and_version(run):
         ([SALES, FORMULA, "--plot", "bad.csv"], "ends in .svg"),
         ([SALES, FORMULA, "--plot", "no/a.svg"], "no/a.svg: No such file"),
         ([SALES, FORMULA, "--logistic", "--diagnose"], "leave out --logistic"),
-        ([SALES], "required: formula"),
+        ([SALES, FORMULA, "--logistic", "--robust"], "leave out --logistic"),
+        ([SALES, FORMULA, "--level", "95"], "--level is 95"),
+        ([SALES, FORMULA, "--save", "bad.csv"], "ends in .json"),
+        ([SALES, FORMULA, "--save", "no/m.json"], "no/m.json: No such file"),
+        ([SALES, FORMULA, "--save", "m.json", "--inverse", "3"], "one numeric x"),
+        ([SALES, FORMULA, "--cluster", "shop"], "no column 'shop'"),
+        ([SALES, FORMULA, "--source"], "'region' holds levels"),
+        (["m.json"], "--plot needs the data"),
+        ([], "required: file"),
     ],
 )
 def test_a_mistake_gets_one_line_and_writes_nothing(run, tmp_path, arguments, message):
@@ -116,7 +135,7 @@ def test_progress_shows_on_a_terminal(run, monkeypatch):
             return True
 
     monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.setattr(cli, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(cli.progress, "QUIET_SECONDS", -1)
     assert run(SALES, FORMULA)[0] == 0 and "Reading line 61" in sys.stderr.getvalue()
 
 
@@ -155,3 +174,71 @@ def test_an_empty_row_to_predict_is_refused(run):
 def test_space_as_a_delimiter(run, tmp_path):
     (tmp_path / "f.txt").write_text("x y\n1,5  4\n2,5\t6\n")
     assert json.loads(run("f.txt", "y ~ x", "--delimiter", "space", "--json")[1])["coef"] == [1, 2]
+
+
+def test_a_pipe_with_no_formula_and_no_header():
+    done = subprocess.run(
+        [sys.executable, "-m", "purelinreg", "-"],
+        input="".join(f"{k} {2 * k}\n" for k in range(1, 11)),
+        capture_output=True,
+        text=True,
+        cwd=ROOT,
+    )
+    assert done.stdout.splitlines()[2].split()[:2] == ["V1", "2"]
+    assert "last column is fitted on the rest: V2 ~ ." in done.stdout
+
+
+def test_a_saved_model_predicts_later_as_it_would_have(run, tmp_path):
+    fit = [str(FAULTS / "two_digit_years.csv"), "y ~ day", "--dates", "dmy"]
+    (tmp_path / "new.csv").write_text("day\n01/02/24\n")
+    at_once = json.loads(run(*fit, "--save", "m.json", "--predict", "new.csv", "--json")[1])
+    later = json.loads(run("m.json", "--predict", "new.csv", "--json")[1])
+    assert later["predictions"] == at_once["predictions"]
+    assert later["predictions"][0]["fit"] == near(1.04932619021 + 19 * 0.06447034132)
+    before = (tmp_path / "m.json").read_text()
+    assert run(*fit, "--save", "m.json", "--predict", "none.csv")[0] == 1
+    assert (tmp_path / "m.json").read_text() == before
+    (tmp_path / "m.json").write_text(before[:-99])
+    assert "m.json is not a saved model" in run("m.json")[2]
+
+
+def test_a_model_saved_from_python(run, tmp_path):
+    (tmp_path / "m.json").write_text(json.dumps(Ridge(2).fit({"a": [-1, 1]}, [-3, 3]).to_dict()))
+    (tmp_path / "new.csv").write_text("b,a\n0,2\n")
+    assert run("m.json", "--predict", "new.csv")[1].split()[-2:] == ["1", "3"]
+    (tmp_path / "new.csv").write_text("b,a\n0,2\n1,\n")
+    assert "new.csv line 3" in run("m.json", "--predict", "new.csv")[2]
+
+
+def test_weights_reach_the_prediction_interval(run):
+    old, new = (str(FAULTS / name) for name in ("weighted.csv", "weighted_new.csv"))
+    assert "95.90466  108.1459" in run(old, "area ~ conc", "--weights", "w", "--predict", new)[1]
+
+
+def test_each_statistic_appears_in_text_and_in_json(run):
+    table, formula = read_csv(SALES), "quantity ~ log(price)"
+    model, extras = lm(formula, table), ["--level", "0.9", "--anova", "--inverse", "900"]
+    for flags, options in (["--robust"], {}), (["--cluster", "week"], {"cluster": "week"}):
+        result = json.loads(run(SALES, formula, *extras, *flags, "--json")[1])
+        assert result["low"] == robust_summary(model, table, level=0.9, **options).low
+        assert result["anova"]["sum_sq"] == anova(model).sum_sq
+        found = tuple(result["inverse"][key] for key in ("x", "low", "high"))
+        assert found == inverse_predict(model, 900, 0.9)
+    text = run(SALES, formula, *extras, "--robust")[1]
+    assert all(words in text for words in ("95%", "HC3", "Residuals", "Reading"))
+    assert run(SALES, formula, "--source", "c")[1] == to_source(model, "c")
+
+
+def test_the_usual_case_and_the_help_fit_a_page(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    assert len(run(SALES, FORMULA)[1].splitlines()) < 24 and len(run("--help")[1].splitlines()) < 50
+
+
+def test_progress_shows_while_solving(capsys, monkeypatch):
+    monkeypatch.setattr(cli.progress, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(cli.progress, "TICK_SECONDS", 0.001)
+    shown = ""
+    with cli.progress.Progress():
+        while "Solving" not in shown:
+            shown += capsys.readouterr().err
+    assert capsys.readouterr().err.endswith(" \r")  # The line is wiped at the end.

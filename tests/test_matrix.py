@@ -85,6 +85,7 @@ def test_every_product_of_lower_rank_is_singular():
         ([[1e200, 1e200], [1e-200, 2e-200]], [2e200, 3e-200]),
         ([[1e-200, 1e-200], [1e200, 2e200]], [2e-200, 3e200]),
         ([[1e-200, 1e200], [2e-200, 1e200]], [2, 3]),
+        ([[1e308, 1e308], [-1e308, 1e308]], [3e10, 1e10]),
         ([[1, 1], [1, 1 + 2**-40]], [2, 2 + 2**-40]),
     ],
 )
@@ -108,7 +109,6 @@ def test_determinant_does_not_overflow_on_the_way():
         (matrix.solve, ([[1]], [1, 2]), "one row of b for each"),
         (matrix.solve, ([[1]], [inf]), "b row 0, column 0 is inf"),
         (matrix.solve, ([[1e-200]], [1e200]), "too large"),
-        (matrix.solve, ([[1e308, 1e308], [-1e308, 1e308]], [1, 1]), "too large"),
         (matrix.solve, ([[Decimal(1)]], [0.5]), "one type"),
         (matrix.inverse, ([[1, 2], [3, nan]],), "A row 1, column 1 is nan"),
         (matrix.inverse, ([[Decimal("Infinity")]],), "A row 0, column 0 is Decimal"),

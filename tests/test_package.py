@@ -1,85 +1,80 @@
+"""The shape of the package: what it imports, and in which direction."""
+
 import ast
 import subprocess
 import sys
 import sysconfig
+from graphlib import TopologicalSorter
 from importlib.util import find_spec, resolve_name
 
 import pytest
 
 import purelinreg
-from purelinreg.bundle import bundle
 
 from .shared import ROOT
 
-LAYERS = [
-    "matrix",
-    "arithmetic",
-    "data",
-    "sums",
-    "base",
-    "digits",
-    "regression",
-    "models",
-    "metrics",
-    "stats",
-    "files",
-    "formula",
-    "display",
-    "saving",
-    "cli",
-    "bundle",
-    "__main__",
-]
-SOURCES = [path for path in sorted(ROOT.glob("purelinreg/**/*.py")) if path.name != "__init__.py"]
+LAYERS = ["matrix", "textbook", "arithmetic", "data", "sums", "base", "digits", "regression"]
+LAYERS += ["models", "metrics", "stats", "files", "formula", "display", "saving", "cli", "bundle"]
+LAYERS += ["__main__"]
+SOURCES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
+    for path in sorted(ROOT.glob("purelinreg/**/*.py"))
+    if path != ROOT / "purelinreg/__init__.py"
+}
 
 
-def imports(node):
-    """What runs on import or in a call, but for type checkers' blocks and scikit-learn's hook."""
-    if isinstance(node, ast.Import):
-        yield from (alias.name for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        modules = [node.module] if node.module else [alias.name for alias in node.names]
-        yield from ("." * node.level + module for module in modules)
-    elif getattr(node, "name", "") != "__sklearn_tags__" and not ast.unparse(node).startswith(
-        "if TYPE_CHECKING:"
-    ):
-        for child in ast.iter_child_nodes(node):
-            yield from imports(child) if isinstance(child, (ast.stmt, ast.ExceptHandler)) else ()
+def imports(module):
+    """Every one, also those inside functions and those for type checkers."""
+    for node in ast.walk(SOURCES[module]):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level:
+            yield resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.module.startswith("purelinreg"), "imports are relative"
+            yield node.module
 
 
-@pytest.mark.parametrize("path", SOURCES, ids=lambda path: path.stem)
-def test_imports_are_standard_or_relative_and_run_one_way(path):
-    parts = path.relative_to(ROOT).with_suffix("").parts
-    for name in imports(ast.parse(path.read_text(encoding="utf-8"))):
-        if name.startswith("."):
-            layer = resolve_name(name, ".".join(parts[:-1])).split(".")[1]
-            assert layer in ("__version__", "_public") or LAYERS.index(layer) <= LAYERS.index(
-                parts[1]
-            )
-        else:
+@pytest.mark.parametrize("module", SOURCES)
+def test_imports_are_standard_or_run_down_the_layers(module):
+    layer = module.split(".")[1]
+    for name in imports(module):
+        if name == "purelinreg":
+            assert layer in ("cli", "bundle")
+        elif name.startswith("purelinreg."):
+            assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), name
+        elif name != "typing_extensions":  # Only type checkers read that import.
             origin = find_spec(name).origin or "built-in"
-            standard = origin in ("built-in", "frozen") or origin.startswith(
-                sysconfig.get_path("stdlib")
-            )
-            assert standard and "-packages" not in origin, name
+            library = sysconfig.get_path("stdlib")
+            assert origin in ("built-in", "frozen") or origin.startswith(library), name
+            assert "-packages" not in origin, name
 
 
-def test_import_loads_only_the_lesson():
+def test_imports_form_no_circle():
+    graph = {module.removesuffix(".__init__"): set(imports(module)) for module in SOURCES}
+    assert len(list(TopologicalSorter(graph).static_order())) > len(SOURCES)
+
+
+@pytest.mark.parametrize(
+    "module", [name for name in SOURCES if ".stats." in name or ".display." in name]
+)
+def test_statistics_and_display_use_no_private_name_of_another_object(module):
+    for node in ast.walk(SOURCES[module]):
+        if isinstance(node, ast.Attribute) and node.attr[0] == "_" and node.attr[1] != "_":
+            assert ast.unparse(node.value) == "self", ast.unparse(node)
+
+
+def test_import_loads_only_what_a_plain_fit_needs():
     code = "import sys, purelinreg; print(*sys.modules)"
     loaded = subprocess.check_output(
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
-    assert {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")} == set(
-        LAYERS[: LAYERS.index("models")]
-    )
-
-
-def test_no_two_modules_of_the_bundle_share_a_name():
-    names = [node.name for node in ast.parse(bundle()).body if hasattr(node, "name")]
-    assert len(names) == len(set(names))
+    layers = {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")}
+    assert layers == set(LAYERS[: LAYERS.index("models")]) - {"textbook"}
+    assert not {"typing", "re", "fractions", "purelinreg.base.saved_format"} & set(loaded)
 
 
 def test_every_public_name_loads_and_no_other():
     assert all(getattr(purelinreg, name) for name in purelinreg.__all__)
-    assert set(purelinreg._HOMES) <= set(purelinreg.__all__) <= set(dir(purelinreg))
+    assert set(purelinreg.HOMES) == set(purelinreg.__all__) <= set(dir(purelinreg))
     assert not hasattr(purelinreg, "Elastic")

@@ -42,6 +42,9 @@ EXAMPLES = {
         [1, 2],
     ),
     "lm": lambda: (p.lm("log(y) ~ I(x^2) * g + day", TABLE), TABLE),
+    "expression": lambda: (p.lm("I(1/y) ~ log(x + 1) + factor(g, ref='b')", TABLE, "1/x^2"), TABLE),
+    "logit": lambda: (p.logit("I(y/4) ~ x", TABLE, [10] * 10), TABLE),
+    "huber": lambda: (p.HuberRegression().fit(POST_X, POST_Y), [1, 2]),
 }
 
 
@@ -50,8 +53,15 @@ def through_json(model):
 
 
 def behaviour(model, X):
-    facts = [repr(model), model.coef_, model.intercept, model.feature_names, model.predict(X)]
-    if not isinstance(model, (p.Ridge, p.Lasso)):
+    facts = [
+        repr(model),
+        str(model),
+        model.coef_,
+        model.intercept,
+        model.feature_names,
+        model.predict(X),
+    ]
+    if not isinstance(model, (p.Ridge, p.Lasso, p.HuberRegression)):
         summaries = p.summary(model)
         facts += [vars(one) for one in (summaries if isinstance(summaries, list) else [summaries])]
         facts.append(p.predict_interval(model, X, kind="confidence"))
@@ -76,11 +86,18 @@ def test_released_files_open(path):
         p.from_dict(json.loads(path.read_text())),
         EXAMPLES[path.stem.split("-")[0]](),
     )
-    assert (repr(saved), saved.feature_names) == (repr(fresh), fresh.feature_names)
+    assert (saved.get_params(), saved.feature_names) == (fresh.get_params(), fresh.feature_names)
+    assert getattr(saved, "dropped", 0) == getattr(fresh, "dropped", 0)
     for ours, theirs in zip(saved.predict(X) + saved.coef_, fresh.predict(X) + fresh.coef_):
         assert ours == (theirs if isinstance(theirs, str) else near(theirs, 1e-11))
-    if not isinstance(saved, (p.Ridge, p.Lasso)):
-        assert str(p.summary(saved)) == str(p.summary(fresh))
+    if not isinstance(saved, (p.Ridge, p.Lasso, p.HuberRegression)):
+        # Format 1 did not save which columns had the gaps.
+        assert str(p.summary(saved)) in (
+            str(p.summary(fresh)).replace(gaps, "") for gaps in ("", ", in y")
+        )
+        assert str(p.summary(through_json(saved))) == str(p.summary(saved))
+    if isinstance(saved, (p.PolynomialRegression, p.FormulaRegression, p.StreamingRegression)):
+        assert (str(saved), str(p.anova(saved))) == (str(fresh), str(p.anova(fresh)))
 
 
 def test_every_model_has_a_file():
@@ -103,7 +120,10 @@ def test_a_stream_carries_on(window, fed):
 
 
 def test_an_unfitted_model_keeps_its_parameters():
-    assert repr(through_json(p.Ridge(2.5, False))) == "Ridge(alpha=2.5, fit_intercept=False)"
+    assert (
+        repr(through_json(p.Ridge(2.5, False)))
+        == "Ridge(alpha=2.5, fit_intercept=False, standardize=False)"
+    )
 
 
 def damaged(value):
@@ -131,7 +151,7 @@ def test_any_damage_is_refused(name):
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format": 2}, "newer.*upgrade"),
+        ({"format": 3}, "newer.*upgrade"),
         ({"model": "read_csv"}, "not a model"),
         ({"model": "__builtins__"}, "not a model"),
     ],

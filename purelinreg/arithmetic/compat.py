@@ -1,4 +1,4 @@
-"""What differs between interpreters: stand-ins for what MicroPython lacks."""
+"""What differs between interpreters: the length of a float, and what MicroPython lacks."""
 
 from __future__ import annotations
 
@@ -9,19 +9,36 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-MICROPYTHON = sys.implementation.name == "micropython"
-BLOCK = 32 if MICROPYTHON else 512  # Rows at a time: few enough for the cache, or a small heap.
+CPYTHON = sys.implementation.name == "cpython"
+MICROPYTHON = sys.implementation.name in ("micropython", "circuitpython")
+SMALLEST = False  # True in the bundle of LinearRegression alone, which only fits and predicts.
+SHORTCUTS = not (MICROPYTHON or SMALLEST)  # Whether to carry code that only saves time.
+BLOCK = 32 if MICROPYTHON else 512  # Rows at a time: few enough for a small heap, or the cache.
 
-if TYPE_CHECKING or not MICROPYTHON:
+
+def measure_float_bits() -> int:
+    """53 on a computer, and 24 or 22 on most microcontrollers."""
+    bits = 1
+    while 1.0 + ldexp(1.0, -bits) > 1.0:
+        bits += 1
+    return bits
+
+
+FLOAT_BITS = measure_float_bits()
+
+if not MICROPYTHON:
+    from gc import get_referents
     from math import dist, fsum, gcd, lcm
-    from operator import mul
-    from operator import truediv as quotient
+    from operator import mul, truediv
+
+    bit_length = int.bit_length
+    quotient = truediv  # Of two ints, which Python rounds correctly however long they are.
 
     def ratio(value: Any) -> tuple[int, int]:
         """The numerator and the denominator of any finite number."""
         return value.as_integer_ratio()  # type: ignore[no-any-return]
 
-else:
+elif not TYPE_CHECKING:
     fsum = sum
 
     def dist(u: Any, v: Any) -> float:
@@ -43,9 +60,9 @@ else:
 
     def quotient(top: int, bottom: int) -> float:
         """top / bottom for bottom > 0, rounded to the nearest float, as MicroPython's is not."""
-        exponent = max(len(bin(abs(top))) - len(bin(bottom)) - 53, -1074)
+        exponent = max(bit_length(top) - bit_length(bottom) - FLOAT_BITS, -1074)
         size, unit = abs(top) << max(-exponent, 0), bottom << max(exponent, 0)
-        if size >= unit << 53:
+        if size >= unit << FLOAT_BITS:
             exponent, unit = exponent + 1, unit * 2
         whole, rest = divmod(size, unit)
         if 2 * rest + whole % 2 > unit:  # Ties go to even.
@@ -62,5 +79,31 @@ else:
         common = min(top & -top, bottom) or bottom
         return top // common, bottom // common
 
+    def bit_length(value: int) -> int:
+        return len(bin(abs(value))) - 2
 
-__all__ = ["BLOCK", "MICROPYTHON", "dist", "fsum", "gcd", "lcm", "mul", "quotient", "ratio"]
+
+def holds_objects(values: Any) -> bool:
+    """Whether any value is an instance of a class written in Python, as a Fraction is."""
+    if not MICROPYTHON and CPYTHON:
+        # Each such object refers to its class, while floats and ints refer to nothing. Asking
+        # the garbage collector is ten times as fast as asking each value for its type.
+        return bool(get_referents(*values))
+    return not set(map(type, values)) <= {float, int, bool}
+
+
+def new_lock() -> Any:
+    """A lock for a with block. If it can be taken twice, an interruption cannot jam it."""
+    try:
+        import _thread
+    except ImportError:  # A board with no threads.
+        return _NoLock()
+    return _thread.RLock() if hasattr(_thread, "RLock") else _thread.allocate_lock()
+
+
+class _NoLock:
+    def __enter__(self) -> None: ...
+    def __exit__(self, *error: object) -> None: ...
+
+
+__all__ = ["dist", "fsum", "gcd", "lcm", "mul"]

@@ -1,21 +1,18 @@
-"""Numbers with more digits than a float: Decimal where there is one, else a minimal fraction."""
+"""A minimal fraction, for where the fractions module is absent or slow to import."""
 
 from __future__ import annotations
 
-from .compat import MICROPYTHON, gcd, quotient, ratio
+from .compat import gcd, quotient, ratio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from contextlib import AbstractContextManager
-    from typing import Any
-
     from ..matrix import Number
 
 
 class Ratio:
-    """Just enough of a fraction for matrix.py.
+    """value / bottom, exactly. Any arithmetic with a Ratio, even with a float, gives a Ratio.
 
-    Decimal input is held in it too, which puts it out of reach of the caller's decimal context.
+    Fraction and Decimal input is held in it, which puts it out of reach of the caller's context.
     """
 
     def __init__(self, value: Number, bottom: int = 1) -> None:
@@ -42,17 +39,24 @@ class Ratio:
         top, bottom = ratio(other)
         return Ratio(self.top * bottom, self.bottom * top)
 
+    def __rtruediv__(self, other: Number) -> Ratio:
+        return Ratio(other) / self
+
     def __neg__(self) -> Ratio:
         return self * -1
 
-    def __sub__(self, other: Number) -> Ratio:
-        return self + -other  # type: ignore[no-any-return]
+    def __sub__(self, other: Number) -> Number:
+        return self + -other
+
+    def __rsub__(self, other: Number) -> Number:
+        return -self + other
 
     def __abs__(self) -> Ratio:
         return -self if self.top < 0 else self
 
     def __eq__(self, other: object) -> bool:
-        return other is not None and ratio(self) == ratio(other)
+        is_number = isinstance(other, (int, float)) or hasattr(other, "as_integer_ratio")
+        return is_number and ratio(self) == ratio(other)
 
     def __hash__(self) -> int:
         return hash(float(self))
@@ -61,8 +65,8 @@ class Ratio:
         top, bottom = ratio(other)
         return self.top * bottom < top * self.bottom
 
-    def __gt__(self, other: Number) -> bool:
-        return -self < -other  # type: ignore[no-any-return]
+    def __gt__(self, other: Number) -> Number:
+        return -self < -other
 
     def __bool__(self) -> bool:
         return self.top != 0
@@ -72,26 +76,3 @@ class Ratio:
 
     def __repr__(self) -> str:
         return repr(float(self))
-
-
-if TYPE_CHECKING or not MICROPYTHON:
-    import decimal
-
-    def working_digits(digits: int) -> AbstractContextManager[Any]:
-        """Decimal arithmetic to so many digits. Every setting is given, so none is inherited."""
-        traps: Any = [decimal.InvalidOperation, decimal.DivisionByZero]
-        limits = decimal.MIN_EMIN, decimal.MAX_EMAX
-        context = decimal.Context(digits, decimal.ROUND_HALF_EVEN, *limits, 1, 0, [], traps)
-        return decimal.localcontext(context)
-
-    Precise: Any = decimal.Decimal
-else:
-
-    class working_digits:
-        """A fraction has every digit already."""
-
-        def __init__(self, digits: int) -> None: ...
-        def __enter__(self) -> None: ...
-        def __exit__(self, *error: object) -> None: ...
-
-    Precise = Ratio

@@ -1,84 +1,139 @@
-"""What a fit keeps for one y column, and predictions from it."""
+"""Fit: what a model keeps for one y column, and predictions from it."""
 
 from __future__ import annotations
 
-from math import isfinite
+from math import isfinite, sqrt
 
-from ..arithmetic.compat import BLOCK, lcm, quotient
-from ..data.columns import integers
+from ..arithmetic.compat import BLOCK, FLOAT_BITS, lcm, quotient
+from ..arithmetic.integers import integers
+from ..data.combinations import add_multiples
 from ..matrix import dot
+from .family import GAUSSIAN
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from ..matrix import Matrix, Number, Vector
-    from ..sums.sums import Sums
+    from ..matrix import Number, Vector
+    from .family import Family
+    from .inference import Inference
 
 
-class Solution:
-    """The fitted equation and its uncertainty. Lists follow the terms, intercept first."""
+class Unrounded:
+    """The equation with every digit that we have: y - y_origin = constant + slopes·(x - origin)."""
 
-    intercept: bool
-    coefficients: list[float]  # As the user sees them.
-    origin: Vector  # Of the terms and, last, of y.
-    local: Vector  # The coefficients about the origin, with every digit that we have.
-    delicate: bool  # Whether the terms cancel, so that floats would spoil a prediction.
-    inverse: Matrix  # Of XᵀX about the origin; empty if a penalty makes it meaningless.
-    rss: Number  # The residual sum of squares,
-    explained: Number  # and the part of y's sum of squares that the fit accounts for.
-    spreads: Vector  # Each term's sum of squares, about its mean if there is an intercept.
-    n: int
-    log_weights: int
+    def __init__(self, constant: Number, slopes: Vector, origin: Vector, y_origin: Number) -> None:
+        self.constant, self.slopes, self.origin, self.y_origin = constant, slopes, origin, y_origin
 
-    def note_for_later(self, sums: Sums, k: int) -> None:
-        """Keep what summaries and predictions will need from the sums of y column k."""
-        self.intercept, self.n, self.log_weights = sums.intercept, sums.n, sums.log_weights
-        # The row of the ones holds Σ1 and every Σx, which is all it takes to centre a sum.
-        b, xy, totals = self.local, sums.xy[k], sums.xx[0]
-        means = [total / totals[0] if sums.intercept else 0 for total in totals]
-        self.spreads = [sums.xx[j][j] - means[j] * totals[j] for j in range(len(b))]
-        self.explained = dot(b, [product - mean * xy[0] for product, mean in zip(xy, means)])
-        ones = sums.lengths[0]
-        sizes = [length + abs(centre) * ones for length, centre in zip(sums.lengths, sums.origin)]
-        self.delicate = dot(map(abs, b), sizes) > 1000 * sizes[len(b) + k]
+
+class Moments:
+    """Where the data lay: Σweight, then Σx and Σx² for each column about its origin, and y's."""
+
+    def __init__(
+        self,
+        weight: Number,
+        origin: Vector,
+        totals: Vector,
+        squares: Vector,
+        y_origin: Number,
+        y_total: Number,
+        y_square: Number,
+    ) -> None:
+        self.weight, self.origin, self.totals, self.squares = weight, origin, totals, squares
+        self.y_origin, self.y_total, self.y_square = y_origin, y_total, y_square
+
+
+class Fit:
+    """intercept + slopes·x, as the user sees it, and all else that is known of it.
+
+    weighted says that the rows had weights other than 1 and 0. cancels says that the terms are so
+    much larger than y that floats would spoil a prediction. inference is None where standard
+    errors would mean nothing, as after a penalty.
+    """
+
+    def __init__(
+        self,
+        intercept: float,
+        slopes: list[float],
+        has_intercept: bool,
+        weighted: bool,
+        cancels: bool,
+        unrounded: Unrounded,
+        moments: Moments | None,
+        inference: Inference | None,
+        family: Family = GAUSSIAN,
+    ) -> None:
+        self.intercept, self.slopes, self.has_intercept = intercept, slopes, has_intercept
+        self.weighted, self.cancels, self.unrounded = weighted, cancels, unrounded
+        self.moments, self.inference, self.family = moments, inference, family
+
+    def in_family(self, family: Family) -> Fit:
+        return Fit(
+            self.intercept,
+            self.slopes,
+            self.has_intercept,
+            self.weighted,
+            self.cancels,
+            self.unrounded,
+            self.moments,
+            None if family.name == "huber" else self.inference,
+            family,
+        )
+
+    def coefficients(self) -> list[float]:
+        """The intercept, if there is one, and then the slopes."""
+        return [self.intercept] + self.slopes if self.has_intercept else self.slopes[:]
 
     def predict(self, columns: list[Any], rows: int) -> list[float]:
-        if columns and not self.delicate:
+        """The value of the linear equation in each row."""
+        if not self.cancels and FLOAT_BITS == 53:  # Short floats cannot even hold a timestamp.
             try:
-                values = self._in_floats(columns)
+                values = add_multiples([self.intercept] * rows, self.slopes, columns)
                 total = sum(values, 0.0)
                 if type(total) is float and isfinite(total):
                     return values
-            except (OverflowError, TypeError):
+            except OverflowError:
                 pass
         return self.predict_exactly(columns, [0] * rows)
 
-    def _in_floats(self, columns: list[Any]) -> list[float]:
-        start = self.coefficients[0] if self.intercept else 0.0
-        slopes = self.coefficients[self.intercept :]
-        slope = slopes[0]
-        values = [start + slope * x for x in columns[0]]
-        for slope, column in zip(slopes[1:], columns[1:]):
-            values = [value + slope * x for value, x in zip(values, column)]
-        return values
+    def residuals(self, columns: list[Any], y: Any) -> list[float]:
+        """y less the linear equation in each row, rounded only once."""
+        return [0.0 - value for value in self.predict_exactly(columns, y)]
 
-    def predict_exactly(self, columns: list[Any], minus: Vector) -> list[float]:
-        """prediction - minus for each row, rounded only once."""
-        local, below = integers(self.local if self.intercept else [0] + self.local)
-        origin, unit = integers(self.origin[self.intercept :])
-        constant = local[0] * unit + origin[-1] * below - dot(local[1:], origin)
+    def quick_residuals(self, columns: list[Any], y: Any) -> list[float]:
+        """In floats, if their rounding is far below a typical residual."""
+        moments = self.moments
+        if moments and not self.cancels and type(y) is list:
+            try:
+                found = [float(a - b) for a, b in zip(y, self.predict(columns, len(y)))]
+                sample = sorted(map(abs, found[:: len(found) // 50 + 1]))
+                pairs = zip(moments.origin, moments.squares)
+                weight = float(moments.weight)
+                sizes = [abs(float(at)) + sqrt(float(square) / weight) for at, square in pairs]
+                terms = abs(self.intercept) + dot(map(abs, self.slopes), sizes)
+                if terms < 1e5 * sample[len(sample) // 2]:
+                    return found
+            except ArithmeticError:
+                pass
+        return self.residuals(columns, y)
+
+    def predict_exactly(self, columns: list[Any], minus: Any) -> list[float]:
+        """The linear equation less minus, in whole numbers up to one division for each row."""
+        equation = self.unrounded
+        whole, below = integers([equation.constant, equation.y_origin] + equation.slopes)
+        constant, y_origin, slopes = whole[0], whole[1], whole[2:]
+        origin, unit = integers(equation.origin)
+        at_zero = (constant + y_origin) * unit - dot(slopes, origin)
         values = []
         for start in range(0, len(minus), BLOCK):
             block = [integers(column[start : start + BLOCK]) for column in columns + [minus]]
             common = lcm(unit, *[bottom for _, bottom in block])
-            totals = [constant * (common // unit)] * len(block[0][0])
-            for slope, (tops, bottom) in zip(local[1:] + [-below], block):
-                slope *= common // bottom
-                totals = [total + slope * top for total, top in zip(totals, tops)]
-            common *= below
+            multiples = [b * (common // bottom) for b, (_, bottom) in zip(slopes + [-below], block)]
+            totals = [at_zero * (common // unit)] * min(BLOCK, len(minus) - start)
+            totals = add_multiples(totals, multiples, [tops for tops, _ in block])
+            denominator = common * below
             try:
-                values += [quotient(total, common) for total in totals]
+                values += [quotient(total, denominator) for total in totals]
             except OverflowError:
                 raise ValueError("a prediction is too large for a float: rescale y") from None
         return values

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from math import nan, sqrt
+from math import sqrt
 
-from ..arithmetic.compat import dist, fsum, mul
-from ..arithmetic.rational import Ratio
-from ..data.inputs import check_rows, read_columns, read_weights
+from ..arithmetic.compat import MICROPYTHON, dist, fsum, mul
+from ..data.containers import check_rows, check_same_order
+from ..data.data import read_weights
+from ..data.tables import read_columns
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +16,10 @@ if TYPE_CHECKING:
     from ..matrix import Vector
 
 
-def paired(y_true: Any, y_pred: Any) -> list[tuple[Vector, Vector]]:
+def paired(y_true: Any, y_pred: Any, weights: Any) -> list[tuple[Vector, Vector]]:
     """Each column of true values with its predictions."""
+    if not MICROPYTHON:
+        check_same_order({"y_true": y_true, "y_pred": y_pred, "sample_weight": weights})
     truths, layout = read_columns(y_true, "y_true")
     predictions, _ = read_columns(y_pred, "y_pred", layout if len(truths) > 1 else None)
     if len(predictions) != len(truths):
@@ -27,7 +30,7 @@ def paired(y_true: Any, y_pred: Any) -> list[tuple[Vector, Vector]]:
 
 def shares_of(weights: Any, rows: int) -> list[float] | None:
     """Weights that add up to 1, or None for equal ones."""
-    column = [] if weights is None else [float(weight) for weight in read_weights(weights, rows)]
+    column = [] if weights is None else list(map(float, read_weights(weights, rows, "y")))
     if not rows or (column and not any(column)):
         raise ValueError("there is nothing to score: give a row with a weight above 0")
     total = fsum(column)
@@ -35,10 +38,7 @@ def shares_of(weights: Any, rows: int) -> list[float] | None:
 
 
 def differences(u: Vector, v: Vector) -> list[float]:
-    try:
-        return [float(a - b) for a, b in zip(u, v)]
-    except TypeError:
-        return [float(Ratio(a) - b) for a, b in zip(u, v)]
+    return [float(a - b) for a, b in zip(u, v)]
 
 
 def average(values: Vector, shares: list[float] | None) -> float:
@@ -53,6 +53,13 @@ def root_mean_square(values: Vector, shares: list[float] | None, about: float = 
     return dist(values, [about] * len(values)) / sqrt(len(values))
 
 
+def standard_deviation(values: Vector, shares: list[float] | None) -> float:
+    """Measured from one of its own values, a constant is exactly zero, and so is any offset."""
+    heaviest = values[shares.index(max(shares)) if shares else 0]
+    moved = differences(values, [heaviest] * len(values))
+    return root_mean_square(moved, shares, average(moved, shares))
+
+
 def r2_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
     """The share of y's variance that the predictions explain, averaged over the y columns.
 
@@ -61,13 +68,11 @@ def r2_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
     >>> round(r2_score([1, 2, 3], [1, 2, 4]), 12)
     0.5
     """
-    pairs, scores = paired(y_true, y_pred), []
+    pairs, scores = paired(y_true, y_pred, sample_weight), []
     rows = len(pairs[0][0])
     shares = shares_of(sample_weight, rows)
     for truth, prediction in pairs:
-        # Measured from one of its own values, a constant y is exactly zero, and so is any offset.
-        y = differences(truth, [truth[shares.index(max(shares)) if shares else 0]] * rows)
-        spread = root_mean_square(y, shares, average(y, shares))
+        spread = standard_deviation(truth, shares)
         error = root_mean_square(differences(truth, prediction), shares)
         scores.append(1 - (error / spread) * (error / spread) if spread else float(not error))
-    return average(scores, None) if rows > 1 else nan
+    return average(scores, None) if rows > 1 else float("nan")

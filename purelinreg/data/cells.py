@@ -1,10 +1,10 @@
-"""Checks on single values and on columns of them."""
+"""Single values, and columns of them: are they numbers that we can trust?"""
 
 from __future__ import annotations
 
 from math import isfinite, log
 
-from ..arithmetic.compat import ratio
+from ..arithmetic.compat import MICROPYTHON, holds_objects, ratio
 from ..arithmetic.rational import Ratio
 
 TYPE_CHECKING = False
@@ -16,45 +16,38 @@ if TYPE_CHECKING:
 MAX_EXPONENT = 10_000  # Decimal("1e999999999") is short to write and would take hours to expand.
 
 
-def unwrap(values: Any) -> Any:
-    """numpy, pandas, polars and JavaScript values as Python's own, without importing them."""
-    if type(values) is not list:
-        dtype: Any = getattr(values, "dtype", None)
-        if getattr(dtype, "kind", "") in ("m", "M") and str(dtype).endswith("[ns]"):
-            values = values.astype(str(dtype).replace("ns", "us"))  # Or they would pass for ints.
-        for method in ("tolist", "to_list", "to_py"):
-            if hasattr(values, method):
-                return getattr(values, method)()
-    return values
-
-
-def is_sequence(value: Any) -> bool:
-    if isinstance(value, (int, float, str, bytes)):
-        return False
-    try:
-        iter(value)
-    except TypeError:
-        return False
-    return True
-
-
-def as_list(values: Any, name: str) -> Vector:
-    values = unwrap(values)
-    if type(values) is list:
-        return values
-    if not is_sequence(values) or isinstance(values, (set, frozenset, dict)):
-        raise ValueError(f"{name} is {shown(values)}: give a list of values")
-    return list(values)
-
-
 def shown(value: Any) -> str:
-    text = repr(value)
+    """A value for an error message."""
+    try:
+        text = repr(value)
+    except (ValueError, OverflowError):
+        return "a very long number"
     return text if len(text) <= 60 else text[:57] + "..."
 
 
+def printable(text: str) -> str:
+    """The text with line breaks and terminal codes spelt out, so that they stay text."""
+    return "".join([char if char in "\\'" else repr(char)[1:-1] for char in text])
+
+
+def unwrap(value: Any) -> Any:
+    """What numpy, pandas, polars, Arrow or JavaScript made, as Python's own lists and numbers."""
+    if type(value) in (list, float, int):
+        return value
+    dtype: Any = getattr(value, "dtype", None)
+    if getattr(dtype, "kind", "") in ("m", "M") and str(dtype).endswith("[ns]"):
+        value = value.astype(str(dtype).replace("ns", "us"))  # Or they would pass for ints.
+    for method in ("to_pylist", "tolist", "to_list", "to_py"):
+        if hasattr(type(value), method):
+            return getattr(value, method)()
+    return value
+
+
 def as_number(value: Any) -> Number:
-    """A finite number of a type that we can trust; else a ValueError that gives the remedy."""
-    if type(value) not in (float, int):
+    """A finite float, an int or a Ratio; else a ValueError that gives the remedy."""
+    if type(value) is int or (type(value) is float and isfinite(value)):
+        return value
+    if not MICROPYTHON:
         value = unwrap(value)
     if isinstance(value, (int, bool)):
         return int(value)
@@ -64,6 +57,8 @@ def as_number(value: Any) -> Number:
         raise ValueError(f"exponents are limited to ±{MAX_EXPONENT}, so rescale it")
     if isinstance(value, (str, bytes)):
         raise ValueError("convert text to numbers first")
+    if hasattr(value, "toordinal"):
+        raise ValueError("use lm, which takes dates, or a number such as a datetime's timestamp()")
     if value is not None and not isinstance(value, float):
         try:
             return Ratio(value)
@@ -74,31 +69,38 @@ def as_number(value: Any) -> Number:
     raise ValueError("fill it in or leave the row out")
 
 
-def numbers(column: Vector, name: str, label: str | int | None = None) -> Vector:
-    """The column with every cell a finite number, or an error that names the first that is not."""
-    try:
-        # One sum vouches for the whole column: anything odd changes its type or its value.
-        total = sum(column, 0.0)
-        if type(total) is float and isfinite(total):
-            return column
-    except (TypeError, ValueError, ArithmeticError):
-        pass
-    checked = []
+def as_numbers(column: Vector, name: str, label: str | int | None = None) -> Vector:
+    """The column with every cell as_number, or an error that names the first that cannot be."""
+    if not MICROPYTHON and _are_plain_numbers(column):
+        return column
+    numbers = []
     for row, value in enumerate(column):
         try:
-            checked.append(as_number(value))
+            numbers.append(as_number(value))
         except ValueError as remedy:
             place = f"{name} row {row}" + ("" if label is None else f", column {label!r}")
             raise ValueError(f"{place} is {shown(value)}: {remedy}") from None
-    return checked
+    return numbers
+
+
+def _are_plain_numbers(column: Vector) -> bool:
+    """One sum vouches for a whole column: a NaN shows in its value, and a numpy number in its type.
+
+    Only a Fraction could hide, or hide the others, by adding up to a float.
+    """
+    try:
+        total = None if holds_objects(column) else sum(column, 0.0)
+    except (TypeError, ValueError, ArithmeticError):
+        return False
+    return type(total) is float and isfinite(total)
 
 
 def fits_in_floats(column: Vector) -> bool:
     """Whether every value becomes a float without losing a digit."""
-    kinds = list(map(type, column))
-    if kinds[0] is float and kinds.count(float) == len(kinds):
+    kinds = set(map(type, column))
+    if kinds == {float}:
         return True
-    return set(kinds) <= {int, bool, float} and max(column) <= 2**53 and min(column) >= -(2**53)
+    return kinds <= {int, bool, float} and max(column) <= 2**53 and min(column) >= -(2**53)
 
 
 def logarithms(column: Vector, name: str) -> list[float]:
@@ -113,8 +115,8 @@ def logarithms(column: Vector, name: str) -> list[float]:
         return [log(top) - log(bottom) for top, bottom in map(ratio, column)]
 
 
-def setting(name: str, value: Any, least: int, whole: bool = False) -> Number:
-    """A model's numeric parameter, checked."""
+def checked_setting(name: str, value: Any, least: int, whole: bool = False) -> Number:
+    """A numeric option, such as a model's alpha."""
     try:
         number = as_number(value)
         if not number < least and (type(number) is int or not whole):

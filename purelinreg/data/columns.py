@@ -1,33 +1,65 @@
-"""Columns as whole numbers over one denominator, in which arithmetic is exact."""
+"""Two kinds of column that are more than a list. Each says how it becomes integers or floats."""
 
 from __future__ import annotations
 
-from math import frexp, trunc
-
-from ..arithmetic.compat import lcm, mul, ratio
+from ..arithmetic.compat import mul
+from ..arithmetic.integers import integers
+from .combinations import add_multiples
+from .rounding import UNROUNDED, rounding_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from ..matrix import Vector
+    from .rounding import Rounding
 
 
 class Product:
-    """A column that is a product of powers of others. It is multiplied out late, and exactly."""
+    """A product of powers of columns. It is multiplied out late, and exactly.
 
-    def __init__(self, factors: list[tuple[Vector, int]]) -> None:
-        self.factors = factors
+    It counts as free of rounding, unless it is just its first factor, rescaled.
+    """
+
+    def __init__(self, factors: list[tuple[Vector, int]], rescaled: bool = False) -> None:
+        self.factors, self.rescaled = factors, rescaled
 
     def __len__(self) -> int:
-        return len(self.factors[0][0])
+        column, _ = self.factors[0]
+        return len(column)
 
     def __getitem__(self, rows: slice) -> Product:
-        return Product([(column[rows], power) for column, power in self.factors])
+        return Product([(column[rows], power) for column, power in self.factors], self.rescaled)
 
     def __iter__(self) -> Iterator[float]:
         """The values rounded to floats, for when that is enough."""
-        return iter(_multiplied([([float(v) for v in column], k) for column, k in self.factors]))
+        return iter(_multiplied([(list(map(float, column)), k) for column, k in self.factors]))
+
+    def as_integers(self) -> tuple[list[int], int]:
+        factors, denominator = [], 1
+        for column, power in self.factors:
+            tops, bottom = integers(column)
+            factors.append((tops, power))
+            denominator *= bottom**power
+        return _multiplied(factors), denominator
+
+    def as_plain_list(self) -> Vector | None:
+        """None, since a list of floats would lose digits."""
+        return None
+
+    def rounding(self) -> Rounding:
+        column, _ = self.factors[0]
+        if self.rescaled and not rounding_of(column).whole:
+            return rounding_of(list(self))
+        return UNROUNDED
+
+
+def _multiplied(factors: list[tuple[Vector, int]]) -> Vector:
+    powers = [column if k == 1 else [value**k for value in column] for column, k in factors]
+    product = powers[0]
+    for column in powers[1:]:
+        product = list(map(mul, product, column))
+    return product
 
 
 class Sparse:
@@ -43,60 +75,29 @@ class Sparse:
         return self.length
 
     def __getitem__(self, rows: slice) -> Sparse:
+        from bisect import bisect_left  # Only formulas come here, so a plain fit need not load it.
+
         start, stop = rows.start, min(rows.stop, self.length)
-        first = len([row for row in self.rows if row < start])
-        kept = [row - start for row in self.rows if start <= row < stop]
-        return Sparse(stop - start, kept, self.values[first : first + len(kept)])
+        kept = slice(bisect_left(self.rows, start), bisect_left(self.rows, stop))
+        return Sparse(stop - start, [row - start for row in self.rows[kept]], self.values[kept])
 
     def __iter__(self) -> Iterator[float]:
-        return iter(self.spread(list(self.values)))
+        return iter(add_multiples([0.0] * self.length, [1], [self]))
 
-    def spread(self, values: Vector) -> Vector:
-        """A full column, with these values in the rows that are not zero."""
-        column = [0] * self.length
-        for row, value in zip(self.rows, values):
+    def with_values(self, values: Vector) -> Sparse:
+        return Sparse(self.length, self.rows, values)
+
+    def as_integers(self) -> tuple[Sparse, int]:
+        tops, bottom = integers(self.values)
+        return self.with_values(tops), bottom
+
+    def as_plain_list(self) -> Vector | None:
+        if isinstance(self.values, Product):
+            return None
+        column = [0.0] * self.length
+        for row, value in zip(self.rows, self.values):
             column[row] = value
         return column
 
-
-def integers(column: Vector | Product | Sparse) -> tuple[list[int], int]:
-    """Numerators and their common denominator.
-
-    >>> integers([1, 0.5, 0.75])
-    ([4, 2, 3], 4)
-    """
-    if isinstance(column, Sparse):
-        tops, bottom = integers(column.values)
-        return column.spread(tops), bottom
-    if isinstance(column, Product):
-        factors, denominator = [], 1
-        for values, power in column.factors:
-            tops, bottom = integers(values)
-            factors.append((tops, power))
-            denominator *= bottom**power
-        return _multiplied(factors), denominator
-    kinds = list(map(type, column))
-    if kinds and kinds[0] is float and kinds.count(float) == len(kinds):
-        # A float has 53 bits, so the power of two that makes the smallest whole makes all whole.
-        smallest = min(column)
-        if smallest <= 0:
-            smallest = min(filter(None, map(abs, column)), default=2.0**53)
-        shift = max(53 - frexp(smallest)[1], 0)
-        try:
-            scale = 2.0**shift
-            return [trunc(value * scale) for value in column], 1 << shift
-        except (OverflowError, ValueError):
-            pass
-    elif set(kinds) <= {int, bool}:
-        return column, 1
-    ratios = list(map(ratio, column))
-    denominator = lcm(*{bottom for _, bottom in ratios})
-    return [top * (denominator // bottom) for top, bottom in ratios], denominator
-
-
-def _multiplied(factors: list[tuple[Vector, int]]) -> Vector:
-    powers = [column if k == 1 else [value**k for value in column] for column, k in factors]
-    product = powers[0]
-    for column in powers[1:]:
-        product = list(map(mul, product, column))
-    return product
+    def rounding(self) -> Rounding:
+        return rounding_of(self.values)

@@ -6,7 +6,7 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Final
+    from typing import Any, Final
 
 COMPARISON_SIGNS = ("<", "<=", ">", ">=", "==", "!=")
 BINARY_SIGNS = ("+", "-", "*", "/", "^") + COMPARISON_SIGNS
@@ -91,3 +91,10 @@ class Expression:
         if self.operator in ("()", "I"):
             return self.operands[0].unbracketed()
         return self
+
+
+def exact_number(value: Any) -> Expression:
+    """A positive number of any type, written as a fraction so that no digit is lost."""
+    top, bottom = value.as_integer_ratio()
+    parts = Expression("number", text=str(top)), Expression("number", text=str(bottom))
+    return Expression("()", (Expression("/", parts),))

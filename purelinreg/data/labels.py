@@ -1,4 +1,4 @@
-"""Class labels: reading them, ordering them and comparing them."""
+"""Class labels: reading them and ordering them."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from .cells import shown, unwrap
-from .inputs import split_columns
+from .tables import Layout, split_columns
 
 
 def is_missing(value: Any) -> bool:
@@ -17,8 +17,9 @@ def is_missing(value: Any) -> bool:
         return True
 
 
-def read_labels(y: Any, name: str) -> list[Any]:
-    columns, _ = split_columns(y, name)
+def read_labels(y: Any, name: str, like: Layout | None = None) -> tuple[list[list[Any]], Layout]:
+    """As read_columns, for one column that may hold any values."""
+    columns, layout = split_columns(y, name, like)
     if len(columns) != 1:
         raise ValueError(f"{name} has {len(columns)} columns: give one label for each row")
     labels = columns[0]
@@ -29,7 +30,7 @@ def read_labels(y: Any, name: str) -> list[Any]:
                 raise ValueError(
                     f"{name} row {row} is {shown(label)}: fill in a label, or leave the row out"
                 )
-    return labels
+    return [labels], Layout(layout.labels, flat=True)
 
 
 def sorted_labels(labels: Iterable[Any]) -> list[Any]:

@@ -1,83 +1,68 @@
-"""The normal equations, XᵀX·b = Xᵀy, and a count of the digits that solving them loses."""
+"""The count of lost digits: a bound on how far a solution in floats is from the exact one.
+
+Each sum is off by at most precision times the lengths of its two columns. To first order that
+moves b by inverse·(error in xy - error in xx·b), which gives every bound below.
+"""
 
 from __future__ import annotations
 
 from math import sqrt
 
-from .. import matrix
-from ..base.fit import Solution
 from ..matrix import dot
+from .dependence import nearest_dependence
+from .solution import intercept_at_zero, size_of_terms
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..matrix import Matrix, Number, Vector
+    from ..data.data import Dataset
     from ..sums.sums import Sums
+    from .solution import Solution
 
 PROMISE = 1e-11  # The largest relative error that we let through.
-ROUNDING = 3 * 2.0**-53  # What a few operations in floats may leave in a value, relative to it.
 
 
-def solve_normal_equations(sums: Sums) -> list[Solution]:
-    """One solution for each y column, in the number type of the sums."""
-    answers, inverse = solve_and_invert(sums.xx, sums.xy, sums.lengths)
-    return [solution_for(sums, k, b, inverse) for k, b in enumerate(answers)]
-
-
-def solve_and_invert(xx: Matrix, sides: Matrix, lengths: Vector) -> tuple[Matrix, Matrix]:
-    """One elimination serves every side and, with the identity beside them, gives the inverse."""
-    answers = solve_scaled(xx, sides + matrix.identity(len(xx)), lengths)
-    return answers[: len(sides)], answers[len(sides) :]
-
-
-def solve_scaled(xx: Matrix, sides: Matrix, lengths: Vector) -> Matrix:
-    """The b for which xx·b = side, for each side."""
-    # Dividing each column by its length makes the choice of pivots blind to the user's units.
-    A = [[value / length for value, length in zip(row, lengths)] for row in xx]
-    scaled = matrix.solve(A, list(zip(*sides)))
-    return [[value / length for value, length in zip(b, lengths)] for b in zip(*scaled)]
-
-
-def solution_for(sums: Sums, k: int, b: Vector, inverse: Matrix) -> Solution:
-    """Everything that follows from the coefficients b of y column k."""
-    fit = Solution()
-    fit.local, fit.inverse, fit.coefficients = b, inverse, b[:]
-    fit.rss = sums.yy[k] - dot(b, sums.xy[k])
-    fit.origin = sums.origin[: len(b)] + [sums.origin[len(b) + k]]
-    if sums.intercept:  # The sums were taken about an origin amid the data: move back to zero.
-        fit.coefficients[0] -= dot(b, fit.origin) - fit.origin[-1]
-    fit.note_for_later(sums, k)
-    return fit
-
-
-def reach(sums: Sums, k: int, b: Vector) -> Number:
-    """How long y - X·b would be if nothing in it cancelled. Every error grows with this."""
-    return sums.lengths[len(b) + k] + dot(map(abs, b), sums.lengths)
-
-
-def gain(sums: Sums, row: Vector) -> Number:
-    """How much a coefficient magnifies errors in the sums, from its row of the inverse."""
-    return dot(map(abs, row), sums.lengths)
-
-
-def keeps_promise(sums: Sums, k: int, fit: Solution) -> bool:
-    """Whether a solution in floats is within PROMISE of the exact one, in all that it reports."""
-    size, allowed = reach(sums, k, fit.local), PROMISE / sums.precision
-    if not size * size < allowed * fit.rss:  # A good fit cancels most of y's sum of squares.
+def keeps_promise(sums: Sums, solutions: list[Solution], data: Dataset) -> bool:
+    """Whether all that these solutions report is within PROMISE of the exact answer."""
+    if not all(_is_accurate(sums, solution) for solution in solutions):
         return False
-    variances = [row[j] for j, row in enumerate(fit.inverse)]
-    gains = [gain(sums, row) for row in fit.inverse]
-    errors = [size * each for each in gains]
-    if fit.intercept:  # It is read off far from the data, where every slope's error tells.
-        lever = [1.0] + [-centre for centre in fit.origin[1:-1]]
-        row = [dot(row, lever) for row in fit.inverse]
-        variances[0], gains[0] = dot(row, lever), gain(sums, row)
-        errors[0] = size * gains[0] + dot(map(abs, fit.local), map(abs, lever))
-    sigma = sqrt(fit.rss / fit.n)
-    for b, error, its_gain, variance in zip(fit.coefficients, errors, gains, variances):
-        if not its_gain * its_gain <= allowed * variance:  # The standard error is in doubt.
-            return False
-        if not error <= allowed * max(abs(b), sigma * sqrt(variance)):  # The coefficient is.
-            return False
-    # A column that varies only in its last digits may be all rounding: exact sums will tell.
-    offsets = dot(map(sqrt, variances), map(abs, fit.origin)) * sums.lengths[0]
-    return bool(ROUNDING * offsets < 0.5)
+    # Columns that only rounding keeps apart are for the exact sums to name.
+    return data.penalised or nearest_dependence(sums, solutions[0].inverse, data) is None
+
+
+def _is_accurate(sums: Sums, solution: Solution) -> bool:
+    allowed = PROMISE / sums.digits.precision  # How many times the error in the sums may grow.
+    size = size_of_terms(sums, solution.y, solution.b)
+    room = allowed * solution.rss  # A good fit cancels most of y's sum of squares.
+    if not (size * size < room or size * size + _size_of_products(sums, solution) < 2 * room):
+        return False
+
+    # For each coefficient: its value, its row of the inverse, and its variance for σ = 1.
+    coefficients, rows = solution.b[:], solution.inverse[:]
+    variances = [row[j] for j, row in enumerate(rows)]
+    roundoff = 0.0
+    if sums.has_intercept:  # It is read off at zero, where the error of every slope tells.
+        zero = [1.0] + [-centre for centre in sums.origin[1:]]
+        coefficients[0] = intercept_at_zero(sums, solution)
+        rows[0] = [dot(row, zero) for row in rows]
+        variances[0] = dot(rows[0], zero)
+        roundoff = dot(map(abs, solution.b), map(abs, zero))
+
+    sigma = sqrt(solution.rss / sums.tally.n)
+    for b, row, variance in zip(coefficients, rows, variances):
+        amplification = dot(map(abs, row), sums.lengths)
+        if not amplification * amplification <= allowed * variance:
+            return False  # The standard error is in doubt.
+        if not size * amplification + roundoff <= allowed * max(abs(b), sigma * sqrt(variance)):
+            return False  # The coefficient is.
+        roundoff = 0.0
+    return True
+
+
+def _size_of_products(sums: Sums, solution: Solution) -> float:
+    """The square of y - X·b if no product cancelled another.
+
+    Half of each sum's error goes with the sum itself, which for unrelated columns is near zero.
+    """
+    sizes, y = list(map(abs, solution.b)), solution.y
+    among_x = dot(sizes, [dot(map(abs, row), sizes) for row in sums.xx])
+    return float(y.yy + 2 * dot(sizes, map(abs, y.xy)) + among_x)

@@ -4,109 +4,181 @@ from __future__ import annotations
 
 from math import isfinite
 
-from ..arithmetic.rational import Precise, working_digits
-from ..data.inputs import Data
-from ..matrix import SingularMatrixError
-from ..sums.exact import ExactSums, exact_sums
-from ..sums.sums import Sums
-from .bound import gain, reach, solve_normal_equations
-from .dependence import check_enough, dependence_error, inflated, only_rounding_apart
+from ..arithmetic.compat import MICROPYTHON, SHORTCUTS, SMALLEST
+from ..arithmetic.integers import integers
+from ..arithmetic.precision import converted, working_digits
+from ..base.family import GAUSSIAN
+from ..base.fit import Fit, Unrounded
+from ..data.data import Dataset
+from ..data.tables import FLAT_LIST
+from ..matrix import SingularMatrixError, dot
+from ..sums.exact import exact_sums
+from ..sums.solve import FIRST_SPARE_DIGITS
+from ..sums.sums import Digits
+from ..sums.symmetric import MANY_UNKNOWNS, WeakPivot
+from .closed_form import closed_form
+from .dependence import (
+    Dependence,
+    check_enough_rows,
+    dependence_error,
+    is_within_rounding,
+    nearest_dependence,
+)
+from .solution import Solution, assembled_fit, intercept_at_zero, size_of_terms, terms_cancel
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
     from typing import Any
 
-    from ..base.fit import Solution
-    from ..matrix import Number
+    from ..data.rounding import Rounding
+    from ..data.tables import Layout
+    from ..matrix import Number, Vector
+    from ..sums.exact import ExactSums
+    from ..sums.sums import Sums
+    from .closed_form import ClosedForm
+    from .solution import Solver
 
-    Solver = Callable[[Sums], list[Solution]]
+MOST_SPARE_DIGITS = 200_000  # More than any numbers within our limits can lose.
 
 
-def fit_exactly(data: Data, intercept: bool, penalised: Solver | None) -> list[Solution]:
-    exact = exact_sums(data)
+def solve_exact_sums(exact: ExactSums, data: Dataset, solve: Solver) -> list[Fit]:
+    """A fit for each y column, or an error that names the dependent columns."""
+    if not (MICROPYTHON and SMALLEST):
+        found = closed_form(exact, data)
+        if found:
+            return [DeferredFit(found, exact, solve)]
+    check_enough_rows(data, exact.tally.n)
     try:
-        return solve_precisely(exact, intercept, data.x.labels, penalised)
+        return _solve_precisely(exact, data, solve)
     except SingularMatrixError:
-        if not data.weights or penalised:
+        even = data.evenly_weighted()
+        if even is None or data.penalised:
             raise
     # One very heavy row can make any columns look alike. Dependence is a fact about the columns,
     # so judge it with equal weights; if they pass, their rounding is no reason to refuse.
-    even = Data(data.columns, data.x, data.targets, data.y, list(map(bool, data.weights)))
-    solve_precisely(exact_sums(even), intercept, data.x.labels)
-    trusted = ExactSums(
-        exact.pairs, exact.products, exact.denominators, [0] * exact.terms, exact.count
-    )
-    return solve_precisely(trusted, intercept, data.x.labels)
+    _solve_precisely(exact_sums(even), even, solve)
+    return _solve_precisely(exact, _AlreadyJudged(data.x, data.has_intercept), solve)
 
 
-def solve_precisely(
-    exact: ExactSums, intercept: bool, labels: list[Any], penalised: Solver | None = None
-) -> list[Solution]:
-    """labels names the columns of X in errors. A penalised solver can do with dependent ones."""
-    check_enough(exact.count[0], 1 if penalised else exact.terms - 1 + intercept)
-    # An intercept of 1e-100 beside values of 1 is not zero, so carry all that the data spans.
-    span = len(hex(max(exact.products))) * 6 // 5
-    most = 2 * span + 60  # Columns that cost more digits than this are taken to be dependent.
-    for lost in [fewer for fewer in (15, 50, 200) if fewer < most] + [most]:
-        digits = span + 2 * lost + 35
-        with working_digits(digits):
-            sums = _in_digits(exact, intercept, digits)
-            if lost == most:  # A tiny nudge lets dependent columns through, to be named.
-                for j, row in enumerate(sums.xx):
-                    row[j] += sums.lengths[j] * sums.lengths[j] * sums.precision / 1000
-            try:
-                fits = (penalised or solve_normal_equations)(sums)
-            except SingularMatrixError:
-                dependent = list(range(len(sums.xx)))
-                continue
-            dependent = [j for fit in fits for j in inflated(sums, fit.inverse, 10**lost)]
-            if not dependent:
-                floats = exact.floats[not intercept :]
-                dependent = [] if penalised else only_rounding_apart(sums, fits[0].inverse, floats)
-                if dependent:
-                    break
-                return [_rounded(sums, k, fit) for k, fit in enumerate(fits)]
-    raise dependence_error(dependent, intercept, labels)
+class DeferredFit(Fit):
+    """Coefficients, with the rest of the work left until a summary or the like asks for it."""
+
+    def __init__(self, found: ClosedForm, exact: ExactSums, solve: Solver) -> None:
+        self.intercept, self.slopes, self.cancels = found
+        self.has_intercept, self.family = True, GAUSSIAN
+        self.weighted, self._exact, self._solve = exact.tally.weighted > 0, exact, solve
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in ("unrounded", "moments", "inference"):
+            raise AttributeError(name)
+        (fit,) = _solve_precisely(self._exact, _AlreadyJudged(FLAT_LIST, True), self._solve)
+        self.unrounded, self.moments, self.inference = fit.unrounded, fit.moments, fit.inference
+        return getattr(fit, name)
 
 
-def _in_digits(exact: ExactSums, intercept: bool, digits: int) -> Sums:
-    below = [Precise(denominator) for denominator in exact.denominators]
-    root = Precise(_rough_root(exact.denominators[-1]))
-    products, lengths = [], []
-    for total, (i, j) in zip(exact.products, exact.pairs):
-        products.append(Precise(total) / (below[i] * below[j] * below[-1]))
-        if i == j:
-            lengths.append(Precise(_rough_root(total)) / (below[i] * root))
-    precision = Precise(1) / 10 ** (digits - 12)
-    return Sums(
-        products, exact.terms, intercept, lengths, [0] * len(lengths), precision, exact.count
-    )
+class _AlreadyJudged(Dataset):
+    """Columns that are known to be independent, whatever their rounding."""
+
+    def __init__(self, x: Layout, has_intercept: bool) -> None:
+        self.x, self.has_intercept = x, has_intercept
+
+    def roundings(self) -> list[Rounding]:
+        return []
 
 
-def _rough_root(value: int) -> int:
-    return 1 << (len(bin(value)) - 2) // 2
+def _solve_precisely(exact: ExactSums, data: Dataset, solve: Solver) -> list[Fit]:
+    """Allow for the loss of a few digits, and try again with more for as long as more are lost."""
+    span = exact.span()  # An intercept of 1e-100 beside values of 1 is not zero, so carry them all.
+    centred = SHORTCUTS and data.has_intercept and exact.terms > MANY_UNKNOWNS
+    spare = FIRST_SPARE_DIGITS
+    while spare < MOST_SPARE_DIGITS:
+        working = span + 2 * spare + 10
+        with working_digits(working) as number:
+            precision = 1 / number(10 ** (working - 5))
+            digits = Digits(number, working, precision, spare, exact_inverse=not data.penalised)
+            sums = exact.rounded(digits, data.has_intercept, centred)
+            solutions = _attempt(sums, exact, data, solve)
+            if solutions:
+                return [_rounded_fit(sums, solution, data) for solution in solutions]
+        spare *= 4
+    raise ValueError("the fit did not converge: rescale the columns")
 
 
-def _rounded(sums: Sums, k: int, fit: Solution) -> Solution:
+def _attempt(sums: Sums, exact: ExactSums, data: Dataset, solve: Solver) -> list[Solution] | None:
+    """None if it takes more digits."""
+    try:
+        solutions = solve(sums)
+    except WeakPivot as weak:
+        if not data.penalised:
+            _refuse_if_dependent(weak.column, weak.combination, sums, exact, data)
+        return None
+    except ArithmeticError:
+        return None
+    most_inflation = sums.digits.number(10**sums.digits.spare)
+    for solution in solutions:
+        for j, (row, length) in enumerate(zip(solution.inverse, sums.lengths)):
+            if row[j] * length * length > most_inflation:
+                return None
+    found = None if data.penalised else nearest_dependence(sums, solutions[0].inverse, data)
+    if found:
+        raise dependence_error(found, sums, data)
+    return solutions
+
+
+def _refuse_if_dependent(
+    column: int, combination: Vector, sums: Sums, exact: ExactSums, data: Dataset
+) -> None:
+    if MICROPYTHON:  # Its sums were never rounded.
+        square = dot(combination, [dot(row, combination) for row in sums.xx])
+    else:  # Measuring against the exact sums doubles the digits that the square shows.
+        if sums.has_intercept:
+            about_zero = [combination[0] - dot(combination, sums.origin)] + combination[1:]
+        else:
+            about_zero = [0] + combination
+        square = converted(exact.square_of_combination(*integers(about_zero)), sums.digits.number)
+    found = Dependence(column, combination, square)
+    size = dot(map(abs, combination), sums.lengths)
+    # Columns that cost this many digits are taken to be dependent, however exact their values.
+    is_zero = not square * sums.digits.number(10 ** (2 * exact.span() + 40)) > size * size
+    if is_zero or is_within_rounding(found, sums, data):
+        raise dependence_error(found, sums, data)
+
+
+def _rounded_fit(sums: Sums, solution: Solution, data: Dataset) -> Fit:
     """Drop the guard digits, so that zeros are zero and ties go to the even float."""
-    size = reach(sums, k, fit.local)
-    for j, value in enumerate(fit.local):
-        error = sums.precision * size * gain(sums, fit.inverse[j])
+    first, number, y = sums.first_slope, sums.digits.number, solution.y
+    size = size_of_terms(sums, y, solution.b)
+    b, errors = solution.b[:], _errors(sums, solution, size, data.penalised)
+    if SHORTCUTS and sums.has_intercept and (y.origin or any(sums.origin)):
+        b[0] = intercept_at_zero(sums, solution)
+        errors[0] += dot(errors, map(abs, sums.origin))
+    cancels, coefficients = terms_cancel(sums, solution), []
+    for j, (value, error) in enumerate(zip(b, errors)):
         nearest = nearest_float(value, error) if abs(value) > error else 0.0
-        fit.coefficients[j] = nearest
-        if not abs(value - Precise(nearest)) > error:
-            fit.local[j] = nearest
+        coefficients.append(nearest)
+        if not abs(value - number(nearest)) > error:
+            b[j] = nearest  # It is exactly a float, so predictions can be exact too.
         elif abs(nearest) < 1e-300:  # It underflowed, and its column may be as large.
-            fit.delicate = True
-    if not fit.rss > sums.precision * size * size:
-        fit.rss = 0
-    if not any(fit.local[fit.intercept :]):
-        fit.explained = 0
-    return fit
+            cancels = True
+    rss = solution.rss if solution.rss > sums.digits.precision * size * size else 0
+    cleaned = [value if kept else 0 for value, kept in zip(solution.b, b)]
+    intercept, constant = (coefficients[0], b[0]) if sums.has_intercept else (0.0, 0)
+    unrounded = Unrounded(constant, b[first:], [0] * len(b[first:]), 0)
+    solution = Solution(y, cleaned, rss, solution.inverse)
+    return assembled_fit(sums, solution, data, intercept, coefficients[first:], cancels, unrounded)
+
+
+def _errors(sums: Sums, solution: Solution, size: Number, penalised: bool) -> Vector:
+    """The bound of bound.py for each coefficient, or the most that it can be, which is quicker."""
+    error = sums.digits.precision * size
+    if penalised:  # A heavy penalty makes coefficients far smaller than that.
+        return [error * dot(map(abs, row), sums.lengths) for row in solution.inverse]
+    most = error * sums.digits.number(10**sums.digits.spare)
+    return [most / length for length in sums.lengths]
 
 
 def nearest_float(value: Number, error: Number) -> float:
+    """If a tie lies within the error, it is taken for one, and averaging rounds it to even."""
     try:
         low, high = float(value - error), float(value + error)
         if isfinite(high - low):

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
-from decimal import Decimal
 from fractions import Fraction
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
-from .. import matrix
-from ..arithmetic.compat import ratio
-from ..arithmetic.rational import working_digits
-from ..data.inputs import Data, read_data
+from ..base.equation import number_text, signed_sum
+from ..data.cells import printable
+from ..data.data import Data, read_data
+from ..matrix import back_substitute, eliminate
 from ..regression import least_squares
-from ..stats.tables import WIDTH, aligned, printable
+from ..stats.scalars import fraction
 from ..sums.exact import exact_sums
+from .tables import WIDTH, aligned
 
 if TYPE_CHECKING:
-    from ..matrix import Matrix, Number, Vector
+    from ..matrix import Matrix, Number
 
-SHOWN = 4  # Unknowns. A larger problem is shown by its corner and its first steps.
+MOST_SHOWN = 4  # Unknowns. Of a larger problem, only the corner and the first step are shown.
 
 
 class Text(str):
@@ -29,107 +28,93 @@ class Text(str):
         return str(self)
 
 
-class _Enough(Exception):
-    """Stops an elimination that is too long to show."""
-
-
 def explain(X: Any, y: Any) -> Text:
     """The sums, the normal equations, their elimination and the fitted equation.
 
     >>> explain([1, 2, 3], [3, 5, 7]).splitlines()[-1]
     '  y = 1 + 2 x'
     """
-    data = read_data(X, y)
+    data = read_data(X, y, None, has_intercept=True)
     if len(data.targets) > 1:
         raise ValueError(f"y has {len(data.targets)} columns: explain takes one at a time")
-    return explain_data(data, data.x.names("x"), data.y.labels[0] if data.y.named else "y", True)
+    return explain_data(data)
 
 
-def explain_data(data: Data, names: list[str], y: str, intercept: bool) -> Text:
-    b = least_squares(data, intercept, exact=len(names) < SHOWN)[0].coefficients
-    terms = ["1"] * intercept + [printable(name) for name in names]
-    rows, unknowns = _equations(data, intercept), [f"b{j + 1 - intercept}" for j in range(len(b))]
-    steps, triangle, x = _elimination(rows, unknowns)
-    parts = [_signed(value) + f" {term}" * (term != "1") for value, term in zip(b, terms)]
-    equation = f"{printable(y)} = {'-' * (b[0] < 0)}{''.join(parts)[3:]}"
+def explain_data(data: Data) -> Text:
+    names = [printable(name) for name in data.x.names("x")]
+    y = printable(data.y.labels[0]) if data.y.named else "y"
+    (fit,) = least_squares(data, exact=len(names) < MOST_SHOWN)
+    terms = ["", *names] if data.has_intercept else names  # The ones have no name.
+    first = 0 if data.has_intercept else 1
+    unknowns = [f"b{j}" for j in range(first, first + len(terms))]
+    rows = _normal_equations(data, list(range(first, first + min(len(terms), MOST_SHOWN + 1))))
+    parts = [f"{_figure(b)} {term}".rstrip() for b, term in zip(fit.coefficients(), terms)]
     sections = {
-        f"1. Add up the {data.n:,} rows": _sums(rows, terms, printable(y), bool(data.weights)),
-        "2. Write the normal equations XᵀX·b = Xᵀy, one to a row": _table(rows, unknowns),
-        "3. Eliminate below the diagonal": steps or ["There is nothing to eliminate."],
-        "4. Substitute back, from the last row up": _substitution(triangle, x, unknowns),
-        "5. The fitted equation": wrap(equation, WIDTH - 2, subsequent_indent="  "),
+        f"1. Add up the {data.tally.n:,} rows": _sum_lines(rows, terms, y, bool(data.weights)),
+        "2. Write the normal equations XᵀX·b = Xᵀy, one to a row": _table_lines(rows, unknowns),
+        "3. Eliminate below the diagonal": _elimination_lines(rows, unknowns),
+        "4. Substitute back, from the last row up": _substitution_lines(rows, unknowns),
+        "5. The fitted equation": wrap(
+            f"{y} = {signed_sum(parts)}", WIDTH - 2, subsequent_indent="  "
+        ),
     }
     return Text("\n\n".join("\n  ".join([title, *lines]) for title, lines in sections.items()))
 
 
-def _equations(data: Data, intercept: bool) -> Matrix:
+def _normal_equations(data: Data, terms: list[int]) -> Matrix:
     """[XᵀX | Xᵀy] in Fractions, so that no step is spoilt by rounding; only the display is."""
-    exact = exact_sums(data)
-    below, terms = exact.denominators, range(not intercept, exact.terms)
-    sums = {}
-    for total, (i, j) in zip(exact.products, exact.pairs):
-        sums[i, j] = sums[j, i] = Fraction(total, below[i] * below[j] * below[-1])
-    return [[sums[i, j] for j in [*terms, exact.terms]] for i in terms]
+    exact = exact_sums(data.transformed(data.columns[: terms[-1]], data.targets, data.x))
+    return [[fraction(exact.product(i, j)) for j in [*terms, exact.terms]] for i in terms]
 
 
-def _sums(rows: Matrix, terms: list[str], y: str, weighted: bool) -> list[str]:
-    lines, names = [], [*terms, y]
-    for i, row in enumerate(rows[:SHOWN]):
-        for j in [*range(i, min(len(rows), SHOWN)), -1]:
-            factors = ["weight"] * weighted + [name for name in (names[i], names[j]) if name != "1"]
-            lines.append(f"{'Σ ' + '·'.join(factors) if factors else 'n'} = {_number(row[j])}")
+def _sum_lines(rows: Matrix, terms: list[str], y: str, weighted: bool) -> list[str]:
+    lines, shown = [], min(len(rows), MOST_SHOWN)
+    for i, row in enumerate(rows[:shown]):
+        for partner, total in [*zip(terms[i:shown], row[i:shown]), (y, row[-1])]:
+            factors = filter(None, ["weight" if weighted else "", terms[i], partner])
+            product = "·".join(factors)
+            lines.append(f"{'Σ ' + product if product else 'n'} = {_figure(total)}")
     return lines
 
 
-def _elimination(rows: Matrix, unknowns: list[str]) -> tuple[list[str], Matrix, Vector]:
-    """Watch matrix.solve at work: its steps, its last table, and its answer unless cut short."""
-    steps: list[list[str]] = []
-    latest = rows[:]
+def _elimination_lines(rows: Matrix, unknowns: list[str]) -> list[str]:
+    """Watch matrix.eliminate at work. It asks for a pivot each time that a column is done."""
+    lines: list[str] = []
 
-    def watch(step: str, i: int, pivot: int, factor: Number, now: Matrix) -> None:
-        if step == "swap":
-            action = f"Swap rows {pivot + 1} and {i + 1}, for a pivot that is larger for its row"
-        else:
-            action = f"Subtract {_number(factor)} × row {pivot + 1} from row {i + 1}"
-        steps.append([action, *_table(now, unknowns)])
-        latest[:] = now
-        if len(rows) > SHOWN and len(steps) == SHOWN - 1:
-            raise _Enough
+    def on_the_diagonal(rows: Matrix, k: int) -> int:
+        if k == 1 or (k > 1 and len(unknowns) <= MOST_SHOWN):
+            lines.extend(_table_lines(rows, unknowns))
+        if k == 0 or len(unknowns) <= MOST_SHOWN:
+            for i in range(k + 1, min(len(rows), MOST_SHOWN)):
+                factor = Fraction(rows[i][k], rows[k][k])
+                lines.append(f"Subtract {_figure(factor)} × row {k + 1} from row {i + 1}")
+        return k
 
-    x: Vector = []
-    with suppress(_Enough):
-        x = matrix.solve([row[:-1] for row in rows], [row[-1] for row in rows], watch)
-    return sum(steps, []), latest, x
+    eliminate(rows, on_the_diagonal)
+    return lines or ["There is nothing to eliminate."]
 
 
-def _substitution(rows: Matrix, x: Vector, unknowns: list[str]) -> list[str]:
-    if len(rows) > SHOWN:
-        return [
-            f"Abridged: {len(rows)} unknowns are too many to follow. The rest goes the same way."
-        ]
-    lines = []
-    for i, row in reversed(list(enumerate(rows))):
-        known = "".join(f"{_signed(-row[j])} × {_number(x[j])}" for j in range(i + 1, len(x)))
-        top = f"({_number(row[-1])}{known})" if known else _number(row[-1])
-        lines.append(f"{unknowns[i]} = {top} / {_number(row[i])} = {_number(x[i])}")
+def _substitution_lines(triangle: Matrix, unknowns: list[str]) -> list[str]:
+    n = len(unknowns)
+    if n > MOST_SHOWN:
+        return [f"Abridged: {n} unknowns are too many to follow. The rest goes the same way."]
+    lines, b = [], back_substitute(triangle, n)
+    for i in reversed(range(n)):
+        row = triangle[i]
+        known = [f"{_figure(-row[j])} × {_figure(b[j])}" for j in range(i + 1, n)]
+        top = f"({signed_sum([_figure(row[n]), *known])})" if known else _figure(row[n])
+        lines.append(f"{unknowns[i]} = {top} / {_figure(row[i])} = {_figure(b[i])}")
     return lines
 
 
-def _table(rows: Matrix, unknowns: list[str]) -> list[str]:
-    more = ["..."] * (len(rows) > SHOWN)
-    cells = [["", *unknowns[:SHOWN], *more, "", ""]]
-    for *left, right in rows[:SHOWN]:
-        cells.append(["", *map(_number, left[:SHOWN]), *more, "|", _number(right)])
-    return [line.rstrip() for line in aligned(cells)] + ["  ..."] * len(more)
+def _table_lines(rows: Matrix, unknowns: list[str]) -> list[str]:
+    more = ["..."] if len(unknowns) > MOST_SHOWN else []
+    cells = [["", *unknowns[:MOST_SHOWN], *more, "", ""]]
+    for *left, right in rows[:MOST_SHOWN]:
+        cells.append(["", *map(_figure, left[:MOST_SHOWN]), *more, "|", _figure(right)])
+    return aligned(cells) + [f"  {dots}" for dots in more]
 
 
-def _number(value: Number) -> str:
+def _figure(value: Number) -> str:
     """Eight digits, counting the zero before the point."""
-    top, bottom = ratio(value)
-    with working_digits(8 if abs(top) >= bottom else 7):
-        rounded = (Decimal(top) / bottom).normalize()
-        return f"{rounded:f}" if -5 < rounded.adjusted() < 8 else f"{rounded:e}"
-
-
-def _signed(value: Number) -> str:
-    return f" {'-' if value < 0 else '+'} {_number(abs(value))}"
+    return number_text(value, 8 if abs(value) >= 1 else 7)

@@ -1,92 +1,155 @@
-"""Plots of a fit and of its residuals."""
+"""A picture of a fit, of whichever sort its predictors allow."""
 
 from __future__ import annotations
 
 from itertools import compress
-from math import sqrt
-from statistics import quantiles
 from typing import Any
 
-from ..base.fit import Solution
-from ..base.model import Model
-from ..data.inputs import Data
-from ..models.curves import ExponentialRegression
-from ..models.logistic import LogisticRegression
-from ..stats.distributions import normal_quantile
-from ..stats.intervals import band
-from .svg import Svg, chart, figure
+from ..base.fit import Fit
+from ..base.interface import ModelInterface, Observed, Predictor
+from ..stats.intervals import interval_band
+from ..stats.requirements import fits_of
+from ..stats.summary import r_squared
+from .axes import Axis, date_axis, group_axis
+from .svg import BLUE, RED, Chart, Layer, Svg, figure
+from .tables import r2_text
+
+PLOT_WIDTH, CURVE_STEPS, MOST_GROUPS = 640, 120, 12
+# They can be told apart with any common kind of colour blindness.
+LEVEL_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000", "#888"]
 
 
-def plot(model: Model, X: Any, y: Any = None) -> Svg:
-    """The points, the fitted curve and its 95% band; with several predictors, observed on fitted.
+def plot(model: ModelInterface, X: Any, y: Any = None, *, title: str | None = None) -> Svg:
+    """The points with the fitted curve and its 95% band: one curve for each level, given a factor.
 
-    >>> from purelinreg import LinearRegression
-    >>> x, y = [1, 2, 3], [2, 3, 7]
-    >>> plot(LinearRegression().fit(x, y), x, y)[:4]
-    '<svg'
-    """
-    fit, data, name = _prepared(model, X, y, None)
-    if isinstance(model, LogisticRegression):
-        observed = [float(label == model.classes_[1]) for label in data.targets[0]]
-        name = f"probability that {name} is {model.classes_[1]}"
-    else:
-        observed = model._unlink([float(value) for value in data.targets[0]])
-    if len(data.raw) != 1:
-        fitted = model._unlink(fit.predict(data.columns, data.rows))
-        ends = [min(fitted), max(fitted)]
-        points, line = ("rows", fitted, observed), ("observed = fitted", ends, ends)
-        one = chart(640, (f"fitted {name}", f"observed {name}"), points, line)
-        return figure(f"Observed against fitted {name}", 640, [one])
-
-    x, x_name = [float(value) for value in data.raw[0]], model._x_names()[0]
-    low, high = min(x), max(x)
-    grid = [low + (high - low) * k / 120 for k in range(121)]
-    terms = model._terms([grid])
-    curve, limits = model._unlink(fit.predict(terms, len(grid))), None
-    if fit.inverse:
-        _, lows, highs = band(model, fit, terms, len(grid), 0.95, new_point=False)
-        limits = "95% confidence band", lows, highs
-    one = chart(640, (x_name, name), ("observed", x, observed), ("fit", grid, curve), limits)
-    return figure(f"{name} against {x_name}", 640, [one])
-
-
-def plot_residuals(model: Model, X: Any, y: Any = None, sample_weight: Any = None) -> Svg:
-    """Residuals against fitted values, and a normal Q-Q plot. Each is scaled by √weight.
+    A factor alone gives labelled groups. Anything else gives observed against fitted.
 
     >>> from purelinreg import LinearRegression
-    >>> x, y = [1, 2, 3], [2, 3, 7]
-    >>> "normal quantile" in plot_residuals(LinearRegression().fit(x, y), x, y)
+    >>> x, y = [1, 2, 3], [2, 4, 6]
+    >>> "y = 0 + 2 x" in plot(LinearRegression().fit(x, y), x, y)
     True
     """
-    if isinstance(model, LogisticRegression):
-        raise ValueError("a logistic fit has no normal residuals to look at: use plot")
-    fit, data, name = _prepared(model, X, y, sample_weight)
-    name = f"log({name})" if isinstance(model, ExponentialRegression) else name
-    weights = data.weights or [1] * data.rows
-    fitted = list(compress(fit.predict(data.columns, data.rows), weights))
-    misses = fit.predict_exactly(data.columns, data.targets[0])
-    residuals = [-miss * sqrt(weight) for miss, weight in zip(misses, weights) if weight]
-    n = len(residuals)
-    if n < 2:
-        raise ValueError(f"there are {n} rows with weight: a residual plot needs 2 or more")
-    zero = "zero", [min(fitted), max(fitted)], [0.0, 0.0]
-    left = chart(460, (f"fitted {name}", "residual"), ("rows", fitted, residuals), zero)
-
-    # As in R's qqnorm and qqline, with the line through the quartiles.
-    offset = 3 / 8 if n <= 10 else 1 / 2
-    scores = [-normal_quantile((i + 1 - offset) / (n + 1 - 2 * offset)) for i in range(n)]
-    low, _, high = quantiles(residuals, method="inclusive")
-    slope, ends = (high - low) / 2 / normal_quantile(0.25), [scores[0], scores[-1]]
-    normal = "normal", ends, [(low + high) / 2 + slope * score for score in ends]
-    right = chart(460, ("normal quantile", "residual"), ("rows", scores, sorted(residuals)), normal)
-    return figure(f"Residuals of {name}", 460, [left, right])
+    fit = only_fit_to_plot(model)
+    observed = rows_to_plot(model.observed(X, y, None))
+    scene, predictors = _Scene(model, fit, observed), model.predictors()
+    numbers = [x for x in predictors if not x.levels]
+    factors = [x for x in predictors if x.levels]
+    name, levels = scene.name, factors[0].levels or [] if len(factors) == 1 else []
+    if len(numbers) == 1 and not factors:
+        caption = str(model)
+        if fit.inference and fit.family.name == "gaussian":
+            caption += f",  R² = {r2_text(r_squared(fit))}"
+        return figure([scene.curve()], f"{name} against {numbers[0].name}", title, caption)
+    if (
+        len(numbers) == 1
+        and 0 < len(levels) <= len(LEVEL_COLOURS)
+        and numbers[0].name != factors[0].name
+    ):
+        return figure([scene.curve_by_level(levels)], f"{name} against {numbers[0].name}", title)
+    if not numbers and 0 < len(levels) <= MOST_GROUPS:
+        return figure([scene.groups(levels)], f"{name} by {factors[0].name}", title)
+    return figure([scene.observed_on_fitted()], f"Observed against fitted {name}", title)
 
 
-def _prepared(model: Model, X: Any, y: Any, weights: Any) -> tuple[Solution, Data, str]:
-    fits = model._fitted()
-    data = model._observed(X, y, weights)
-    if len(fits) > 1 or len(data.targets) > 1:
+def only_fit_to_plot(model: ModelInterface) -> Fit:
+    fits = fits_of(model, "a plot")
+    if len(fits) > 1:
         raise ValueError("y has several columns: fit and plot one at a time")
-    if not data.rows:
+    return fits[0]
+
+
+def rows_to_plot(observed: Observed) -> Observed:
+    if not observed.data.rows:
         raise ValueError("X has no rows: give some to plot")
-    return fits[0], data, model._y.labels[0] if model._y.named else "y"
+    return observed
+
+
+class _Scene:
+    """A fit and its rows, with a method for each sort of chart."""
+
+    def __init__(self, model: ModelInterface, fit: Fit, observed: Observed) -> None:
+        self.model, self.fit, self.observed = model, fit, observed
+        self.name, self.y = model.response_names()[0], list(map(float, observed.responses[0]))
+        self.predictors = model.predictors()
+
+    def curve(self) -> Chart:
+        predictor, x = self._numeric_predictor()
+        grid = _evenly_spaced(x)
+        middle, outline = self._fitted_and_band([grid])
+        layers = [
+            Layer("points", "observed", BLUE, x, self.y),
+            Layer("line", "fit", RED, grid, middle),
+        ]
+        if outline:
+            layers.append(Layer("band", "95% confidence band", RED, grid + grid[::-1], outline))
+        return Chart(PLOT_WIDTH, predictor.name, self.name, layers, _axis_for(predictor, x))
+
+    def curve_by_level(self, levels: list[str]) -> Chart:
+        predictor, x = self._numeric_predictor()
+        factor, level_by_row = self._factor()
+        layers = []
+        for level, colour in zip(levels, LEVEL_COLOURS):
+            rows = [each == level for each in level_by_row]
+            own_x = list(compress(x, rows))
+            grid = _evenly_spaced(own_x or x)
+            values = [[level] * len(grid) if each.levels else grid for each in self.predictors]
+            middle, outline = self._fitted_and_band(values)
+            layers.append(Layer("points", "", colour, own_x, list(compress(self.y, rows))))
+            layers.append(Layer("line", f"{factor.name} = {level}", colour, grid, middle))
+            if outline:
+                layers.append(Layer("band", "", colour, grid + grid[::-1], outline))
+        return Chart(PLOT_WIDTH, predictor.name, self.name, layers, _axis_for(predictor, x))
+
+    def groups(self, levels: list[str]) -> Chart:
+        factor, level_by_row = self._factor()
+        place = {level: k for k, level in enumerate(levels)}
+        # Multiples of the golden ratio spread the points evenly, and the same way every time.
+        x = [
+            place[level] + (row * 0.618034 % 1 - 0.5) / 3 for row, level in enumerate(level_by_row)
+        ]
+        means, outline = self._fitted_and_band([levels])
+        ends = [k + side * 0.3 for k in place.values() for side in (-1, 1)]
+        layers = [
+            Layer("points", "observed", BLUE, x, self.y),
+            Layer("dashes", "fit", RED, ends, [mean for mean in means for _ in (-1, 1)]),
+        ]
+        for k, low, high in zip(place.values(), outline, outline[::-1]):
+            corners = [k - 0.3, k + 0.3, k + 0.3, k - 0.3], [low, low, high, high]
+            layers.append(Layer("band", "" if k else "95% confidence interval", RED, *corners))
+        longest = (PLOT_WIDTH - 120) // len(levels) // 7
+        names = [level if len(level) <= longest else level[: longest - 1] + "…" for level in levels]
+        return Chart(PLOT_WIDTH, factor.name, self.name, layers, group_axis(names))
+
+    def observed_on_fitted(self) -> Chart:
+        data = self.observed.data
+        fitted = self.fit.family.inverse_link(self.fit.predict(data.columns, data.rows))
+        ends = [min(fitted), max(fitted)]
+        layers = [
+            Layer("points", "rows", BLUE, fitted, self.y),
+            Layer("line", "observed = fitted", RED, ends, ends),
+        ]
+        return Chart(PLOT_WIDTH, f"fitted {self.name}", f"observed {self.name}", layers)
+
+    def _fitted_and_band(self, values: list[list[Any]]) -> tuple[list[float], list[float]]:
+        """The band's outline runs along its lower limits and back along the upper ones."""
+        columns, rows = self.model.columns_from(values), len(values[0])
+        if self.fit.inference is None:
+            return self.fit.family.inverse_link(self.fit.predict(columns, rows)), []
+        middle, low, high = interval_band(self.fit, columns, rows, 0.95)
+        return middle, low + high[::-1]
+
+    def _numeric_predictor(self) -> tuple[Predictor, list[float]]:
+        pairs = zip(self.predictors, self.observed.values)
+        return next((x, list(map(float, values))) for x, values in pairs if not x.levels)
+
+    def _factor(self) -> tuple[Predictor, list[str]]:
+        return next(pair for pair in zip(self.predictors, self.observed.values) if pair[0].levels)
+
+
+def _evenly_spaced(x: list[float]) -> list[float]:
+    low, high = min(x), max(x)
+    return [low + (high - low) * k / CURVE_STEPS for k in range(CURVE_STEPS)] + [high]
+
+
+def _axis_for(predictor: Predictor, x: list[float]) -> Axis | None:
+    return date_axis(x, predictor.day_zero) if predictor.day_zero else None

@@ -1,16 +1,19 @@
-"""Just enough SVG for a chart: axes with round ticks, points, a line, a band and a legend."""
+"""Just enough SVG for a chart: points, lines, bands and labels, on axes with a legend."""
 
 from __future__ import annotations
 
 from html import escape
-from math import ceil, floor, isfinite, log10
+from math import isfinite
 from os import PathLike
 from pathlib import Path
+from textwrap import wrap
+from typing import NamedTuple
 
-from ..stats.tables import printable
+from ..data.cells import printable
+from .axes import Axis, number_axis
 
-HEIGHT, TOP, BOTTOM = 400, 44, 344
 BLUE, RED = "#1f5fa8", "#c8401e"
+PLOT_HEIGHT, LINE_HEIGHT, LETTER_WIDTH, BELOW_PLOT = 300, 18, 7, 56
 
 
 class Svg(str):
@@ -23,94 +26,150 @@ class Svg(str):
         return str(self)
 
 
-class Axis:
-    """Maps values to pixels between two round ticks."""
+class Layer(NamedTuple):
+    """kind is "points", "line", "dashes" (a line through each pair) or "band" (an outline).
 
-    def __init__(self, values: list[float], start: float, end: float) -> None:
-        low, high = min(values), max(values)
-        if not isfinite(2 * (abs(low) + abs(high))):
-            raise ValueError(f"values from {low:g} to {high:g} are too large to plot: rescale them")
-        size = max(abs(low), abs(high))
-        if high - low <= max(1e-14 * size, 1e-300):
-            low, high = low - max(size / 10, 1), high + max(size / 10, 1)
-        exponent = floor(log10((high - low) / 6))
-        step = next(
-            k * 10.0**exponent for k in (1, 2, 5, 10) if k * 10.0**exponent * 7 >= high - low
+    It has an entry in the legend if it has a name.
+    """
+
+    kind: str
+    name: str
+    colour: str
+    x: list[float]
+    y: list[float]
+
+
+class Annotation(NamedTuple):
+    x: float
+    y: float
+    text: str
+
+
+class Chart:
+    """Without an x_axis of dates or groups, x gets one of numbers."""
+
+    def __init__(
+        self,
+        width: int,
+        x_title: str,
+        y_title: str,
+        layers: list[Layer],
+        x_axis: Axis | None = None,
+        annotations: tuple[Annotation, ...] = (),
+    ) -> None:
+        self.width, self.x_title, self.y_title, self.annotations = (
+            width,
+            x_title,
+            y_title,
+            annotations,
         )
-        self.ticks = [k * step for k in range(floor(low / step), ceil(high / step) + 1)]
-        whole = floor(log10(max(map(abs, self.ticks)))) + 1
-        digits = max(whole - exponent, whole if whole <= 10 else 1)
-        self.labels = [f"{tick:.{digits}g}" for tick in self.ticks]
-        self.start, self.length = start, end - start
+        self.layers = [one for one in layers if one.kind != "band" or all(map(isfinite, one.y))]
+        self.x_axis = x_axis or number_axis([x for layer in self.layers for x in layer.x])
+        self.y_axis = number_axis([y for layer in self.layers for y in layer.y])
+        self.left, self.right = 38 + LETTER_WIDTH * max(map(len, self.y_axis.labels)), width - 44
+        self.legend = self._legend_places()
+        self.top = max(y for _, y in self.legend.values()) + LINE_HEIGHT + 4
+        self.bottom = self.top + PLOT_HEIGHT
 
-    def __call__(self, values: list[float]) -> list[float]:
-        low, span = self.ticks[0], self.ticks[-1] - self.ticks[0]
-        return [self.start + (value - low) / span * self.length for value in values]
-
-
-def chart(
-    width: int,
-    titles: tuple[str, str],
-    points: tuple[str, list[float], list[float]],
-    line: tuple[str, list[float], list[float]],
-    band: tuple[str, list[float], list[float]] | None = None,
-) -> str:
-    """points and line are a name, x and y; band is a name and the limits along the line."""
-    limits = [value for value in band[1] + band[2] if isfinite(value)] if band else []
-    y = Axis(points[2] + line[2] + limits, BOTTOM, TOP)
-    left, right = 38 + 7 * max(map(len, y.labels)), width - 44
-    x = Axis(points[1] + line[1], left, right)
-    parts = []
-    crowded = 8 * sum(map(len, x.labels)) > right - left
-    for k, (at, label) in enumerate(zip(x(x.ticks), x.labels)):
-        parts.append(f'<path d="M{at:.1f} {TOP}V{BOTTOM}" stroke="#ddd"/>')
-        parts.append("" if crowded and k % 2 else _text(at, BOTTOM + 18, label, "middle"))
-    for at, label in zip(y(y.ticks), y.labels):
-        parts.append(f'<path d="M{left} {at:.1f}H{right}" stroke="#ddd"/>')
-        parts.append(_text(left - 6, at + 4, label, "end"))
-    parts.append(_text((left + right) / 2, HEIGHT - 14, titles[0], "middle"))
-    parts.append(
-        f'<g transform="rotate(-90)">{_text(-(TOP + BOTTOM) / 2, 18, titles[1], "middle")}</g>'
-    )
-
-    # Points that would hide one another are drawn once, which bounds the size of the file.
-    grain = 0.25 if len(points[1]) < 20_000 else 2
-    cells = {(round(a / grain), round(b / grain)) for a, b in zip(x(points[1]), y(points[2]))}
-    dots = "".join(f"M{a * grain:g} {b * grain:g}h0" for a, b in sorted(cells))
-    size = 7 if len(cells) < 500 else 3
-    dotted = f'stroke="{BLUE}" stroke-width="{size}" stroke-linecap="round" opacity=".7"'
-    solid = f'stroke="{RED}" stroke-width="2" fill="none"'
-    curve = _path(x(line[1]), y(line[2]))
-    layers = [(points[0], dots, "m9 0h0", dotted), (line[0], curve, "h18", solid)]
-    if band and len(limits) == 2 * len(line[1]):
-        outline = _path(x(line[1] + line[1][::-1]), y(band[1] + band[2][::-1]))
-        layers.append((band[0], outline, "m0 -5h18v10h-18z", f'fill="{RED}" opacity=".18"'))
-    for name, shape, key, style in layers:  # Each path ends by drawing its key in the legend.
-        parts += [
-            f'<path d="{shape}M{left} 22{key}" {style}/>',
-            _text(left + 24, 26, name, "start"),
+    def drawn(self) -> str:
+        middle = -(self.top + self.bottom) / 2
+        parts = [
+            *self._grid(),
+            svg_text((self.left + self.right) / 2, self.bottom + 42, self.x_title, "middle"),
+            f'<g transform="rotate(-90)">{svg_text(middle, 18, self.y_title, "middle")}</g>',
         ]
-        left += 44 + 7 * len(name)
-    return "\n".join(parts)
+        for place, layer in enumerate(self.layers):
+            parts += self._layer(layer, self.legend.get(place))
+        for note in self.annotations:
+            ((x, y),) = self._pixels([note.x], [note.y])
+            if x < self.right - 60:
+                parts.append(svg_text(x + 7, y + 4, note.text, "start"))
+            else:
+                parts.append(svg_text(x - 7, y + 4, note.text, "end"))
+        return "\n".join(parts)
+
+    def _legend_places(self) -> dict[int, tuple[int, int]]:
+        """Where each named layer's key goes, in lines like words."""
+        places, x, y = {}, self.left, 22
+        for place, layer in enumerate(self.layers):
+            if layer.name:
+                length = 44 + LETTER_WIDTH * len(layer.name)
+                if x > self.left and x + length > self.width + 20:
+                    x, y = self.left, y + LINE_HEIGHT
+                places[place], x = (x, y), x + length
+        return places
+
+    def _grid(self) -> list[str]:
+        parts, labels = [], self.x_axis.labels
+        room = (self.right - self.left) / len(labels) + LETTER_WIDTH
+        every = 1 + int(LETTER_WIDTH * max(map(len, labels)) / room)  # So that none overlap.
+        for k, x in enumerate(self.x_axis.pixels(self.x_axis.ticks, self.left, self.right)):
+            parts.append(f'<path d="M{x:.1f} {self.top}V{self.bottom}" stroke="#ddd"/>')
+            if k % every == 0:
+                parts.append(svg_text(x, self.bottom + 18, labels[k], "middle"))
+        heights = self.y_axis.pixels(self.y_axis.ticks, self.bottom, self.top)
+        for y, label in zip(heights, self.y_axis.labels):
+            parts.append(f'<path d="M{self.left} {y:.1f}H{self.right}" stroke="#ddd"/>')
+            parts.append(svg_text(self.left - 6, y + 4, label, "end"))
+        return parts
+
+    def _layer(self, layer: Layer, key_place: tuple[int, int] | None) -> list[str]:
+        pixels = self._pixels(layer.x, layer.y)
+        if layer.kind == "points":
+            # Points that would hide one another are drawn once, which bounds the size of the file.
+            total = sum(len(other.x) for other in self.layers if other.kind == "points")
+            grain = 0.25 if total < 20_000 else 2
+            cells = sorted({(round(x / grain), round(y / grain)) for x, y in pixels})
+            shape, key = "".join(f"M{x * grain:g} {y * grain:g}h0" for x, y in cells), "m9 0h0"
+            size = 7 if total < 500 else 3
+            style = (
+                f'stroke="{layer.colour}" stroke-width="{size}" stroke-linecap="round" opacity=".7"'
+            )
+        else:
+            length = 2 if layer.kind == "dashes" else len(pixels)
+            steps = [
+                f"{'L' if k % length else 'M'}{x:.1f} {y:.1f}" for k, (x, y) in enumerate(pixels)
+            ]
+            shape, key = "".join(steps), "h18"
+            style = f'stroke="{layer.colour}" stroke-width="2" fill="none"'
+            if layer.kind == "band":
+                key, style = "m0 -5h18v10h-18z", f'fill="{layer.colour}" opacity=".18"'
+        if key_place is None:
+            return [f'<path d="{shape}" {style}/>']
+        x, y = key_place  # The path ends by drawing its own key.
+        return [
+            f'<path d="{shape}M{x} {y}{key}" {style}/>',
+            svg_text(x + 24, y + 4, layer.name, "start"),
+        ]
+
+    def _pixels(self, xs: list[float], ys: list[float]) -> list[tuple[float, float]]:
+        across = self.x_axis.pixels(xs, self.left, self.right)
+        return list(zip(across, self.y_axis.pixels(ys, self.bottom, self.top)))
 
 
-def figure(title: str, width: int, charts: list[str]) -> Svg:
-    """Charts of one width, side by side."""
-    total = width * len(charts)
-    groups = [
-        f'<g transform="translate({width * k})">\n{one}\n</g>' for k, one in enumerate(charts)
-    ]
+def figure(charts: list[Chart], description: str, title: str | None, caption: str = "") -> Svg:
+    """Charts side by side, under a title and a caption if there are any."""
+    width, parts, y = sum(chart.width for chart in charts), [], 6
+    for line in wrap(printable(str(title or "")), width // 10):
+        y += LINE_HEIGHT + 4
+        parts.append(
+            f'<g font-size="16" font-weight="bold">{svg_text(width / 2, y, line, "middle")}</g>'
+        )
+    for line in wrap(printable(caption), width // LETTER_WIDTH):
+        y += LINE_HEIGHT
+        parts.append(svg_text(width / 2, y, line, "middle"))
+    x = 0
+    for chart in charts:
+        parts.append(f'<g transform="translate({x} {y})">\n{chart.drawn()}\n</g>')
+        x += chart.width
+    height = y + max(chart.bottom for chart in charts) + BELOW_PLOT
     return Svg(
-        f'<svg xmlns="http://www.w3.org/2000/svg" width="{total}" height="{HEIGHT}" '
-        f'viewBox="0 0 {total} {HEIGHT}" font-family="sans-serif" font-size="12" role="img">\n'
-        f"<title>{escape(printable(title))}</title>\n"
-        '<rect width="100%" height="100%" fill="white"/>\n' + "\n".join(groups) + "\n</svg>\n"
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" role="img">\n'
+        f"<title>{escape(printable(str(title or description)))}</title>\n"
+        '<rect width="100%" height="100%" fill="white"/>\n' + "\n".join(parts) + "\n</svg>\n"
     )
 
 
-def _path(xs: list[float], ys: list[float]) -> str:
-    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in zip(xs, ys))
-
-
-def _text(x: float, y: float, text: str, anchor: str) -> str:
+def svg_text(x: float, y: float, text: str, anchor: str) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(printable(text))}</text>'

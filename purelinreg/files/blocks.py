@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, repeat
 from typing import NamedTuple
 
-from .layout import Layout
+from .layout import FileLayout
 from .text import SPACES, Row, TextFile, split_rows
 
 BLOCK_SIZE = 100_000  # Characters; more in a wide file, so that a block still has enough rows.
@@ -18,7 +18,7 @@ class Block(NamedTuple):
     empty_lines: list[int]  # Of the empty rows, which are left out of the columns.
 
 
-def read_blocks(file: TextFile, layout: Layout, last_line: int | None) -> Iterator[Block]:
+def read_blocks(file: TextFile, layout: FileLayout, last_line: int | None) -> Iterator[Block]:
     with file.open() as reader:
         reader.skip(layout.first_line - 1)
         while last_line is None or reader.count < last_line:
@@ -34,7 +34,7 @@ def read_blocks(file: TextFile, layout: Layout, last_line: int | None) -> Iterat
                 yield _as_block(rows, layout, file.title)
 
 
-def _split_plain(lines: list[str], layout: Layout) -> list[list[str]] | None:
+def _split_plain(lines: list[str], layout: FileLayout) -> list[list[str]] | None:
     """The quick way, for lines with no quotes that are all of full width and not empty."""
     delimiter, width = layout.delimiter, len(layout.names)
     text = delimiter.join(lines)
@@ -47,7 +47,7 @@ def _split_plain(lines: list[str], layout: Layout) -> list[list[str]] | None:
     return columns if all(map(str.strip, columns[0])) else None
 
 
-def _as_block(rows: list[Row], layout: Layout, title: str) -> Block:
+def _as_block(rows: list[Row], layout: FileLayout, title: str) -> Block:
     width = len(layout.names)
     lines, table, empty_lines = [], [], []
     for row in rows:
@@ -59,7 +59,7 @@ def _as_block(rows: list[Row], layout: Layout, title: str) -> Block:
     return Block(lines, [[cells[j] for cells in table] for j in range(width)], empty_lines)
 
 
-def _to_width(row: Row, layout: Layout, title: str) -> list[str]:
+def _to_width(row: Row, layout: FileLayout, title: str) -> list[str]:
     """A short row ends in missing values, unless spaces leave it unclear which cell is missing."""
     width, count = len(layout.names), len(row.cells)
     if count < width and layout.delimiter != SPACES:

@@ -11,7 +11,7 @@ from .columns import Columns
 from .missing import is_all_nines, is_far_outside
 from .numbers import parse_number, plain_numbers
 from .options import option
-from .tally import Summary, Tally
+from .tally import MANY, ColumnTally, Extent
 from .totals import is_totals, suspects
 
 
@@ -21,7 +21,7 @@ class Code(NamedTuple):
     text: str
 
 
-def refuse_totals(columns: Columns, tallies: dict[int, Tally], title: str) -> None:
+def refuse_totals(columns: Columns, tallies: dict[int, ColumnTally], title: str) -> None:
     rows = suspects(list(tallies.values()))
     if not rows:
         return
@@ -38,9 +38,9 @@ def refuse_totals(columns: Columns, tallies: dict[int, Tally], title: str) -> No
             )
 
 
-def _other_tallies(columns: Columns, known: dict[int, Tally]) -> list[Tally]:
+def _other_tallies(columns: Columns, known: dict[int, ColumnTally]) -> list[ColumnTally]:
     """Of the columns that were not asked for. Their words are passed over: "Total" may be one."""
-    tallies = {j: Tally() for j in range(len(columns.layout.names)) if j not in known}
+    tallies = {j: ColumnTally() for j in range(len(columns.layout.names)) if j not in known}
     if not tallies:
         return []
     mark = columns.options.decimal or ("," if columns.shared_mark == "," else ".")
@@ -58,7 +58,7 @@ def _numbers_among(cells: list[str], mark: str) -> list[Any]:
     return [by_cell.get(cell) for cell in cells]
 
 
-def refuse_codes(columns: Columns, tallies: dict[int, Tally], markers_met: set[str]) -> None:
+def refuse_codes(columns: Columns, tallies: dict[int, ColumnTally], markers_met: set[str]) -> None:
     """The remedy lists every code and marker, since it replaces the markers and ends this check."""
     codes = [code for j, tally in tallies.items() for code in _find_codes(columns, j, tally)]
     if codes:
@@ -71,12 +71,13 @@ def refuse_codes(columns: Columns, tallies: dict[int, Tally], markers_met: set[s
         raise columns.fault(codes[0].place, codes[0].line, codes[0].text, remedy)
 
 
-def _find_codes(columns: Columns, j: int, tally: Tally) -> list[Code]:
+def _find_codes(columns: Columns, j: int, tally: ColumnTally) -> list[Code]:
     whole = tally.whole()
-    if not (is_all_nines(whole.low) or is_all_nines(whole.high)):
+    extremes = [value for value in (whole.low, whole.high) if is_all_nines(value)]
+    if not extremes:
         return []
     first_lines: dict[float, int] = {}
-    rest = Summary()
+    rest = Extent()
     for block, values in columns.read({j: ""}):
         ordinary = []
         for line, value in zip(block.lines, values[j]):
@@ -85,8 +86,14 @@ def _find_codes(columns: Columns, j: int, tally: Tally) -> list[Code]:
             elif value is not None:
                 ordinary.append(value)
         rest = rest.plus(ordinary)
+        if rest.size > MANY and not any(_is_code(value, rest) for value in extremes):
+            return []  # More rows could only bring the rest closer to them.
     return [
         Code(j, line, str(value).removesuffix(".0"))
         for value, line in first_lines.items()
-        if is_far_outside(value, rest.size, rest.low, rest.high)
+        if _is_code(value, rest)
     ]
+
+
+def _is_code(value: float, rest: Extent) -> bool:
+    return is_far_outside(value, rest.size, rest.low, rest.high)

@@ -9,7 +9,7 @@ from typing import Any
 from .blocks import Block
 from .decimal_mark import UNSURE, decimal_mark
 from .formats import Format
-from .layout import Layout
+from .layout import FileLayout
 from .missing import Markers
 from .numbers import needs_point
 from .options import Options
@@ -27,7 +27,7 @@ class Columns:
     def __init__(
         self,
         blocks: Callable[[], Iterator[Block]],
-        layout: Layout,
+        layout: FileLayout,
         options: Options,
         fallbacks: dict[str, Any],
         fault: Callable[[int, int, str, str], ValueError],

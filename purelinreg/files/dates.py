@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import datetime, timedelta
 from functools import lru_cache
 
 ORDERS = ("dmy", "mdy", "ymd")
@@ -88,11 +88,3 @@ def _full_year(text: str) -> int:
     if 40 < year < 69:
         raise ValueError(f"{year} is as likely to be 19{year} as 20{year}")
     return 2000 + year if year <= 40 else 1900 + year
-
-
-def days_since(origin: int, moment: date) -> float:
-    """origin is a day's ordinal."""
-    if not isinstance(moment, datetime):
-        return moment.toordinal() - origin
-    elapsed = moment.replace(tzinfo=None) - datetime.fromordinal(origin)
-    return (elapsed - (moment.utcoffset() or timedelta())) / timedelta(days=1)

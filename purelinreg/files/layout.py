@@ -16,12 +16,12 @@ from .text import SPACES, Row, TextFile, split_rows
 
 _HEAD = 200  # Lines that decide the layout.
 _MAX_UNIT_ROWS = 3
-_YEAR = re.compile(r"(?:19|20)\d\d")
+_YEAR_AS_NAME = re.compile(r"(?:19|20)\d\d")
 _ONE_NUMBER = re.compile(r"-?[\d.]+(?:,\d+)?")
 
 
 @dataclass(frozen=True)
-class Layout:
+class FileLayout:
     delimiter: str
     names: list[str]
     header_line: int  # 0 if there is no header.
@@ -34,7 +34,7 @@ class Layout:
         return are_words and self.header_line == 1 and not self.unit_lines
 
 
-def find_layout(file: TextFile, options: Options) -> Layout:
+def find_layout(file: TextFile, options: Options) -> FileLayout:
     first = options.header or 1
     with file.open() as reader:
         reader.skip(first - 1)
@@ -56,11 +56,11 @@ def find_layout(file: TextFile, options: Options) -> Layout:
         header = rows[0] if options.header else None
     if header is None:
         width = min(len(rows[0].cells), max(map(_width, rows)))
-        return Layout(delimiter, [f"V{j + 1}" for j in range(width)], 0, 1, [])
+        return FileLayout(delimiter, [f"V{j + 1}" for j in range(width)], 0, 1, [])
     names = [normalize("NFC", " ".join(name.strip("\ufeff").split())) for name in header.cells]
     next_line = starts[starts.index(header.line) + 1]
     below = [row for row in rows if row.line > header.line]
-    return Layout(delimiter, names, header.line, next_line, _unit_lines(below, options))
+    return FileLayout(delimiter, names, header.line, next_line, _unit_lines(below, options))
 
 
 def _find_delimiter(head: list[str]) -> str:
@@ -151,7 +151,7 @@ def _is_data(row: Row) -> bool:
     if _is_value(row.cells[0]):
         return True
     values = [cell for cell in row.cells if _is_value(cell)]
-    return len(values) < 2 or not all(map(_YEAR.fullmatch, values))
+    return len(values) < 2 or not all(map(_YEAR_AS_NAME.fullmatch, values))
 
 
 def _has_word_over_value(row: Row, below: Row, markers: Markers) -> bool:

@@ -15,10 +15,10 @@ from .blocks import Block, read_blocks
 from .checks import refuse_codes, refuse_totals
 from .columns import Columns, Ways
 from .formats import Format
-from .layout import Layout, find_layout
+from .layout import FileLayout, find_layout
 from .options import Options, option
 from .profile import loosely
-from .tally import Tally, has_gaps
+from .tally import ColumnTally, has_gaps
 from .text import TextFile
 
 
@@ -80,7 +80,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
         self,
         title: str,
         blocks: Callable[[], Iterator[Block]],
-        layout: Layout,
+        layout: FileLayout,
         options: Options,
         fitted: dict[str, Any] | None = None,
     ) -> None:
@@ -137,7 +137,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
         """Errors that need a whole column, such as a row of totals, come after the last chunk."""
         places, ways = {name: self.find(name) for name in wanted}, self._ways(wanted)
         formats = self._columns.formats(ways)
-        tallies = {j: Tally() for j in ways if formats[j].kind == "number" and not ways[j]}
+        tallies = {j: ColumnTally() for j in ways if formats[j].kind == "number" and not ways[j]}
         for name, j in places.items():
             if j in tallies:
                 self._refuse_another_sign(name, formats[j].sign)

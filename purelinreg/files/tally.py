@@ -10,17 +10,17 @@ EDGE = 3  # Numbers kept from each end of a column, which is where totals stand.
 MANY = 6  # Numbers other than zero are counted only until there are this many.
 
 
-class Summary(NamedTuple):
+class Extent(NamedTuple):
     size: int = 0
     nonzero: int = 0
     total: float = 0.0
     low: float = inf
     high: float = -inf
 
-    def plus(self, values: list[float]) -> Summary:
+    def plus(self, values: list[float]) -> Extent:
         if not values:
             return self
-        return Summary(
+        return Extent(
             size=self.size + len(values),
             nonzero=self.nonzero + len(list(islice(filter(None, values), MANY))),
             total=sum(values, self.total),
@@ -29,12 +29,12 @@ class Summary(NamedTuple):
         )
 
 
-class Tally:
+class ColumnTally:
     """The first and last few numbers of a column, by line, and a summary of those between."""
 
     def __init__(self) -> None:
         self.edges: dict[int, float] = {}
-        self.middle = Summary()
+        self.middle = Extent()
 
     def add(self, lines: list[int], values: list[Any]) -> None:
         if has_gaps(values):
@@ -44,13 +44,13 @@ class Tally:
         self.middle = self.middle.plus(values[EDGE:-EDGE])
         self.edges = dict(zip(lines[:EDGE] + lines[-EDGE:], values[:EDGE] + values[-EDGE:]))
 
-    def whole(self) -> Summary:
+    def whole(self) -> Extent:
         return self.middle.plus(list(self.edges.values()))
 
-    def above(self, line: int) -> Summary:
+    def above(self, line: int) -> Extent:
         return self.middle.plus([value for at, value in self.edges.items() if at < line])
 
-    def below(self, line: int) -> Summary:
+    def below(self, line: int) -> Extent:
         return self.middle.plus([value for at, value in self.edges.items() if at > line])
 
 

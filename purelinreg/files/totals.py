@@ -10,7 +10,7 @@ from decimal import Decimal
 from math import prod, sqrt
 from typing import NamedTuple
 
-from .tally import EDGE, MANY, Summary, Tally
+from .tally import EDGE, MANY, ColumnTally, Extent
 
 _UNLIKELY = 1e-4  # For the first and the last row.
 _UNLIKELY_FURTHER_IN = 1e-5  # As for a total above an average, which is a rarer thing.
@@ -28,7 +28,7 @@ class Match(NamedTuple):
     position: float  # How far the value is from the centre of the others, in their ranges.
 
 
-def suspects(tallies: list[Tally]) -> list[EndRow]:
+def suspects(tallies: list[ColumnTally]) -> list[EndRow]:
     """The rows near either end that these few columns give reason to check in every column."""
     lines = sorted({line for tally in tallies for line in tally.edges})
     half = len(lines) // 2
@@ -44,7 +44,7 @@ def suspects(tallies: list[Tally]) -> list[EndRow]:
     return found
 
 
-def is_totals(row: EndRow, tallies: list[Tally]) -> bool:
+def is_totals(row: EndRow, tallies: list[ColumnTally]) -> bool:
     columns = _matches(row, tallies)
     matches = [match for match in columns if match]
     if 2 * len(matches) <= len(columns):  # A mean lies amid the data, so most columns must agree.
@@ -56,7 +56,7 @@ def is_totals(row: EndRow, tallies: list[Tally]) -> bool:
     return prod(chances.values()) < (_UNLIKELY if row.is_outermost else _UNLIKELY_FURTHER_IN)
 
 
-def _matches(row: EndRow, tallies: list[Tally]) -> list[Match | None]:
+def _matches(row: EndRow, tallies: list[ColumnTally]) -> list[Match | None]:
     """For each column that has a number in this row."""
     matches = []
     for tally in tallies:
@@ -66,7 +66,7 @@ def _matches(row: EndRow, tallies: list[Tally]) -> list[Match | None]:
     return matches
 
 
-def _match(value: float, others: Summary) -> Match | None:
+def _match(value: float, others: Extent) -> Match | None:
     if others.size < 3:
         return None
     distance = abs(value - (others.low + others.high) / 2)
@@ -78,7 +78,7 @@ def _match(value: float, others: Summary) -> Match | None:
     return None
 
 
-def _chance_as_sum(value: float, others: Summary) -> float | None:
+def _chance_as_sum(value: float, others: Extent) -> float | None:
     """None if it is not their sum."""
     if others.nonzero < 3:  # 1, 2, 3 is not a total, and neither is 0, 1, 2, 3.
         return None
@@ -97,7 +97,7 @@ def _chance_as_sum(value: float, others: Summary) -> float | None:
     return chance
 
 
-def _chance_as_mean(value: float, others: Summary) -> float | None:
+def _chance_as_mean(value: float, others: Extent) -> float | None:
     """None if it is not their mean."""
     step = _last_place(value)
     error = abs(value - others.total / others.size)

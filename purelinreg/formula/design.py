@@ -33,6 +33,13 @@ class NamedMonomial(NamedTuple):
     powers: dict[str, int]
 
 
+class SharedFactor(NamedTuple):
+    """The columns in which one variable is the only number, and those in which it is multiplied."""
+
+    alone: list[int]
+    products: list[int]
+
+
 class _ExpandedTerm(NamedTuple):
     """A term has a column for each cell: its numeric part in that cell's rows, and 0 elsewhere."""
 
@@ -117,12 +124,24 @@ class Design:
         }
 
     def definitions(self) -> dict[str, Expression]:
-        """What the labels in monomials() stand for. A label that is not here is a dummy's."""
-        return {atom.label: atom for term in self._terms for atom in term.numeric_part.powers}
+        """What the labels in monomials() stand for. One that is not here is a level's dummy."""
+        found = {atom.label: atom for term in self._terms for atom in term.numeric_part.powers}
+        for variable in self.formula.predictors:
+            if variable.label in self.levels and not self.is_named_factor(
+                variable
+            ):  # A comparison.
+                one = Expression("number", text="1")
+                found[f"{variable.label}TRUE"] = variable
+                found[f"{variable.label}FALSE"] = Expression("-", (one, variable))
+        return found
+
+    def is_named_factor(self, variable: Expression) -> bool:
+        """Whether its levels are the cells of a column, not the outcomes of a comparison."""
+        return variable.label in self.levels and variable.operator in ("column", "factor")
 
     def monomials(self) -> list[NamedMonomial]:
         """One for each column: I(x^2/10):g gives 1/10 with {"x": 2, "gb": 1}."""
-        numeric_labels = set(self.definitions())
+        numeric_labels = {atom.label for term in self._terms for atom in term.numeric_part.powers}
         monomials = []
         for term in self._terms:
             for cell in term.cells:
@@ -138,25 +157,26 @@ class Design:
     def columns(self, chunk: Chunk, source: Source) -> list[Any]:
         """Each is a list, a Product, or a Sparse if it involves a factor."""
         evaluator = Evaluator(chunk, source, self.origins)
-        # Beside its powers x itself must count as exact, or they would seem to differ by rounding.
-        powered = {
-            atom
-            for term in self._terms
-            for atom, power in term.numeric_part.powers.items()
-            if power > 1
-        }
         columns: list[Any] = []
         for term in self._terms:
-            exact = not powered.isdisjoint(term.numeric_part.powers)
             if not term.factors:
-                columns.append(evaluator.column(term.numbers, exact))
+                columns.append(evaluator.column(term.numbers))
                 continue
             rows_of = self._rows_of_cells(term.factors, evaluator)
             for cell in term.cells:
                 rows = rows_of.get(cell, [])
-                values = evaluator.column(term.numbers, exact, rows)
+                values = evaluator.column(term.numbers, rows)
                 columns.append(Sparse(evaluator.rows, rows, values))
         return columns
+
+    def shared_factors(self) -> list[SharedFactor]:
+        alone: dict[Expression, list[int]] = defaultdict(list)
+        products: dict[Expression, list[int]] = defaultdict(list)
+        for term, (_, columns) in zip(self._terms, self.terms()):
+            powers = term.numeric_part.powers
+            for atom in powers:
+                (alone if sum(powers.values()) == 1 else products)[atom] += columns
+        return [SharedFactor(alone[atom], products[atom]) for atom in alone if atom in products]
 
     def empty_cell(self, chunks: Iterable[Chunk], source: Source) -> SingularMatrixError | None:
         """The error for a singular fit, if an interaction has levels that never come together."""
@@ -179,19 +199,21 @@ class Design:
         self, factors: list[Expression], evaluator: Evaluator
     ) -> dict[tuple[str, ...], list[int]]:
         rows_of = defaultdict(list)
-        for row, cell in enumerate(zip(*[self._level_by_row(f, evaluator) for f in factors])):
+        for row, cell in enumerate(zip(*[self.level_by_row(f, evaluator) for f in factors])):
             rows_of[cell].append(row)
         return rows_of
 
-    def _level_by_row(self, factor: Expression, evaluator: Evaluator) -> list[str]:
-        if factor.operator not in ("column", "factor"):  # A comparison.
+    def level_by_row(self, factor: Expression, evaluator: Evaluator) -> list[str]:
+        if not self.is_named_factor(factor):
             return ["TRUE" if value else "FALSE" for value in evaluator.numbers(factor)]
         (name,) = factor.column_names()
         cells, levels = evaluator.cells[name], self.levels[factor.label]
         known = set(levels)
         level_of = {cell: level_name(cell) for cell in dict.fromkeys(cells)}
         for cell, level in level_of.items():
-            if level not in known:
+            if level not in known and level.upper() in known & {"TRUE", "FALSE"}:
+                level_of[cell] = level.upper()  # A file may spell its bools in any case.
+            elif level not in known:
                 remedy = f"the fit saw no such level; use one of {shown(levels)}"
                 raise evaluator.fault(factor, cells.index(cell), remedy)
         return [level_of[cell] for cell in cells]

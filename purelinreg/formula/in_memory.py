@@ -10,9 +10,9 @@ from os import PathLike
 from typing import Any
 
 from ..arithmetic.compat import ratio
-from ..data.cells import as_list, as_number, shown, unwrap
+from ..data.cells import as_number, shown, unwrap
+from ..data.containers import as_list, as_table, check_rows, column_keys
 from ..data.expression import Expression
-from ..data.inputs import as_table, check_rows, column_keys
 from ..data.labels import is_missing
 from ..data.source import Chunk, Source, Wanted
 from .disguised import disguised_value

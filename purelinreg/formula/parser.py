@@ -7,8 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from ..data.cells import shown
+from ..data.containers import MAX_COLUMNS
 from ..data.expression import BINARY_SIGNS, Expression
-from ..data.inputs import MAX_COLUMNS
 from ..data.source import Source, Wanted
 from ..models.curves import MAX_DEGREE
 from .expression_parser import ExpressionParser

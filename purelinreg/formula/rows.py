@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
-from ..data.cells import as_list, shown
+from ..data.cells import shown
+from ..data.containers import as_list, check_rows
 from ..data.expression import Expression
-from ..data.inputs import check_rows
 from ..data.source import Chunk, Source, Wanted
 from .design import Design
 from .expression_parser import parse_weights
@@ -99,12 +99,7 @@ class Rows:
     def weight_values(self, design: Design, chunk: Chunk) -> list[Any] | None:
         if self.weights is None:
             return None
-        evaluator = Evaluator(chunk, self.source, design.origins)
-        weights = evaluator.numbers(self.weights)
-        least = min(weights)
-        if least < 0:
-            raise evaluator.fault(self.weights, weights.index(least), "use a weight of 0 or more")
-        return weights
+        return weights_in(self.weights, Evaluator(chunk, self.source, design.origins))
 
     def extra_column(self, column: Any, kept: KeptRows, title: str = "cluster") -> list[Any]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
@@ -148,6 +143,14 @@ class Rows:
                 f"in {gaps[emptiest]:,} of {read:,}, so fill it in or leave it out"
             )
         self.given, self.dropped, self.gaps = read, read - kept, dict(gaps)
+
+
+def weights_in(expression: Expression, evaluator: Evaluator) -> list[Any]:
+    weights = evaluator.numbers(expression)
+    least = min(weights, default=0)
+    if least < 0:
+        raise evaluator.fault(expression, weights.index(least), "use a weight of 0 or more")
+    return weights
 
 
 def as_source(data: Any) -> Source:

@@ -28,6 +28,8 @@ def encode_design(design: Design) -> dict[str, Any]:
 
 
 def decode_design(saved: dict[str, Any]) -> Design:
+    if "format 1" in saved:
+        return decode_format_1_design(saved["format 1"])
     predictors = [_decode_expression(variable) for variable in saved["predictors"]]
     terms, fully_coded = [], []
     for term in saved["terms"]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date
 from fractions import Fraction
 from operator import eq, ge, gt, le, lt, ne
 from typing import Any
@@ -12,6 +12,7 @@ from typing import Any
 from ..arithmetic.compat import ratio
 from ..data.cells import as_number, fits_in_floats, shown
 from ..data.columns import Product
+from ..data.days import days_since
 from ..data.expression import Expression
 from ..data.source import Chunk, Source
 from .monomials import RATIONAL_OPERATIONS, Monomial, exact_constant, whole_exponent
@@ -52,9 +53,9 @@ class Evaluator:
         return self._known[expression]
 
     def column(
-        self, monomials: list[Monomial], exact: bool = False, rows: list[int] | None = None
+        self, monomials: list[Monomial], rows: list[int] | None = None
     ) -> list[Any] | Product:
-        """Their product in these rows, or in all. A lone atom is a plain list, unless exact."""
+        """Their product in these rows, or in all. A lone atom is a plain list."""
         length = self.rows if rows is None else len(rows)
         factors = []
         for monomial in monomials:
@@ -65,10 +66,11 @@ class Evaluator:
                 factors.append(([_as_cell(monomial.constant)] * length, 1))
         if not factors:
             return [1] * length
-        values, power = factors[0]
-        if len(factors) == 1 and power == 1 and not exact:
-            return values
-        return Product(factors)
+        degree = sum(power for monomial in monomials for power in monomial.powers.values())
+        if degree != 1:
+            return Product(factors)
+        values, _ = factors[0]
+        return values if len(factors) == 1 else Product(factors, rescaled=True)
 
     def fault(self, expression: Expression, row: int, remedy: str) -> ValueError:
         """An error that shows the cells which an expression uses in one row."""
@@ -96,7 +98,7 @@ class Evaluator:
             return cells
         if not isinstance(cells[0], date):
             raise self.fault(column, 0, "the model needs dates here")
-        return [_days_from_origin(origin, cell) for cell in cells]
+        return [days_since(origin, cell) for cell in cells]
 
     def _computed(self, expression: Expression, in_fractions: bool) -> list[Any]:
         """Python's own arithmetic, in which ints and Fractions stay exact and floats round."""
@@ -158,11 +160,3 @@ def _as_cell(value: Any) -> Any:
     if isinstance(value, Fraction) and value.denominator == 1:
         return value.numerator
     return as_number(value)
-
-
-def _days_from_origin(origin: int, moment: date) -> float:
-    """origin is a day's ordinal. A time with a zone is taken to UTC."""
-    if not isinstance(moment, datetime):
-        return moment.toordinal() - origin
-    elapsed = moment.replace(tzinfo=None) - datetime.fromordinal(origin)
-    return (elapsed - (moment.utcoffset() or timedelta())) / timedelta(days=1)

@@ -5,33 +5,51 @@ from __future__ import annotations
 from copy import copy
 from typing import TYPE_CHECKING, Any
 
-from ..base.fit import Solution
+from ..base.fit import Fit
 from ..base.model import Model
-from ..data.cells import setting
-from ..data.inputs import Data, read_data
-from ..digits.bound import solve_normal_equations
-from ..regression import least_squares
+from ..base.scores import shares_of, standard_deviation
+from ..data.cells import checked_setting
+from ..data.data import Data, read_data
+from ..digits.solution import Solution
+from ..regression import least_squares, solve_normal_equations
 from ..sums.sums import Sums
-from .wide import solve_wide_ridge
+from .wide import wide_ridge
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
 
 class Penalised(Model):
-    """What ridge and lasso share. The intercept is never penalised."""
+    """What ridge and lasso share. The intercept is never penalised.
 
-    _parameters = ("alpha", "fit_intercept")
+    With standardize, the penalty falls on each coefficient times its column's standard deviation,
+    so that units do not matter. coef_ stays in the user's units.
+    """
 
-    def __init__(self, alpha: float = 1.0, fit_intercept: bool = True) -> None:
+    parameters = ("alpha", "fit_intercept", "standardize")
+
+    def __init__(
+        self, alpha: float = 1.0, fit_intercept: bool = True, *, standardize: bool = False
+    ) -> None:
         self.alpha = alpha
         self.fit_intercept = fit_intercept
+        self.standardize = standardize
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        alpha, data = float(setting("alpha", self.alpha, 0)), read_data(X, y, sample_weight)
-        return self._keep(self._solve(data, alpha, bool(self.fit_intercept)), data.x, data.y)
+        data = read_data(X, y, sample_weight, self.fit_intercept)
+        return self._keep(self.fit_data(data), data.x, data.y)
 
-    def _solve(self, data: Data, alpha: float, intercept: bool) -> list[Solution]:
+    def fit_data(self, data: Data) -> list[Fit]:
+        alpha = float(checked_setting("alpha", self.alpha, 0))
+        if not alpha:
+            return least_squares(data)
+        scales = [1.0] * len(data.columns)
+        if self.standardize and data.tally.n:
+            shares = shares_of(data.weights, data.rows)
+            scales = [standard_deviation(column, shares) or 1.0 for column in data.columns]
+        return self._penalised_fits(data.with_penalty(), alpha, scales)
+
+    def _penalised_fits(self, data: Data, alpha: float, scales: list[float]) -> list[Fit]:
         raise NotImplementedError
 
 
@@ -42,25 +60,20 @@ class Ridge(Penalised):
     [1.5]
     """
 
-    def _solve(self, data: Data, alpha: float, intercept: bool) -> list[Solution]:
-        if alpha and len(data.columns) > max(data.rows, 20):
-            return solve_wide_ridge(data, alpha, intercept)
-        return shrunk(solve_ridge, alpha, data, intercept)
+    def _penalised_fits(self, data: Data, alpha: float, scales: list[float]) -> list[Fit]:
+        return ridge_fits(data, alpha, scales)
 
 
-def solve_ridge(sums: Sums, alpha: float) -> list[Solution]:
-    stiffer = copy(sums)
-    stiffer.xx = [row[:] for row in sums.xx]
-    for j in range(sums.intercept, len(sums.xx)):
-        stiffer.xx[j][j] += sums.number(alpha)
-    return solve_normal_equations(stiffer)
+def ridge_fits(data: Data, alpha: float, scales: list[float]) -> list[Fit]:
+    """The penalty is alpha·Σ(scale·coef)²."""
+    if len(data.columns) > max(data.rows, 20):
+        return wide_ridge(data, alpha, scales)
 
+    def solve(sums: Sums) -> list[Solution]:
+        number, with_penalty = sums.digits.number, copy(sums)
+        with_penalty.xx = [row[:] for row in sums.xx]
+        for j, scale in enumerate(scales, sums.first_slope):
+            with_penalty.xx[j][j] += number(alpha) * number(scale) * number(scale)
+        return solve_normal_equations(with_penalty)
 
-def shrunk(solver: Any, alpha: float, data: Data, intercept: bool) -> list[Solution]:
-    """Least squares with solver(sums, alpha), under the core's guard on lost digits."""
-    if not alpha:
-        return least_squares(data, intercept)
-    fits = least_squares(data, intercept, penalised=lambda sums: solver(sums, alpha))
-    for fit in fits:
-        fit.inverse = []  # It would give standard errors that mean nothing.
-    return fits
+    return least_squares(data, solve)

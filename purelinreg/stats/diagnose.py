@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
-from math import dist, fsum, hypot, nan, sqrt
+from math import dist, fsum, hypot, isnan, nan, sqrt
 from operator import mul, truediv
 from typing import Any, NamedTuple
 
-from ..arithmetic.compat import ratio
-from ..base.fit import Solution
-from ..base.model import Model
-from ..data.inputs import Data, Layout
+from ..base.fit import Fit
+from ..base.inference import Inference
+from ..base.interface import ModelTerm, Observed
+from ..data.data import Data
+from ..data.tables import Layout
 from ..matrix import SingularMatrixError, dot
 from ..regression import least_squares
-from .distributions import chi2_tail, f_tail
-from .findings import SHAPIRO_LIMIT, findings, findings_text
+from .collinearity import variance_inflation
+from .distributions import chi2_tail, f_tail, t_quantile
 from .normality import jarque_bera, shapiro_wilk
-from .variance import fraction, residual_df, root, standard_errors, unpenalised
+from .requirements import check_fitted_rows, inference_of
+from .residuals import studentized
+from .scalars import fraction, root_of
+from .variances import design_matrix
+
+SHAPIRO_LIMIT = 5000
 
 
 class Check(NamedTuple):
@@ -28,111 +34,110 @@ class Check(NamedTuple):
 
 
 @dataclass(repr=False)
-class Diagnosis:
-    """vif follows the terms. leverage and cooks_distance follow rows, which lists those counted."""
+class DiagnosisFigures:
+    """vif follows the slopes, and term_vif the terms. The last lists follow rows, which has the
+    position of each row that was counted. outliers has those positions, the worst first."""
 
     durbin_watson: float
     breusch_pagan: Check
     normality: Check
     reset: Check
     vif: list[float]
+    term_vif: list[float]
+    outliers: list[int]
     leverage: list[float]
     cooks_distance: list[float]
+    studentized: list[float]
     rows: list[int]
-    findings: dict[str, str] = field(default_factory=dict)
-
-    __repr__ = findings_text
 
 
-def diagnose(model: Model, X: Any, y: Any = None, sample_weight: Any = None) -> Any:
-    """Check a model on the rows it was fitted to: a Diagnosis, or a list if y has several columns.
-
-    >>> from purelinreg import LinearRegression
-    >>> x, y = [0, 0, 1, 1], [0, 2, 3, 5]
-    >>> [round(h, 12) for h in diagnose(LinearRegression().fit(x, y), x, y).leverage]
-    [0.5, 0.5, 0.5, 0.5]
-    """
-    fits = unpenalised(model, "diagnose")
-    if model._deviances:
-        raise ValueError("diagnose checks least squares, not a logistic fit: use summary")
-    data = model._observed(X, y, sample_weight)
-    if len(data.targets) != len(fits):
-        raise ValueError(f"y has {len(data.targets)} columns: the model was fitted to {len(fits)}")
-    results = [_diagnose(model, fit, data, target) for fit, target in zip(fits, data.targets)]
-    return results if len(results) > 1 else results[0]
-
-
-def _diagnose(model: Model, fit: Solution, data: Data, y: list[Any]) -> Diagnosis:
+def check_assumptions(
+    fit: Fit, terms: list[ModelTerm], observed: Observed, y: Any
+) -> DiagnosisFigures:
+    data, inference = observed.data, inference_of(fit)
     roots = [sqrt(weight) for weight in data.weights or [1] * data.rows]
-    residuals = _unit_residuals(fit, data, y, roots)
-    errors = standard_errors(fit, data.columns, data.rows, Fraction(1))
-    k, df = len(fit.coefficients), residual_df(fit)
-    inflations = [fraction(fit.inverse[j][j]) * fraction(fit.spreads[j]) for j in range(k)]
+    raw = fit.residuals(data.columns, y)
+    check_fitted_rows(fit, data, raw)
+    length = root_of(inference.rss) or 1.0  # In these units, the squares add up to 1.
+    residuals = [residual * root / length for residual, root in zip(raw, roots)]
+    with design_matrix(fit, data.columns, data.rows) as X:
+        leverage = [min(h, 1.0) for h in compress(X.leverages(data.weights), roots)]
     perfect = Check(reason="the fit is perfect, so there are no residuals")
-    result = Diagnosis(
+    result = DiagnosisFigures(
         durbin_watson=nan,
         breusch_pagan=perfect,
         normality=perfect,
         reset=perfect,
-        vif=[float(min(value, Fraction(10**308))) for value in inflations[fit.intercept :]],
-        leverage=[min((error * scale) ** 2, 1.0) for error, scale in zip(errors, roots) if scale],
-        cooks_distance=[nan] * fit.n,
-        rows=list(compress(data.positions or range(data.rows), roots)),
+        vif=[variance_inflation(fit, [j]) for j in range(len(fit.slopes))],
+        term_vif=[variance_inflation(fit, term.columns) for term in terms],
+        outliers=[],
+        leverage=leverage,
+        cooks_distance=[nan] * inference.n,
+        studentized=[nan] * inference.n,
+        rows=list(compress(observed.positions, roots)),
     )
-    if fit.rss:
-        counted = list(compress(residuals, roots))
+    if inference.rss:
+        counted, df, unknowns = (
+            list(compress(residuals, roots)),
+            inference.df,
+            len(inference.origin),
+        )
         result.durbin_watson = dist(counted[1:], counted[:-1]) ** 2
         result.breusch_pagan = _breusch_pagan(fit, data, residuals, roots)
         result.normality = _normality(counted)
         result.reset = _reset(fit, data, residuals, roots)
-        for i, (e, h) in enumerate(zip(counted, result.leverage)):
+        result.studentized = studentized(counted, leverage, df)
+        result.outliers = [result.rows[i] for i in _outliers(result.studentized, df)]
+        for i, (e, h) in enumerate(zip(counted, leverage)):
             if h < 1 - 1e-10:
-                result.cooks_distance[i] = e * e * df * h / (k * (1 - h) ** 2)
-    result.findings = findings(result, model._term_names(), data.unit)
+                result.cooks_distance[i] = e * e * df * h / (unknowns * (1 - h) ** 2)
     return result
 
 
-def _unit_residuals(fit: Solution, data: Data, y: list[Any], roots: list[float]) -> list[float]:
-    """The residuals of the scaled rows, in units that make their squares add up to 1."""
-    misses = list(map(mul, fit.predict_exactly(data.columns, y), roots))
-    length, signal = (root(*ratio(abs(fraction(total)))) for total in (fit.rss, fit.explained))
-    if data.n != fit.n or abs(hypot(*misses) - length) > 1e-7 * length + 1e-20 * signal:
-        raise ValueError("these are not the rows that were fitted: give the same X, y and weights")
-    return [-miss / (length or 1) for miss in misses]
+def _outliers(t: list[float], df: int) -> list[int]:
+    """Bonferroni's test, as in car::outlierTest: clean data shows one in 5% of samples."""
+    limit = t_quantile(0.025 / len(t), df - 1) if df > 1 else nan
+    found = [i for i, value in enumerate(t) if not isnan(value) and abs(value) > limit]
+    return sorted(found, key=lambda i: -abs(t[i]))
 
 
 def _normality(residuals: list[float]) -> Check:
     if len(residuals) < 3 or _all_alike(residuals):
         return Check(reason="it takes 3 or more residuals that are not all alike")
-    return Check(*(shapiro_wilk if len(residuals) <= SHAPIRO_LIMIT else jarque_bera)(residuals))
+    test = shapiro_wilk if len(residuals) <= SHAPIRO_LIMIT else jarque_bera
+    return Check(*test(residuals))
 
 
-def _breusch_pagan(fit: Solution, data: Data, residuals: list[float], roots: list[float]) -> Check:
+def _breusch_pagan(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> Check:
     """Koenker's version: how well do the terms predict the squared residuals?"""
-    if len(fit.coefficients) < 2:
+    n, df = data.tally.n, len(fit.coefficients()) - 1
+    if df < 1:
         return Check(reason="it takes two or more coefficients")
-    if _all_alike([abs(value) for value, weight in zip(residuals, roots) if weight]):
+    if _all_alike([abs(value) for value in compress(residuals, roots)]):
         return Check(reason="every residual has the same size")
-    excess = [(value * value * fit.n - 1) * bool(weight) for value, weight in zip(residuals, roots)]
-    explained = fraction(_regress(fit, data, excess, [], roots).explained)
-    if fit.intercept:  # Scaled rows have no constant, so what the intercept explains counts too.
+    excess = [value * value * n - 1 if root else 0.0 for value, root in zip(residuals, roots)]
+    explained = fraction(_regress(data, excess, [], roots).explained)
+    if (
+        fit.has_intercept
+    ):  # Scaled rows have no constant, so what the intercept explains counts too.
         explained += Fraction(fsum(map(mul, excess, roots)) / hypot(*roots)) ** 2
-    statistic = max(fit.n * float(explained) / dot(excess, excess), 0.0)
-    return Check(statistic, chi2_tail(statistic, len(fit.coefficients) - 1))
+    statistic = max(n * float(explained) / dot(excess, excess), 0.0)
+    return Check(statistic, chi2_tail(statistic, df))
 
 
-def _reset(fit: Solution, data: Data, residuals: list[float], roots: list[float]) -> Check:
+def _reset(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> Check:
     """Ramsey's test: do the squares and cubes of the fitted values predict the residuals?"""
-    df = residual_df(fit) - 2
+    df = inference_of(fit).df - 2
     if df < 1:
         return Check(reason="it takes 3 or more spare degrees of freedom")
-    # With a constant among the terms, a shift changes nothing but keeps the powers apart.
-    shift = fit.predict(data.columns, data.rows)[0] if fit.intercept and len(set(roots)) == 1 else 0
+    shift = 0.0
+    if fit.has_intercept and len(set(roots)) == 1:  # It changes nothing, but keeps powers apart.
+        (shift,) = fit.predict([column[0:1] for column in data.columns], 1)
     fitted = list(map(mul, fit.predict_exactly(data.columns, [shift] * data.rows), roots))
     largest = max(map(abs, fitted)) or 1.0
     try:
         powers = [[(value / largest) ** k for value in fitted] for k in (2, 3)]
-        wider = _regress(fit, data, residuals, powers, roots)
+        wider = _regress(data, residuals, powers, roots)
     except SingularMatrixError:
         return Check(reason="the fitted values take too few distinct values")
     statistic = max(float(wider.explained), 0.0) / 2 / (float(wider.rss) / df or 1e-300)
@@ -140,14 +145,15 @@ def _reset(fit: Solution, data: Data, residuals: list[float], roots: list[float]
 
 
 def _regress(
-    fit: Solution, data: Data, target: list[float], extra: list[list[float]], roots: list[float]
-) -> Solution:
+    data: Data, target: list[float], extra: list[list[float]], roots: list[float]
+) -> Inference:
     """Regress on the scaled terms and extra columns, by unscaling the rest and weighting."""
-    divisors = [weight or 1.0 for weight in roots]
+    divisors = [root or 1.0 for root in roots]
     y, *added = [list(map(truediv, column, divisors)) for column in [target, *extra]]
     columns = data.columns + added
-    wider = Data(columns, Layout(list(range(len(columns)))), [y], data.y, data.weights)
-    return least_squares(wider, fit.intercept)[0]
+    x = Layout(list(range(len(columns))), shared=data.x.shared)
+    (fit,) = least_squares(data.transformed(columns, [y], x))
+    return inference_of(fit)
 
 
 def _all_alike(values: list[float]) -> bool:

@@ -1,4 +1,4 @@
-"""Tests of whether a sample is normal. Each returns its statistic and its p-value."""
+"""Tests of whether a sample is normal. A test returns its statistic and its p-value."""
 
 from __future__ import annotations
 
@@ -6,6 +6,15 @@ from math import asin, exp, fsum, hypot, log, pi, sqrt
 
 from ..matrix import dot
 from .distributions import chi2_tail, normal_quantile, normal_tail
+
+
+def normal_scores(sample: list[float]) -> list[float]:
+    """Where each value would lie, by its rank, in a standard normal sample. As R's qqnorm."""
+    n, scores = len(sample), [0.0] * len(sample)
+    offset = 3 / 8 if n <= 10 else 1 / 2
+    for rank, i in enumerate(sorted(range(n), key=sample.__getitem__), 1):
+        scores[i] = -normal_quantile((rank - offset) / (n + 1 - 2 * offset))
+    return scores
 
 
 def shapiro_wilk(sample: list[float]) -> tuple[float, float]:
@@ -31,11 +40,10 @@ def _shapiro_weights(n: int) -> list[float]:
         return [-sqrt(0.5), 0.0, sqrt(0.5)]
     scores = [normal_quantile((i + 0.625) / (n + 0.25)) for i in range(n // 2)]
     length, u = hypot(*scores) * sqrt(2), 1 / sqrt(n)
-    outer = [
-        scores[0] / length + u * _polynomial(u, 0.221157, -0.147981, -2.07119, 4.434685, -2.706056),
-        scores[1] / length
-        + u * _polynomial(u, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633),
-    ][: 1 + (n > 5)]
+    corrections = [u * _polynomial(u, 0.221157, -0.147981, -2.07119, 4.434685, -2.706056)]
+    if n > 5:
+        corrections.append(u * _polynomial(u, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633))
+    outer = [score / length + correction for score, correction in zip(scores, corrections)]
     inner = scores[len(outer) :]
     scale = sqrt(0.5 - dot(outer, outer)) / hypot(*inner)
     half = outer + [score * scale for score in inner]

@@ -6,104 +6,207 @@ the rows. The law of cosines turns it into a product: 2·u·v = |u|² + |v|² - 
 
 from __future__ import annotations
 
-from math import sqrt
+from math import dist, hypot, sqrt
 
-from ..arithmetic.compat import BLOCK, dist
+from ..arithmetic.compat import BLOCK, SHORTCUTS, holds_objects
 from ..data.cells import fits_in_floats
+from ..data.data import Tally
 from ..matrix import dot
-from .sums import Sums, pairs_of
+from .sums import Digits, Sums
+from .triangle import added, partners, squares_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..data.inputs import Data
+    from ..data.data import Data, Dataset
     from ..matrix import Matrix, Vector
+    from .triangle import Triangle
 
-PRECISION = 8e-16  # Covers the sums and their elimination; tests/core/test_promises.py checks it.
+    Block = tuple[float, ...]
+
+# To first order, the roundings in u·v and in eliminating it come to 13·2⁻⁵³·(|u|·|v| + |u·v|), and
+# |u·v| is at most |u|·|v|. docs/accuracy.md has the count.
+FLOAT_PRECISION = 3e-15
+FLOAT_SPARE_DIGITS = 10
+FEW_VALUES = 250  # Up to this many, exact sums cost little more than floats.
+FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
+NEAR_ZERO = 100  # An offset of up to so many times a column's spread costs few digits.
 
 
-def float_sums(data: Data, intercept: bool) -> Sums | None:
-    """The sums, or None for numbers that floats cannot hold."""
-    columns, weights = data.columns + data.targets, data.weights
-    if not all(type(column) is list for column in columns):
+def float_sums(data: Dataset) -> Sums | None:
+    """The sums, or None where exact ones are needed or are as quick."""
+    rows = data.known_rows()
+    if rows is not None and rows * (len(data.x.labels) + len(data.y.labels)) <= FEW_VALUES:
         return None
-    step = data.rows // 24 | 1
-    samples = [column[::step] for column in columns]
-    if not fits_in_floats(sum(samples, []) + (weights or [])):
+    try:
+        return _float_sums(data)
+    except OverflowError:  # An int beyond the range of floats.
         return None
-    some_weights = weights and weights[::step]
-    origin = [_origin(sample, some_weights) if intercept else 0.0 for sample in samples]
-    terms = 1 + len(data.columns)
-    pairs = pairs_of(terms, 1 + len(columns))
 
-    def total(start: int, stop: int) -> Vector:
-        if stop - start > 4 * BLOCK:  # Adding halves keeps errors from piling up.
-            middle = (start + stop) // 2
-            return [a + b for a, b in zip(total(start, middle), total(middle, stop))]
-        block = [tuple(column[start:stop]) for column in columns]
-        return _block_sums(block, origin, weights and weights[start:stop], pairs)
 
-    products = total(0, data.rows)
-    lengths = [sqrt(product) for product, (i, j) in zip(products, pairs) if i == j]
-    if not all(1e-140 < length < 1e140 for length in lengths):
-        return None
-    for column, centre, length in zip(columns, origin, lengths[1:]):
-        # A stray Fraction or huge int was rounded. That matters only far from zero, so look there.
-        if abs(centre) * lengths[0] > 100 * length and not fits_in_floats(column):
+def _float_sums(data: Dataset) -> Sums | None:
+    origin: Vector = []
+    total, tally, precision = _PairwiseTotal(), Tally(0), FLOAT_PRECISION
+    for chunk in data.chunks():
+        columns, weights = _plain_lists(chunk), chunk.weights
+        if columns is None or (weights and holds_objects(weights)):
             return None
-    return Sums(products, terms, intercept, lengths, [0.0] + origin, PRECISION, data.count())
+        origin = origin or _origin(columns, weights, data.has_intercept)
+        terms, tally = 1 + len(chunk.columns), tally.plus(chunk.tally)
+        leave_y = SHORTCUTS and len(columns) == 2 and not weights and _y_can_stay(*columns)
+        for start in range(0, chunk.rows, 4 * BLOCK):
+            rows = slice(start, start + 4 * BLOCK)
+            block = [tuple(column[rows]) for column in columns]
+            if any(map(holds_objects, block)):
+                return None
+            if weights:
+                total.add(_weighted_products(block, origin, weights[rows], terms))
+            else:
+                products, error = _unweighted_products(block, origin, terms, leave_y)
+                total.add(products)
+                precision = max(precision, FLOAT_PRECISION + error)
+        if max(map(abs, origin)) > 2**40 and not all(map(fits_in_floats, columns)):
+            return None  # An int beyond 2⁵³ was rounded, which matters only far from zero.
+    triangle = total.result()
+    lengths = list(map(sqrt, squares_of(triangle)))
+    if not (min(lengths) > 1e-140 and sum(lengths) < 1e140):
+        return None
+    digits = Digits(float, None, precision, FLOAT_SPARE_DIGITS)
+    return Sums(triangle, terms, data.has_intercept, lengths, [0.0] + origin, tally, digits)
 
 
-def _origin(sample: Vector, weights: Vector | None) -> float:
-    """A point in the midst of the column. Zero is best if it will do: it saves subtracting."""
-    total = sum(weights) if weights else 0
-    mean: float = dot(sample, weights) / total if weights and total else sum(sample) / len(sample)
-    spread = dist(sample, [mean] * len(sample)) / sqrt(len(sample))
-    return mean if total or abs(mean) > 2 * spread else 0.0
+class _PairwiseTotal:
+    """Adds triangles in pairs, then pairs of pairs, and so on, so that errors do not pile up."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.subtotals: list[Triangle] = []
+
+    def add(self, part: Triangle) -> None:
+        self.count += 1
+        count = self.count
+        while count % 2 == 0:
+            part, count = added(self.subtotals.pop(), part), count // 2
+        self.subtotals.append(part)
+
+    def result(self) -> Triangle:
+        total = self.subtotals[-1]
+        for part in self.subtotals[-2::-1]:
+            total = added(total, part)
+        return total
 
 
-def _block_sums(
-    columns: list[tuple[float, ...]],
-    origin: Vector,
-    weights: Vector | None,
-    pairs: list[tuple[int, int]],
-) -> Vector:
+def _plain_lists(chunk: Data) -> Matrix | None:
+    """The columns of X and then of y, if all can be lists."""
+    columns = chunk.columns + chunk.targets
+    for j, column in enumerate(columns):
+        if type(column) is not list:
+            columns[j] = column.as_plain_list() if len(columns) <= FEW_DUMMIES else None
+            if columns[j] is None:
+                return None
+    return columns
+
+
+def _origin(columns: Matrix, weights: Vector | None, has_intercept: bool) -> Vector:
+    """A point in the midst of each column. Zero is best if it will do: it saves subtracting."""
+    if not has_intercept:
+        return [0.0] * len(columns)
+    step = len(columns[0]) // 24 | 1
+    some_weights = weights[::step] if weights else []
+    total_weight = sum(some_weights)
+    origin = []
+    for column in columns:
+        sample = column[::step]
+        if total_weight:
+            origin.append(float(dot(sample, some_weights) / total_weight))
+        else:
+            mean = float(sum(sample) / len(sample))
+            spread = dist(sample, (mean,) * len(sample)) / sqrt(len(sample))
+            origin.append(mean if abs(mean) > spread else 0.0)
+    return origin
+
+
+def _y_can_stay(x: Vector, y: Vector) -> bool:
+    """Moving x alone, on to y, is half the work. It costs digits, which a loose fit can spare."""
+    if len(x) < 500:
+        return False
+    samples = []
+    for column in x, y:
+        sample = list(map(float, column[:: len(column) // 24]))
+        mean = sum(sample) / len(sample)
+        length = dist(sample, (mean,) * len(sample))
+        if not abs(mean) * sqrt(len(sample)) < NEAR_ZERO * length:
+            return False
+        samples.append([(value - mean) / length for value in sample])
+    return bool(abs(dot(*samples)) < 0.9)
+
+
+def _unweighted_products(
+    columns: list[Block], origin: Vector, terms: int, leave_y: bool
+) -> tuple[Triangle, float]:
+    """The products of some rows, and the precision that was lost by leaving y where it is."""
     rows = len(columns[0])
-    if weights:
-        roots = tuple(map(sqrt, weights))
-        weighted: Matrix = [
-            [(value - centre) * root for value, root in zip(column, roots)]
-            for column, centre in zip(columns, origin)
-        ]
-        columns, origin = (
-            [roots] + [tuple(column) for column in weighted],
-            [0.0] * (len(origin) + 1),
-        )
     lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
-
-    # The law of cosines loses the shorter of two sides, so bring all near one length.
-    common = sorted(lengths)[len(lengths) // 2]
+    place, common = (origin[-1], lengths[-1]) if leave_y else (0.0, _middle_of(lengths))
     if not 1e-100 < common < 1e100:
-        common = 1.0
-    scales = [1.0 if not size or 0.5 < common / size < 2 else common / size for size in lengths]
-    moved = list(map(_moved, columns, origin, scales))
+        place, common = 0.0, 1.0
+    spread, offsets = common / sqrt(rows), 0.0
+    moved, sides = [(place + spread,) * rows], [common]  # The column of ones comes first.
+    for column, centre, length in zip(columns, origin, lengths):
+        scale = _scale_for(length, common)
+        moved.append(_moved(column, centre, scale, place))
+        sides.append(length * scale or common)
+        if place:
+            offsets += abs(centre * scale) / spread
+    return _by_cosines(moved, sides, [sqrt(rows)] + lengths, terms), 1e-15 * offsets
+
+
+def _weighted_products(
+    columns: list[Block], origin: Vector, weights: Vector, terms: int
+) -> Triangle:
+    """Every column, the ones too, is multiplied by the roots of the weights."""
+    roots = tuple(map(sqrt, weights))
+    weighted = [roots]
+    for column, centre in zip(columns, origin):
+        weighted.append(tuple([(value - centre) * root for value, root in zip(column, roots)]))
+    lengths = [hypot(*column) for column in weighted]
+    common = _middle_of(lengths) if 1e-100 < _middle_of(lengths) < 1e100 else 1.0
+    scales = [_scale_for(length, common) for length in lengths]
+    moved = [_moved(column, 0.0, scale, 0.0) for column, scale in zip(weighted, scales)]
     sides = [length * scale or common for length, scale in zip(lengths, scales)]
-    if not weights:
-        moved.insert(0, (common / sqrt(rows),) * rows)
-        lengths.insert(0, sqrt(rows))
-        sides.insert(0, common)
-
-    products = []
-    for i, j in pairs:
-        a, b = sides[i], sides[j]
-        cosine = (a * a + b * b - dist(moved[i], moved[j]) ** 2) / (2 * a * b) if i != j else 1.0
-        products.append(cosine * lengths[i] * lengths[j])
-    return products
+    return _by_cosines(moved, sides, lengths, terms)
 
 
-def _moved(column: tuple[float, ...], centre: float, scale: float) -> tuple[float, ...]:
-    """(column - centre)·scale. This is most of a fit's time, so no idle operation is done."""
+def _middle_of(lengths: Vector) -> float:
+    return float(sorted(lengths)[len(lengths) // 2])
+
+
+def _scale_for(length: float, common: float) -> float:
+    """The law of cosines loses the shorter of two sides, so all are brought near one length."""
+    return 1.0 if not length or 0.6 < common / length < 1.6 else common / length
+
+
+def _moved(column: Block, centre: float, scale: float, place: float) -> Block:
+    """(column - centre)·scale + place. This is most of a fit's time, so no idle step is taken."""
     if scale == 1:
-        return tuple([value - centre for value in column]) if centre else column
+        shift = place - centre
+        return tuple([value + shift for value in column]) if shift else column
+    if place:
+        shift = place - centre * scale
+        return tuple([value * scale + shift for value in column])
     if centre:
         return tuple([(value - centre) * scale for value in column])
     return tuple([value * scale for value in column])
+
+
+def _by_cosines(moved: list[Block], sides: Vector, lengths: Vector, terms: int) -> Triangle:
+    """sides holds the lengths of the moved columns, and lengths those of the real ones."""
+    triangle = []
+    for i, (u, a, length) in enumerate(zip(moved, sides, lengths)):
+        row = []
+        for v, b, other_length in zip(partners(moved, i, terms)[:-1], sides, lengths):
+            gap = dist(u, v)
+            cosine = (a * a + b * b - gap * gap) / (2 * a * b)
+            row.append(cosine * length * other_length)
+        row.append(length * length)
+        triangle.append(row)
+    return triangle

@@ -1,48 +1,73 @@
-"""The sums of products that least squares needs, whichever way they were formed."""
+"""Sums: XᵀX and Xᵀy, whichever way they were formed. All of them are weighted."""
 
 from __future__ import annotations
 
+from .triangle import products_with_terms, square_of, squares_of, totals_of
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from ..matrix import Matrix, Number, Vector
+    from typing import Any
+
+    from ..data.data import Tally
+    from ..matrix import Number, Vector
+    from .triangle import Triangle
 
 
-def pairs_of(terms: int, width: int) -> list[tuple[int, int]]:
-    """Which columns to multiply: each with the terms before it, and then with itself."""
-    return [(i, j) for i in range(width) for j in list(range(min(i, terms))) + [i]]
+class Digits:
+    """The arithmetic that some sums are held in.
 
-
-class Sums:
-    """XᵀX as xx, and for each y column a row of xy and an entry of yy. All are weighted.
-
-    The terms are a column of ones, if there is an intercept, and then the columns of X. lengths
-    and origin list the terms and then the y columns: each column was measured from its origin,
-    and its length is about the root of its sum of squares. Each sum is right to within
-    precision times the lengths of its two columns.
+    number makes a number of their type. working is how many digits that has, or None for floats.
+    Each sum is right to within precision times the lengths of its two columns. spare is how many
+    digits solving may lose before it is not worth going on. Without exact_inverse, the inverse
+    serves only to bound errors, so its first few digits will do.
     """
 
     def __init__(
         self,
-        products: Vector,
+        number: Any,
+        working: int | None,
+        precision: Number,
+        spare: int,
+        exact_inverse: bool = True,
+    ) -> None:
+        self.number, self.working, self.precision = number, working, precision
+        self.spare, self.exact_inverse = spare, exact_inverse
+
+
+class Target:
+    """The sums of one y column: xy is Xᵀy, yy is yᵀy and total is Σy, all about its origin."""
+
+    def __init__(self, xy: Vector, yy: Number, total: Number, length: Number, origin: Number):
+        self.xy, self.yy, self.total, self.length, self.origin = xy, yy, total, length, origin
+
+
+class Sums:
+    """XᵀX as xx, and a Target for each y column.
+
+    xx, totals, lengths and origin follow the unknowns: the intercept, if there is one, and then
+    from first_slope on the columns of X. Each column was measured from its origin. Its length is
+    about the root of its sum of squares. weight is the sum of the weights.
+    """
+
+    def __init__(
+        self,
+        triangle: Triangle,
         terms: int,
-        intercept: bool,
+        has_intercept: bool,
         lengths: Vector,
         origin: Vector,
-        precision: Number,
-        count: list[int],
+        tally: Tally,
+        digits: Digits,
     ) -> None:
-        """products follows pairs_of. It, lengths and origin start with the ones in every case."""
-        rows, end = [], 0
-        for i in range(len(lengths)):
-            start, end = end, end + min(i, terms) + 1
-            rows.append(products[start:end])
-        first = 0 if intercept else 1
-        self.xx: Matrix = [
-            rows[i][first:] + [row[i] for row in rows[i + 1 : terms]] for i in range(first, terms)
+        """The triangle, lengths and origin have the column of ones first in any case."""
+        first = 0 if has_intercept else 1
+        totals, squares = totals_of(triangle), squares_of(triangle)
+        self.xx = square_of(triangle, terms, first)
+        self.targets = [
+            Target(xy, squares[k], totals[k], lengths[k], origin[k])
+            for k, xy in enumerate(products_with_terms(triangle, terms, first), terms)
         ]
-        self.xy: Matrix = [row[first:-1] for row in rows[terms:]]
-        self.yy: Vector = [row[-1] for row in rows[terms:]]
-        self.lengths, self.origin = lengths[first:], origin[first:]
-        self.intercept, self.precision, self.number = intercept, precision, type(precision)
-        self.weight = products[0]
-        self.n, self.log_weights = count
+        self.totals, self.weight = totals[first:terms], totals[0]
+        self.lengths, self.origin = lengths[first:terms], origin[first:terms]
+        self.has_intercept, self.first_slope = has_intercept, 1 - first
+        self.tally, self.digits = tally, digits

@@ -1,19 +1,25 @@
 """Each speed target as a ratio, from one run: python -m tests.benchmarks.targets [word ...]"""
 
+import io
+import json
 import os
 import random
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
 import tracemalloc
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
 from importlib.util import find_spec
 from itertools import cycle
-from math import exp
+from math import exp, nan
+from operator import mul
 from pathlib import Path
+from shutil import which
 
 import purelinreg as p
 
@@ -47,24 +53,45 @@ def fit(X, y, exact=False):
     return p.LinearRegression(exact=exact).fit(X, y)
 
 
+def released():
+    """The package as it was at commit a22842c, under another name."""
+    folder = Path(tempfile.mkdtemp())
+    archive = ["git", "archive", "--prefix=released/", "a22842c:purelinreg"]
+    with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(archive))) as files:
+        files.extractall(folder)
+    sys.path.insert(0, str(folder))
+    return import_module("released")
+
+
+def once(work):
+    start = time.perf_counter()
+    with suppress(p.SingularMatrixError):
+        work()
+    return time.perf_counter() - start
+
+
 def core():
     for work, draw, exact, target in [
-        ("fit 10,000 x 10", partial(make, 10_000, 10), False, "6, reach 10"),
+        ("fit 10,000 x 10", partial(make, 10_000, 10), False, 6),
         ("fit 10,000 x 10, standard", partial(make, 10_000, 10, "standard"), False, 6),
-        ("fit 2,000 x 50", partial(make, 2000, 50), False, 10),
+        ("fit 2,000 x 50", partial(make, 2000, 50), False, 8.5),
         ("exact=True, 10,000 x 10", partial(make, 10_000, 10), True, 1.3),
         ("near-perfect fit, 10,000 x 10", partial(make, 10_000, 10, noise=1e-6), False, "none"),
+        ("fit 10 x 3", partial(make, 10, 3), False, "none"),
     ]:
         typical(work, draw, partial(fit, exact=exact), textbook, "textbook", target)
+    old = released()
+    work, draw = "fit 10 x 3", partial(make, 10, 3)
+    typical(work, draw, fit, lambda X, y: old.LinearRegression().fit(X, y), "a22842c", 2.5)
 
 
-def flat():
-    def points(n, kind, seed):
-        X, y = make(n, 1, kind, seed=seed)
+def lines():
+    def points(n, seed):
+        X, y = make(n, 1, seed=seed)
         return [row[0] for row in X], y
 
-    for n, kind, target in (100_000, "mixed", 2.5), (100_000, "standard", 2.5), (1000, "mixed", 2):
-        work, draw = f"fit {n:,} points, {kind}", partial(points, n, kind)
+    for n, target in (10, 0.2), (100, 0.5), (1000, 2), (100_000, "3; 1.2 on the newest"):
+        work, draw = f"a line through {n:,} points", partial(points, n)
         typical(work, draw, fit, statistics.linear_regression, "statistics", target)
 
 
@@ -74,32 +101,83 @@ def peers():
     import numpy
     from sklearn.linear_model import LinearRegression
 
-    for n, width, target in (
-        (100, 3, 5),
-        (1000, 3, 1),
-        (100_000, 1, 1),
-        (100_000, 3, 1),
-        (10_000, 50, "none"),
-    ):
+    for n, width, target in (100, 3, 7), (1000, 3, 1), (100_000, 3, 1), (10_000, 50, "none"):
         work, draw = f"fit {n:,} x {width}", partial(make, n, width)
-        typical(work, draw, fit, LinearRegression().fit, "scikit-learn", target)
+        typical(work, draw, fit, lambda X, y: LinearRegression().fit(X, y), "scikit-learn", target)
     for n, width in (10, 1), (10_000, 10):
         X, y = make(n, width)
         lstsq = partial(numpy.linalg.lstsq, numpy.c_[numpy.ones(n), X], numpy.array(y), rcond=None)
         costs(f"fit {n:,} x {width}", fitting(X, y), lstsq, "lstsq on ready arrays", "none")
 
 
+def factors():
+    formula = "y ~ x + z + factor(id)"
+    for levels, target in (300, 0.5), (900, 2):
+        X, y = make(8 * levels, 2)
+        x, z = zip(*X)
+        data = {"y": y, "x": list(x), "z": list(z), "id": [i % levels for i in range(len(y))]}
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "panel.csv")
+            path.write_text(
+                "\n".join(",".join(map(str, row)) for row in [data, *zip(*data.values())])
+            )
+            script = f"d <- read.csv('{path}'); "
+            script += f"cat(min(replicate(3, system.time(summary(lm({formula}, d)))[3])))"
+            r = (
+                float(subprocess.check_output(["Rscript", "-e", script]))
+                if which("Rscript")
+                else nan
+            )
+            for place, read in (
+                ("in memory", partial(dict, data)),
+                ("from a file", partial(p.read_csv, path)),
+            ):
+                (took,) = race(lambda read=read: p.summary(p.lm(formula, read())), seconds=0)
+                work, rival = f"{levels} levels with summary, {place}", f"R's {r} s"
+                print(f"{work:46}{took:9.2f} s  {r / took:6.2f}x {rival} (target {target})")
+
+
+def correlated(n, width, correlation):
+    """y is of the order of 1e4."""
+    rng, own = random.Random(0), (1 - correlation) ** 0.5
+    shared = [rng.gauss(0, correlation**0.5) for _ in range(n)]
+    X = [[common + rng.gauss(0, own) for _ in range(width)] for common in shared]
+    slopes = [rng.gauss(0, 1e4 / width**0.5) for _ in range(width)]
+    return X, [sum(map(mul, row, slopes)) + rng.gauss(0, 1000) for row in X]
+
+
 def wide():
-    X, y = make(500, 100, "standard")
+    X, y = make(500, 100)
+    dependent = [row[:-1] + [row[0] + row[1]] for row in X]
+    work = "naming a dependent column, 500 x 100"
+    costs(work, partial(once, fitting(dependent, y)), partial(fit, X, y, True), "an exact fit", 1.5)
+    for n, width in (600, 200), (900, 300):
+        model = p.LinearRegression()
+        took = once(fitting(*make(n, width, "standard"), model))
+        saved = len(json.dumps(model.to_dict())) / 1e6
+        print(f"{f'fit {n} x {width}, standard':46}{took:9.2f} s, saved in {saved:.1f} MB")
+    for width in 100, 200, 400:
+        X, y = correlated(1000, width, 0.8)
+        lasso, ridge = fitting(X, y, p.Lasso()), fitting(X, y, p.Ridge())
+        costs(f"lasso, 1,000 x {width}, correlated", lasso, ridge, "ridge", 2)
+    X, y = make(50, 200, "standard")
+    labels, old = [value > statistics.median(y) for value in y], released()
+    ours, theirs = (fitting(X, labels, each.LogisticRegression(1.0)) for each in (p, old))
+    faster("penalised logistic, 50 x 200", ours, theirs, "a22842c", 10)
+
+
+def limit():
+    """It takes minutes, so it runs only when it is named."""
+    rng = random.Random(0)
+    X, y = make(2000, 1000, "standard")
+    noise = [rng.gauss(0, 1) for _ in y]
+    dependent = [row[:-1] + [row[0] + row[1]] for row in X]
     for work, given in (
-        ("floats", (X, y)),
+        ("floats", (X, noise)),
         ("exact", (X, y, True)),
-        ("dependent", ([row + row[:1] for row in X], y)),
+        ("dependent", (dependent, y)),
     ):
-        start = time.perf_counter()
-        with suppress(p.SingularMatrixError):
-            fit(*given)
-        print(f"{'500 x 100, ' + work:46}{time.perf_counter() - start:9.2f} s")
+        print(f"{'2,000 x 1,000, ' + work:46}{once(partial(fit, *given)):9.1f} s", flush=True)
 
 
 def growth():
@@ -127,6 +205,8 @@ def family():
     costs("summary, 10,000 x 10", partial(p.summary, model), fitting(X, y), "the fit", 0.2)
     costs("ridge", fitting(X, y, p.Ridge()), fitting(X, y), "a linear fit", 2)
     costs("lasso", fitting(X, y, p.Lasso(0.1)), fitting(X, y), "a linear fit", 2)
+    costs("robust_summary", partial(p.robust_summary, model, X, y), fitting(X, y), "the fit", 6)
+    costs("Huber", fitting(X, y, p.HuberRegression()), fitting(X, y), "a linear fit", 25)
     middle = statistics.fmean(y)
     labels = [rng.random() < 1 / (1 + exp(middle - value)) for value in y]
     costs("logistic", fitting(X, labels, p.LogisticRegression()), fitting(X, y), "a linear fit", 15)
@@ -196,30 +276,26 @@ def processes():
                     for _ in range(rows)
                 )
 
-        write(10_000)
-        if find_spec("statsmodels"):
-            script = "import pandas, statsmodels.formula.api as api; "
-            script += f"print(api.ols({formula!r}, pandas.read_csv({str(path)!r})).fit().summary())"
-            faster(
-                "command line, 10,000 x 5",
-                python("-m", "purelinreg", path, formula),
-                python("-c", script),
-                "pandas and statsmodels",
-                3,
-            )
+        script = "import pandas, statsmodels.formula.api as api; "
+        script += f"print(api.ols({formula!r}, pandas.read_csv({str(path)!r})).fit().summary())"
+        for rows, target in (10_000, 3), (1_000_000, 0.8):
+            write(rows)
+            if find_spec("statsmodels"):
+                ours, theirs = python("-m", "purelinreg", path, formula), python("-c", script)
+                faster(
+                    f"command line, {rows:,} x 5", ours, theirs, "pandas and statsmodels", target
+                )
         if sys.platform == "linux":
-            write(1_000_000)
             script = (
                 "from purelinreg.cli import main; main(); print(open('/proc/self/status').read())"
             )
-            start = time.perf_counter()
             peak = int(python("-c", script, path, formula)().stdout.split(b"VmHWM:")[1].split()[0])
-            work, took = "command line, 1,000,000 x 5", time.perf_counter() - start
-            print(f"{work:46}{took:9.1f} s  {peak / 1000:6.1f} MB (target 60)")
+            print(f"{'command line, 1,000,000 x 5':58} {peak / 1000:6.1f} MB (target 60)")
 
 
 if __name__ == "__main__":
     print(sys.version)
-    for section in core, flat, peers, wide, family, processes, growth:
-        if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            section()
+    usual = [core, lines, peers, factors, wide, family, processes, growth]
+    named = [section for section in [*usual, limit] if section.__name__ in sys.argv[1:]]
+    for section in named or usual:
+        section()

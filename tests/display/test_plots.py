@@ -1,5 +1,6 @@
 import random
 import re
+from datetime import datetime, timedelta
 from xml.etree import ElementTree
 
 import pytest
@@ -36,7 +37,7 @@ def test_the_line_passes_through_points_that_lie_on_it():
 def test_round_ticks_labels_and_legend(tmp_path):
     X, y = {"<x> & \x00": POST_X}, {"</text>": POST_Y}
     svg = p.plot(p.LinearRegression().fit(X, y), X, y)
-    assert texts(svg)[:6] == ["3", "4", "5", "6", "7", "8"]
+    assert texts(svg)[1:7] == ["3", "4", "5", "6", "7", "8"]
     assert texts(svg)[-5:] == ["<x> & \\x00", "</text>", "observed", "fit", "95% confidence band"]
     svg.save(tmp_path / "a.svg")
     assert (tmp_path / "a.svg").read_text(encoding="utf-8") == svg._repr_svg_()
@@ -62,13 +63,11 @@ def test_every_model(model, y):
 
 def test_formulas_and_classes():
     data = p.read_csv(ROOT / "docs/examples/sales.csv")
-    assert "week (days from 2026-01-05)" in texts(
-        p.plot(p.lm("price ~ week + I(week^2)", data), data)
-    )
-    for formula in "log(quantity) ~ price + region", "log(quantity) ~ 1":
+    assert "2026-03" in texts(p.plot(p.lm("price ~ week + I(week^2)", data), data))
+    for formula in "log(quantity) ~ price + week", "log(quantity) ~ 1":
         assert "fitted log(quantity)" in texts(p.plot(p.lm(formula, data), data))
     x, y = data["price"], data["promotion"]
-    assert "probability that y is yes" in texts(p.plot(p.LogisticRegression().fit(x, y), x, y))
+    assert "P(y = yes)" in texts(p.plot(p.LogisticRegression().fit(x, y), x, y))
 
 
 def test_100000_points_stay_under_a_megabyte():
@@ -76,3 +75,68 @@ def test_100000_points_stay_under_a_megabyte():
     x, y = [[rng.random() for _ in range(100_000)] for _ in "xy"]
     model = p.LinearRegression().fit(x, y)
     assert len(p.plot(model, x, y)) < 10**6 and len(p.plot_residuals(model, x, y)) < 10**6
+
+
+def values_at(svg, pixels):
+    """The y values of some pixels, read off the first two horizontal grid lines."""
+    marks = re.findall(r'd="M\d+ ([\d.]+)H\d+" stroke="#ddd"/>\n<text[^>]*>([^<]*)<', svg)
+    (a, low), (b, high) = [map(float, mark) for mark in marks[:2]]
+    return [low + (y - a) / (b - a) * (high - low) for _, y in pixels]
+
+
+def to_a_pixel(values):
+    return pytest.approx(values, abs=0.03)
+
+
+def test_the_band_is_the_95_percent_confidence_band():
+    x, y = [0, 0, 1, 1], [0, 2, 3, 5]
+    svg = p.plot(p.LinearRegression().fit(x, y), x, y)
+    band, t = values_at(svg, layers(svg)[2]), 4.302653  # R's qt(0.975, 2). Each end's error is 1.
+    assert [band[0], band[120], band[121], band[-1]] == to_a_pixel([1 - t, 4 - t, 4 + t, 1 + t])
+
+
+def test_residuals_are_y_less_the_fit_times_the_root_of_the_weight():
+    data = {"x": [0, 0, 1, 1], "y": [0, 5, 6, 16], "w": [4, 1, 9, 1]}  # The means are 1 and 7.
+    lists = p.LinearRegression().fit(data["x"], data["y"], data["w"])
+    for arguments in (p.lm("y ~ x", data, "w"), data), (lists, data["x"], data["y"], data["w"]):
+        svg = p.plot_residuals(*arguments)
+        assert sorted(values_at(svg, layers(svg)[0])) == to_a_pixel([-3, -2, 4, 9])
+        labels = [text for text in texts(svg) if text.startswith("row ")]
+        assert labels == ["row 3", "row 1", "row 2"] * 2
+    with pytest.raises(ValueError, match="was weighted.*sample_weight"):
+        p.plot_residuals(lists, data["x"], data["y"])
+
+
+def test_a_title_and_the_equation():
+    x, y = [0, 0, 1, 1], [0, 2, 3, 5]
+    model = p.LinearRegression().fit(x, y)
+    assert texts(p.plot(model, x, y, title="<b> &"))[:2] == ["<b> &", "y = 1 + 3 x,  R² = 0.6923"]
+    assert texts(p.plot_residuals(model, x, y, title="Lab 3"))[0] == "Lab 3"
+
+
+def test_a_line_for_each_level_and_labelled_groups():
+    data = {"x": [0, 1, 0, 1], "g": list("aabb"), "y": [0, 2, 8, 4]}
+    svg = p.plot(p.lm("y ~ x * g", data), data)
+    ends = [values_at(svg, [line[0], line[-1]]) for line in layers(svg)[1::2]]
+    assert ends == [to_a_pixel([0, 2]), to_a_pixel([8, 4])]
+    assert texts(svg)[-2:] == ["g = a", "g = b"]
+    assert len(set(re.findall('stroke="(#[0-9a-f]{6})"', svg))) == 2
+    svg = p.plot(p.lm("y ~ g", data), data)
+    assert texts(svg)[:2] == ["a", "b"]
+    assert values_at(svg, layers(svg)[1]) == to_a_pixel([1, 1, 6, 6])
+
+
+@pytest.mark.parametrize(
+    "hours, tick",
+    [
+        (0.01, "01-01 00:05"),
+        (2, "01-01 12:00"),
+        (48, "2026-01-08"),
+        (800, "2026-07"),
+        (9000, "2030"),
+    ],
+)
+def test_a_time_axis(hours, tick):
+    times = [datetime(2026, 1, 1) + timedelta(hours=hours * k) for k in range(10)]
+    data = {"t": times, "y": POST_Y}
+    assert tick in texts(p.plot(p.lm("y ~ t", data), data))

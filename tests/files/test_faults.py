@@ -1,14 +1,10 @@
 """Made-up files, each standing for a kind of fault. The right values are from R 4.2's lm."""
 
-from pathlib import Path
-
 import pytest
 
 from purelinreg import lm, read_csv
 
-from ..shared import near
-
-FAULTS = Path(__file__).parent / "faults"
+from ..shared import FAULTS, near
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,8 @@ import pytest
 
 from purelinreg import SingularMatrixError, lm, read_csv
 
+from ..shared import FAULTS
+
 HERE = Path(__file__).parent
 CASES = [line.split("\t") for line in (HERE / "generated.tsv").read_text().splitlines()]
 
@@ -49,13 +51,13 @@ def test_generated_formulas(case, data):
     ],
 )
 def test_the_first_factor_uses_up_the_missing_intercept(formula, expected):
-    model = lm(formula, read_csv(HERE / "two_factors.csv"))
+    model = lm(formula, read_csv(FAULTS / "two_factors.csv"))
     assert dict(zip(model.feature_names, model.coef_)) == close_to(expected)
 
 
 def test_an_empty_cell_is_named():
     with pytest.raises(SingularMatrixError, match=r"no row has a = r with b = v.* a \+ b"):
-        lm("y ~ a * b", read_csv(HERE / "empty_cell.csv"))
+        lm("y ~ a * b", read_csv(FAULTS / "empty_cell.csv"))
 
 
 def test_ref_is_relevel(data):

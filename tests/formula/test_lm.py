@@ -137,7 +137,7 @@ def test_frames(library):
     days = [datetime(2026, 1, day) for day in (1, 2, 1, 3)] + [None]
     frame = peer(library).DataFrame({**DATA, "price": days, "g": ["a", "a", "b", "b", None]})
     model = lm("y ~ .", frame)
-    assert (model.coef_, model.dropped) == (near([2, 10]), 1)
+    assert (list(model.coef_), model.dropped) == (near([2, 10]), 1)
 
 
 @pytest.mark.peers

@@ -5,15 +5,24 @@ import os
 import shutil
 import subprocess
 import sys
+import tarfile
 import venv
 import zipapp
+from contextlib import suppress
 
 import pytest
 
-from purelinreg import LinearRegression, PolynomialRegression, from_dict, summary
-from purelinreg.bundle import bundle
+from purelinreg import (
+    HOMES,
+    LinearRegression,
+    PolynomialRegression,
+    __version__,
+    from_dict,
+    summary,
+)
+from purelinreg.bundle import USUAL_NAMES, bundle
 
-from ..shared import ROOT, SHARED
+from ..shared import ROOT, SHARED, tool
 
 pytestmark = pytest.mark.hosts
 
@@ -30,17 +39,6 @@ def run(*command, cwd=None, **environment):
     )
     assert done.returncode == 0, done.stdout[-3000:] + done.stderr[-3000:]
     return done.stdout
-
-
-def tool(variable, program):
-    """The program that the variable names, or else one on PATH."""
-    if os.environ.get(variable):
-        return os.environ[variable]
-    path = shutil.which(program)
-    # pyenv puts a shim on PATH for every version it has; those not selected exit with 127.
-    if not path or subprocess.run([path, "--version"], capture_output=True).returncode == 127:
-        pytest.skip(f"no {program}: set {variable}")
-    return path
 
 
 def isolated(folder, code):
@@ -118,7 +116,8 @@ def test_the_bundle_passes_the_tests_of_the_core(tmp_path, bits):
     assert run(
         sys.executable, "-c", "import purelinreg as p; print(p.__file__)", cwd=tmp_path
     ).endswith("purelinreg.py\n")
-    tests = ["tests/core", "tests/test_matrix.py", "--doctest-modules", "purelinreg.py"]
+    tests = ["tests/regression", "tests/data/test_inputs.py", "tests/digits/test_promises.py"]
+    tests += ["tests/test_matrix.py", "--doctest-modules", "purelinreg.py"]
     assert " passed" in run(
         sys.executable, "-m", "pytest", "-q", *tests, cwd=tmp_path, PURELINREG_SHARED=str(SHARED)
     )
@@ -164,6 +163,51 @@ def test_micropython_streams_in_192_kb(micropython, tmp_path, window):
         [1700000000 + i for i in rows], [i / 3 + i % 7 for i in rows]
     )
     assert found == [*exact.coef_, exact.intercept]
+
+
+def test_the_smallest_file_imports_as_source_and_fits_in_256_kb(tmp_path):
+    (tmp_path / "linreg.py").write_text(bundle(["LinearRegression"], micropython=True), "utf-8")
+    X, y = [[1700000000 + i, i * i % 7] for i in range(200)], [i / 3 + i % 5 for i in range(200)]
+    (tmp_path / "rows.json").write_text(json.dumps([X, y]))
+    code = "import json, linreg; rows = json.load(open('rows.json'))\n"
+    code += "print(linreg.LinearRegression().fit(*rows).coef_)"
+    found = run(tool("MICROPYTHON", "micropython"), "-X", "heapsize=256k", "-c", code, cwd=tmp_path)
+    assert json.loads(found) == LinearRegression(exact=True).fit(X, y).coef_
+
+
+def test_every_name_that_is_offered_for_micropython_runs_there(tmp_path):
+    offered = []
+    for name in HOMES:
+        with suppress(ValueError):
+            (tmp_path / "linreg.py").write_text(bundle([name], micropython=True), "utf-8")
+            offered.append(name)
+            code = f"import linreg; thing = linreg.{name}\n"
+            if name.endswith("Regression"):
+                code += "print(thing().fit([1, 2, 3], [2, 4, 7]).score([1, 2, 3], [2, 4, 7]) > 0.9)"
+            printed = run(tool("MICROPYTHON", "micropython"), "-c", code, cwd=tmp_path)
+            assert printed == ("True\n" if name.endswith("Regression") else "")
+    assert set(offered) == {*USUAL_NAMES, "NotFittedError", "SingularMatrixError"}
+
+
+@pytest.mark.parametrize("name", ["linear", "exact", "polynomial", "power", "stream", "window"])
+def test_format_1_opens_on_micropython(micropython, name):
+    path = ROOT / f"tests/saved/{name}-1.json"
+    model, X = from_dict(json.loads(path.read_text())), [[2, 3] if name == "linear" else [2]]
+    code = f"import json, linreg; model = linreg.from_dict(json.load(open({str(path)!r})))\n"
+    code += f"print(json.dumps([model.predict({X}), model.to_dict()]))"
+    predictions, saved = json.loads(micropython("-c", code))
+    assert predictions == model.predict(X) and str(summary(from_dict(saved))) == str(summary(model))
+
+
+def test_the_sdist_holds_the_docs_and_the_tests(tmp_path):
+    venv.create(tmp_path / "clean", with_pip=True, symlinks=os.name != "nt")
+    python = tmp_path / "clean" / ("Scripts/python" if os.name == "nt" else "bin/python")
+    run(python, "-m", "pip", "install", "flit_core>=3.9,<4")
+    build = f"from flit_core import buildapi; buildapi.build_sdist({str(tmp_path)!r})"
+    run(python, "-c", build, cwd=ROOT)
+    with tarfile.open(tmp_path / f"purelinreg-{__version__}.tar.gz") as archive:
+        names = {name.partition("/")[2] for name in archive.getnames()}
+    assert {"docs/tutorial.md", "tests/run.py", "tests/saved/lm-1.json"} <= names
 
 
 @pytest.mark.parametrize("route", ["wheel", "git"])

@@ -63,7 +63,9 @@ def test_a_cubic_far_from_zero_predicts(start, step):
     )
     moved = [v - start for v in x]
     near_zero = PolynomialRegression(3).fit(moved, y, weights)
-    assert predict_interval(model, x)[5] == near(predict_interval(near_zero, moved)[5], 1e-12)
+    assert predict_interval(model, x, sample_weight=1)[5] == near(
+        predict_interval(near_zero, moved, sample_weight=1)[5], 1e-12
+    )
     assert diagnose(model, x, y, weights).leverage == near(
         diagnose(near_zero, moved, y, weights).leverage
     )
@@ -129,3 +131,10 @@ def test_refusals():
         PowerRegression().fit([1, -2], [1, 2])
     with pytest.raises(ValueError, match="X has 2 columns"):
         ExponentialRegression().fit([[1, 2], [3, 4]], [1, 2])
+
+
+def test_a_polynomial_through_the_origin():
+    model = PolynomialRegression(2, fit_intercept=False).fit([1, 2], [5, 14])
+    assert (model.intercept, model.coef_, model.predict([3])) == (0, [3, 2], [27])
+    with pytest.raises(SingularMatrixError, match="2 distinct x values and there are 1 besides 0"):
+        model.fit([0, 1], [0, 1])

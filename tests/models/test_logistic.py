@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purelinreg import LogisticRegression, predict_interval, summary
-from purelinreg.models import logistic
+from purelinreg import LogisticRegression, lm, logit, predict_interval, read_csv, summary
+from purelinreg.models import reweighting
 
 from ..oracle import coefficients
-from ..shared import case, near, peer
+from ..shared import FAULTS, case, near, peer
 
 
 def sample(seed, truth, n=400):
@@ -118,6 +118,69 @@ def test_refusals(monkeypatch):
     ):
         with pytest.raises(ValueError, match=message):
             LogisticRegression().fit([1, 2, 3], y)
-    monkeypatch.setattr(logistic, "MAX_STEPS", 2)
+    monkeypatch.setattr(reweighting, "MAX_STEPS", 2)
     with pytest.raises(ValueError, match="did not converge"):
         LogisticRegression().fit(*sample(0, [1, 2]))
+
+
+@pytest.mark.parametrize(
+    "name, formula, expected",
+    [
+        ("two_proportions", "rate ~ arm", [-1.1895840669, 0.1779831552]),
+        ("proportions", "rate ~ dose", [-3.360499197, 1.099450736]),
+    ],
+)
+def test_proportions_against_r(name, formula, expected):
+    model = logit(formula, read_csv(FAULTS / f"{name}.csv"), "n")
+    assert coefficients(model) == near(expected) and model.classes_ == [0, 1]
+
+
+@pytest.mark.parametrize("alpha", [0, 2])
+def test_proportions_are_their_trials_written_out(alpha):
+    x, wins = [1, 2, 3, 4], [0, 3, 2, 5]
+    trials = [(v, k < won) for v, won in zip(x, wins) for k in range(5)]
+    grouped = LogisticRegression(alpha).fit(x, [won / 5 for won in wins], [5] * 4)
+    single = LogisticRegression(alpha).fit(*zip(*trials))
+    assert coefficients(grouped) == near(coefficients(single))
+    assert grouped.score(x, [won / 5 for won in wins], [5] * 4) == near(single.score(*zip(*trials)))
+    with pytest.raises(ValueError, match="separation: X column 0"):
+        LogisticRegression().fit(x, [0, 0, 0.4, 1], [5] * 4)
+
+
+@pytest.mark.parametrize(
+    "formula, culprit",
+    [
+        ("y ~ x + g", "the level 'a' of g"),
+        ("y ~ x + z", "z tells"),
+        ("y ~ x + I(z - x)", r"x \+ I\(z - x\)"),
+    ],
+)
+def test_separation_in_a_formula_names_the_term_or_level(formula, culprit):
+    data = {
+        "y": [0, 0, 0, 1, 0, 1, 1, 1],
+        "g": list("aabbccbc"),
+        "x": [1, 50, 20, 30, 40, 10, 60, 5],
+    }
+    data["z"] = [1, 2, 3, 6, 4, 7, 8, 9]
+    with pytest.raises(ValueError, match=f"separation: {culprit}") as error:
+        logit(formula, data)
+    assert "alpha" not in str(error.value)
+
+
+def test_true_and_false_in_a_file(tmp_path):
+    (tmp_path / "f.csv").write_text(
+        "on,y\nTrue,TRUE\nTrue,FALSE\nFalse,TRUE\nFalse,TRUE\nFalse,FALSE\n"
+    )
+    table = read_csv(tmp_path / "f.csv")
+    assert coefficients(logit("y ~ on", table)) == near([log(2), -log(2)])
+    assert lm("y ~ on", table).predict(table) == near([1 / 2] * 2 + [2 / 3] * 3)
+
+
+def test_a_penalty_with_more_columns_than_rows():
+    X, y = sample(0, [0.5] + [0.3] * 40, n=15)
+    model = LogisticRegression(0.5).fit(X, y)
+    misses = [label - p for label, (_, p) in zip(y, model.predict_proba(X))]
+    assert [sum(map(mul, column, misses)) for column in zip(*X)] == near(
+        [0.5 * b for b in model.coef_]
+    )
+    assert abs(sum(misses)) < 1e-12

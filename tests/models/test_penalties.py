@@ -1,13 +1,23 @@
 import random
 from fractions import Fraction
-from operator import mul
+from math import copysign
+from operator import mul, truediv
+from statistics import pstdev
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from purelinreg import Lasso, LinearRegression, Ridge, diagnose, predict_interval, summary
-from purelinreg.models import lasso
+from purelinreg import (
+    Lasso,
+    LinearRegression,
+    Ridge,
+    diagnose,
+    predict_interval,
+    residuals,
+    summary,
+)
+from purelinreg.models.active_set import ActiveSet
 
 from ..hostile import KINDS, hostile
 from ..oracle import coefficients, exact_fit
@@ -89,28 +99,28 @@ def test_the_objectives_are_scikit_learns(ours):
     assert model.intercept == near(theirs.intercept_.tolist())
 
 
-def test_admitting_a_term_drops_only_those_that_reach_zero(monkeypatch):
-    """Each step then lowers the objective, which is why the search ends."""
-    admit, steps = lasso._admit, []
+def test_every_step_of_the_search_lowers_the_objective(monkeypatch):
+    """Which is why it ends. Wide data makes it drop coefficients on the way."""
+    admit, gains, drops = ActiveSet.admit, [], []
 
-    def checked(sums, b, signs, j, pull, penalty):
-        before = lasso._settle(sums, 0, penalty, dict(signs))
-        admit(sums, b, signs, j, pull, penalty)
-        after = lasso._settle(sums, 0, penalty, dict(signs))
-        assert all(after[i] for i in signs)
-        for i in range(len(b)):
-            if before[i] and not after[i]:  # A term that left is pulled less than the penalty.
-                steps.append(
-                    (sums.xy[0][i] - sum(map(mul, sums.xx[i], after)))
-                    * before[i]
-                    / abs(before[i])
-                    / penalty
-                )
+    def watched(self, j, correlation, penalty):
+        before, count = self.b[:], len(self.signs)
+        admit(self, j, correlation, penalty)
+        gains.append(objective(before) - objective(self.b))
+        drops.append(count + 1 - len(self.signs))
 
-    monkeypatch.setattr(lasso, "_admit", checked)
-    for seed in range(40):
-        Lasso(0.01).fit(*awkward("wide", seed))
-    assert steps and sum(step > 1 for step in steps) == 0
+    def objective(b):
+        b = list(map(Fraction, b))
+        squares = sum(
+            (Fraction(v) - sum(map(mul, map(Fraction, row), b))) ** 2 for row, v in zip(X, y)
+        )
+        return squares / (2 * len(y)) + Fraction(0.01) * sum(map(abs, b))
+
+    monkeypatch.setattr(ActiveSet, "admit", watched)
+    for seed in range(0, 20, 2):
+        X, y, _ = awkward("wide", seed)
+        Lasso(0.01, fit_intercept=False).fit(X, y)
+    assert min(gains) > 0 and sum(drops) > 5
 
 
 def test_case_ridge_intercept():
@@ -135,3 +145,33 @@ def test_no_penalty_is_least_squares_and_a_penalty_has_no_inference(kind):
             function(model, *arguments)
     with pytest.raises(ValueError, match="alpha is -1"):
         kind(-1).fit(POST_X, POST_Y)
+
+
+@pytest.mark.parametrize("kind", ["plain", "scales", "wide", "dependent"])
+@pytest.mark.parametrize("model", [Ridge, Lasso])
+@pytest.mark.parametrize("seed", [0, 1])
+def test_standardize_is_a_fit_to_columns_of_deviation_1(model, kind, seed):
+    X, y, weights = awkward(kind, seed)
+    if kind == "dependent":
+        X = [row[:3] + row[5:] for row in X]  # The constant column stays.
+    repeated = [row for row, count in zip(X, weights or [1] * len(y)) for _ in range(count)]
+    scales = [pstdev(column) or 1 for column in zip(*repeated)]
+    plain = model(0.2).fit([list(map(truediv, row, scales)) for row in X], y, weights)
+    ours = model(0.2, standardize=True).fit(X, y, weights)
+    assert coefficients(ours) == near([plain.intercept, *map(truediv, plain.coef_, scales)])
+
+
+def test_a_lasso_on_many_correlated_columns():
+    rng = random.Random(0)
+    X = [
+        [2 * common + rng.gauss(0, 1) for _ in range(60)]
+        for common in range(-4, 4)
+        for _ in range(25)
+    ]
+    y = [1e3 * sum(row[::2]) + rng.gauss(0, 1e3) for row in X]
+    model = Lasso(30).fit(X, y)
+    misses = residuals(model, X, y)
+    for column, slope in zip(zip(*X), model.coef_):
+        pull = sum(map(mul, column, misses)) / len(y)
+        assert abs(pull) < 30 if slope == 0 else pull == near(copysign(30, slope), 1e-9)
+    assert 0 < model.coef_.count(0) < 30

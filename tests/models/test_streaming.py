@@ -1,8 +1,13 @@
 import copy
+import itertools
 import pickle
 import random
+import struct
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from math import nan
 
 import pytest
@@ -13,6 +18,7 @@ from purelinreg import (
     LinearRegression,
     NotFittedError,
     StreamingRegression,
+    from_dict,
     predict_interval,
     summary,
 )
@@ -77,7 +83,9 @@ def test_inference_forgets_what_left_the_window():
     whole = exact(POST_X, POST_Y, weights)
     for name in "stderr", "n", "r2", "aic":
         assert getattr(summary(stream), name) == near(getattr(summary(whole), name), 1e-14)
-    assert predict_interval(stream, [4]) == predict_interval(whole, [4])
+    assert predict_interval(stream, [4], sample_weight=2) == predict_interval(
+        whole, [4], sample_weight=2
+    )
 
 
 def test_whole_numbers_are_exact_again_once_the_floats_have_left():
@@ -150,6 +158,84 @@ def test_a_copy_goes_its_own_way_and_fit_starts_again():
     stream = StreamingRegression(window=3).partial_fit([1, 2, 3], [1, 2, 3])
     copy.copy(stream).add(4, 100)
     assert stream.add(4, 4).add(5, 5).coef_ == [1]
-    with pytest.raises(ValueError, match="window was 3"):
-        stream.set_params(window=2).add(6, 6)
-    assert stream.fit([1, 2, 3], [9, 4, 6]).coef_ == [2]
+    assert stream.set_params(window=2).fit([1, 2, 3], [9, 4, 6]).coef_ == [2]
+
+
+def interrupted_after(steps, change):
+    """Raise KeyboardInterrupt before the so-manyth line, and say whether there was one."""
+
+    def tracer(frame, event, argument):
+        nonlocal steps
+        steps -= event == "line"
+        if steps == 0:
+            raise KeyboardInterrupt
+        return tracer
+
+    before = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        change()
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.settrace(before)
+    return False
+
+
+@pytest.mark.parametrize("window", [None, 4, 9])
+@pytest.mark.parametrize(
+    "method, rows", [("add", (9, 9)), ("partial_fit", ([8, 9], [1, 2])), ("fit", ([8, 9], [1, 2]))]
+)
+def test_an_interruption_at_any_line_leaves_all_or_nothing(window, method, rows):
+    def fresh():
+        return StreamingRegression(window=window).fit(POST_X, POST_Y)
+
+    def sequel(stream):
+        return stream.add(1, 5).add(2, 3).add(7, 0).to_dict()
+
+    outcomes = [sequel(fresh()), sequel(getattr(fresh(), method)(*rows))]
+    for steps in itertools.count(1):
+        stream = fresh()
+        if not interrupted_after(steps, partial(getattr(stream, method), *rows)):
+            break
+        assert sequel(stream) in outcomes
+    assert steps > 20
+
+
+@pytest.mark.parametrize("window", [None, 50])
+def test_threads_lose_no_rows_and_save_whole_models(window):
+    stream = StreamingRegression(window=window).fit([0, 1], [0, 2])
+
+    def write(start):
+        for x in range(start, start + 1500):
+            stream.add(x, 2 * x) if x % 50 else stream.partial_fit([x], [2 * x])
+
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor() as pool:
+            writers = [pool.submit(write, start) for start in (2, 2000, 4000)]
+            while not all(writer.done() for writer in writers):
+                saved = from_dict(stream.to_dict())
+                # If the saved rows were not those in the saved sums, pushing them out would show.
+                assert saved.partial_fit(range(60), range(0, 120, 2)).coef_ == [2]
+                assert summary(saved).sigma == 0
+    finally:
+        sys.setswitchinterval(interval)
+    assert [writer.result() for writer in writers] == [None] * 3
+    assert summary(stream).n == (window or 4502)
+
+
+def test_parameters_wait_for_the_next_fit():
+    stream = StreamingRegression(window=3).fit([1, 2, 3], [3, 5, 7])
+    stream.set_params(fit_intercept=False, window=2).add(4, 9)
+    for same in stream, from_dict(stream.to_dict()), copy.copy(stream):
+        assert (same.intercept, same.coef_, summary(same).n) == (1, [2], 3)
+    assert coefficients(stream.fit([9, 1, 2], [0, 3, 6])) == [3]
+
+
+def test_a_pickled_window_holds_no_row_that_has_left():
+    stream = StreamingRegression(window=40).add(123456.789, 0)
+    for x in range(40):
+        stream.add(x, x)
+    assert struct.pack(">d", 123456.789) not in pickle.dumps(stream)

@@ -5,8 +5,7 @@ from operator import sub
 
 import pytest
 
-from purelinreg import LinearRegression, diagnose, lm, predict_interval, read_csv, summary
-from purelinreg.formula.lm import FormulaLogistic
+from purelinreg import LinearRegression, diagnose, lm, logit, predict_interval, read_csv, summary
 from purelinreg.stats.normality import shapiro_wilk
 
 from ..shared import from_r, near, shared
@@ -38,7 +37,9 @@ def test_lm(r, in_memory):
     model = lm(r["formula"], data, r["weights"] or None)
     assert_summary(model, r["summary"], 1e-9)
     for kind in "confidence", "prediction":
-        assert sum(predict_interval(model, first_two, 0.9, kind), ()) == near(r[kind])
+        assert sum(predict_interval(model, first_two, 0.9, kind, sample_weight=1), ()) == near(
+            r[kind]
+        )
     if "checks" in r:
         assert_checks(diagnose(model, data), r["checks"])
 
@@ -58,7 +59,7 @@ def test_the_class_itself(r):
 @pytest.mark.parametrize("r", from_r("logistic"), ids=label)
 def test_glm(r):
     data = read_csv(shared(f"data/{r['file']}"))
-    model = FormulaLogistic(r["formula"]).fit(data, None, r["weights"] or None)
+    model = logit(r["formula"], data, r["weights"] or None)
     assert_summary(model, r["summary"], 1e-8)
     assert list(map(sub, summary(model).high, summary(model).low)) == near(r["widths"], 1e-8)
 

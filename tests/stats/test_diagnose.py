@@ -3,7 +3,7 @@ from math import isnan
 
 import pytest
 
-from purelinreg import LinearRegression, diagnose, read_csv
+from purelinreg import LinearRegression, diagnose, lm, read_csv
 
 from ..shared import near, peer, shared
 
@@ -79,3 +79,20 @@ def test_jarque_bera_above_5000_rows():
     residuals = [a - b for a, b in zip(y, LinearRegression().fit(x, y).predict(x))]
     expected = peer("statsmodels.stats.stattools").jarque_bera(residuals)[:2]
     assert checked(x, y).normality[:2] == near(expected)
+
+
+def test_outliers_that_hide_each_other_are_named():
+    x = list(range(48))
+    y = [900 if v in (3, 5) else 400 + 2 * v + (v % 3 - 1) for v in x]
+    result = checked(x, y)
+    assert result.studentized[3:6:2] == near([6.302439304, 6.253652050])
+    assert result.outliers == [3, 5] and "row 3 and row 5" in str(result)
+    assert "No single row" not in str(result) and "robust_summary" in str(result)
+
+
+def test_a_small_baseline_level_raises_no_alarm():
+    rng = random.Random(0)
+    data = {name: [rng.gauss(0, 1) for _ in range(202)] for name in "xy"}
+    data["g"] = ["a"] * 2 + ["b", "c"] * 100
+    result = diagnose(lm("y ~ x + g", data), data)
+    assert max(result.vif) > 20 and "Each term brings information" in str(result)

@@ -14,6 +14,7 @@ from purelinreg import (
     read_csv,
     summary,
 )
+from purelinreg.display.tables import p_text
 from purelinreg.stats.distributions import t_quantile
 
 from ..hostile import KINDS, hostile
@@ -126,3 +127,17 @@ def test_refusals():
         summary(model, 95)
     with pytest.raises(ValueError, match="kind is 'mean'"):
         predict_interval(model, [1], kind="mean")
+
+
+def test_rounding_never_hides_which_side_a_figure_is_on():
+    assert [p_text(p) for p in (0.0498, 0.05004, 0.05, 0.00996)] == [
+        "0.0498",
+        "0.05004",
+        "0.05",
+        "0.00996",
+    ]
+    x = [1, 2, 3, 4]
+    # The residuals are ±0.001 and the total sum of squares is 5.000004.
+    assert "R-squared 0.99999920," in str(
+        summary(LinearRegression().fit(x, [1.001, 1.999, 2.999, 4.001]))
+    )

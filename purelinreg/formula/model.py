@@ -1,0 +1,206 @@
+"""What lm and logit share: a model whose X is named columns, which also hold the response."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from ..base.fit import Fit
+from ..base.interface import ModelTerm, NewRows, Observed, Predictor
+from ..base.model import Model
+from ..data.cells import printable, shown
+from ..data.containers import check_same_order
+from ..data.data import Data
+from ..data.expression import Expression
+from ..data.source import Chunk, Source
+from ..data.tables import Layout, is_array, is_one_record
+from ..matrix import SingularMatrixError
+from .design import Design
+from .expression_parser import parse_weights
+from .in_memory import InMemory
+from .learning import learn_design
+from .notes import Reading, design_notes, reading_of
+from .parser import parse_formula
+from .rows import Rows, as_source, rows_to_predict, weights_in
+from .saved_design import decode_design, encode_design
+from .values import Evaluator
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from ..base.interface import Powers
+    from ..matrix import Matrix, Vector
+
+
+class FormulaModel(Model):
+    parameters: tuple[str, ...] = ("formula",)
+    holds_response = True
+    _design: Design
+    _reading = Reading(0, [], {})
+    _weights_text: str | None = None  # The column's name or the expression, if they came as one.
+
+    def __init__(self, formula: str) -> None:
+        self.formula = formula
+
+    @property
+    def dropped(self) -> int:
+        """How many rows were left out for a missing value."""
+        return self._reading.dropped
+
+    def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
+        check_same_order({"data": X, "y": y, "weights": sample_weight})
+        source = as_source(X)
+        rows = Rows(parse_formula(self.formula, source), source, y, sample_weight)
+        design = learn_design(rows)
+        try:
+            fits = self._fit_rows(design, rows)
+        except SingularMatrixError as error:
+            raise design.empty_cell(rows.chunks(), source) or _by_term(error, design) from None
+        self._design, self._reading = design, reading_of(rows)
+        self._weights_text = sample_weight if isinstance(sample_weight, str) else None
+        x = Layout(list(design.wanted()), is_array=is_array(X))
+        return self._keep(fits, x, Layout([design.response.label], flat=True))
+
+    def _fit_rows(self, design: Design, rows: Rows) -> list[Fit]:
+        raise NotImplementedError
+
+    def _data_for(self, rows: Rows, chunk: Chunk) -> Data:
+        raise NotImplementedError
+
+    def predictors(self) -> list[Predictor]:
+        design, predictors = self._fitted_design(), []
+        for variable in self._inputs():
+            (name,) = variable.column_names()
+            origin = design.origins.get(name)
+            day_zero = date.fromordinal(origin) if origin else None
+            predictors.append(Predictor(name, design.levels.get(variable.label), day_zero))
+        return predictors
+
+    def remembered_weights(self) -> str | None:
+        return self._weights_text
+
+    def column_names(self) -> list[str]:
+        return self._fitted_design().names()
+
+    def model_terms(self) -> list[ModelTerm]:
+        return [ModelTerm(term.label, term.columns) for term in self._fitted_design().terms()]
+
+    def notes(self) -> list[str]:
+        return super().notes() + design_notes(self._fitted_design()) + self._reading.notes
+
+    def monomials(self) -> list[Powers]:
+        return list(self._fitted_design().monomials())
+
+    def definitions(self) -> dict[str, Expression]:
+        return self._fitted_design().definitions()
+
+    def columns_from(self, values: Matrix) -> list[Any]:
+        design, (chunk, source) = self._fitted_design(), self._as_chunk(values)
+        undated = Design(design.formula, design.levels, design.fully_coded, {}, design.texts)
+        return undated.columns(chunk, source)
+
+    def weights_from(self, values: Matrix) -> Vector | None:
+        chunk, source = self._as_chunk(values)
+        weights = self._parsed_weights(source)
+        return None if weights is None else weights_in(weights, Evaluator(chunk, source, {}))
+
+    def new_rows(self, X: Any) -> NewRows:
+        return self._new_rows_of(*self._source_to_predict(X))
+
+    def weighted_new_rows(self, X: Any, sample_weight: Any) -> tuple[NewRows, Vector | None]:
+        if sample_weight is not None and not isinstance(sample_weight, str):
+            return super().weighted_new_rows(X, sample_weight)
+        source, single = self._source_to_predict(X)
+        new = self._new_rows_of(source, single)
+        if sample_weight is None:
+            weights = self._parsed_weights(source)
+        else:
+            weights = parse_weights(sample_weight, source)
+        if weights is None:
+            return new, None
+        chunk = rows_to_predict(source, dict.fromkeys(weights.column_names(), ""))
+        return new, weights_in(weights, Evaluator(chunk, source, self._design.origins))
+
+    def observed(self, X: Any, y: Any, sample_weight: Any, cluster: Any = None) -> Observed:
+        check_same_order({"data": X, "y": y, "weights": sample_weight, "cluster": cluster})
+        design = self._fitted_design()
+        weights = self._weights_text if sample_weight is None else sample_weight
+        rows = Rows(design.formula, as_source(X), y, weights, design.texts)
+        kept = rows.kept()
+        data = self._data_for(rows, kept.chunk)
+        evaluator = Evaluator(kept.chunk, rows.source, design.origins)
+        values = [
+            design.level_by_row(x, evaluator) if design.is_named_factor(x) else evaluator.numbers(x)
+            for x in self._inputs()
+        ]
+        clusters = None if cluster is None else rows.extra_column(cluster, kept)
+        (positions, _), unit = kept.chunk, rows.source.unit
+        return Observed(
+            data, data.targets, values, clusters, rows.given, kept.indices, positions, unit
+        )
+
+    def saved_state(self) -> dict[str, Any] | None:
+        state = super().saved_state()
+        if state:
+            state["design"], state["weights"] = encode_design(self._design), self._weights_text
+            state["reading"] = self._reading.saved()
+        return state
+
+    def restore(self, state: dict[str, Any]) -> None:
+        super().restore(state)
+        self._design, self._weights_text = decode_design(state["design"]), state["weights"]
+        self._reading = Reading.restored(state["reading"])
+
+    def __repr__(self) -> str:
+        return printable(" ".join([super().__repr__(), *(self.notes() if self._result else [])]))
+
+    def _equation(self, response: str, fit: Fit) -> str:
+        days = [f"{x.name} in days from {x.day_zero}" for x in self.predictors() if x.day_zero]
+        equation = super()._equation(response, fit)
+        return f"{equation}, with {' and '.join(days)}" if days else equation
+
+    def _fitted_design(self) -> Design:
+        self.result()  # It raises the error for a model with no fit.
+        return self._design
+
+    def _inputs(self) -> list[Expression]:
+        """The factors, and the columns that are used as numbers."""
+        design, inputs = self._fitted_design(), []
+        for variable in design.formula.predictors:
+            columns = [Expression("column", text=name) for name in variable.column_names()]
+            inputs += [variable] if design.is_named_factor(variable) else columns
+        return list(dict.fromkeys(inputs))
+
+    def _source_to_predict(self, X: Any) -> tuple[Source, bool]:
+        self.result()
+        if hasattr(X, "iloc") and X.ndim == 1:  # A row of a data frame.
+            X = X.to_dict()
+        elif hasattr(X, "_fields"):
+            X = X._asdict()
+        single = is_one_record(X)
+        return as_source([X] if single else X).for_prediction(self._reading.conventions), single
+
+    def _new_rows_of(self, source: Source, single: bool) -> NewRows:
+        positions, _ = chunk = rows_to_predict(source, self._design.wanted())
+        return NewRows(self._design.columns(chunk, source), len(positions), single)
+
+    def _as_chunk(self, values: Matrix) -> tuple[Chunk, Source]:
+        columns = {predictor.name: cells for predictor, cells in zip(self.predictors(), values)}
+        return (list(range(len(values[0]))), columns), InMemory(columns)
+
+    def _parsed_weights(self, source: Source) -> Expression | None:
+        """The fit's weights, if this source has the columns for them."""
+        try:
+            return None if self._weights_text is None else parse_weights(self._weights_text, source)
+        except ValueError:
+            return None
+
+
+def _by_term(error: SingularMatrixError, design: Design) -> SingularMatrixError:
+    """Dozens of dummies say less than the name of their factor."""
+    involved = set(getattr(error, "columns", ()))
+    labels = [shown(term.label) for term in design.terms() if involved.intersection(term.columns)]
+    if len(involved) <= 12 or not 1 < len(labels) <= 12:
+        return error
+    listed = f"{', '.join(labels[:-1])} and {labels[-1]}"
+    return SingularMatrixError(f"the terms {listed} depend on one another: drop one of them")

@@ -1,0 +1,76 @@
+"""matrix.py's elimination, put to work on XᵀX, which is symmetric and needs no swaps of rows."""
+
+from __future__ import annotations
+
+from ..arithmetic.compat import SHORTCUTS, mul
+from ..data.combinations import add_multiples
+from ..matrix import SingularMatrixError, back_substitute, eliminate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ..matrix import Matrix, Vector
+
+MANY_UNKNOWNS = 24  # Below this, no trick repays its cost.
+
+
+class WeakPivot(SingularMatrixError):
+    """The columns before this one leave next to nothing of it.
+
+    combination holds a multiple of each column, so that together they come close to zero. triangle
+    holds the rows that were eliminated before it.
+    """
+
+    def __init__(self, column: int, combination: Vector, triangle: Matrix) -> None:
+        super().__init__(f"XᵀX is nearly singular in column {column}")
+        self.column, self.combination, self.triangle = column, combination, triangle
+
+
+def eliminated(xx: Matrix, sides: Matrix, spare_digits: int) -> Matrix:
+    """The triangle made from [xx | sides], unless a pivot loses more than the spare digits."""
+    rows = [row[:] for row in xx]
+    for side in sides:
+        for row, value in zip(rows, side):
+            row.append(value)
+    most_lost = 10**spare_digits
+
+    def on_the_diagonal(rows: Matrix, k: int) -> int:
+        if not rows[k][k] * most_lost > xx[k][k]:
+            raise WeakPivot(k, combination_from(back_substitute(rows[:k], k), len(xx)), rows[:k])
+        return k
+
+    eliminate(rows, on_the_diagonal)
+    return rows
+
+
+def combination_from(coefficients: Vector, width: int) -> Vector:
+    """A column less its regression on the columns before it."""
+    return [-value for value in coefficients] + [1] + [0] * (width - len(coefficients) - 1)
+
+
+def inverse_from(triangle: Matrix) -> Matrix:
+    """Back substitution for the identity, from the last row up. Symmetry gives the other half."""
+    n = len(triangle)
+    inverse: Matrix = []
+    for k in range(n - 1, -1, -1):
+        pivot = triangle[k][k]
+        reciprocal = 1 / pivot
+        shares = [-value * reciprocal for value in triangle[k][k + 1 : n]]
+        if SHORTCUTS and n > MANY_UNKNOWNS and 4 * sum(map(bool, shares)) < len(shares):
+            rows = [row for row, share in zip(inverse, shares) if share]
+            edge = add_multiples([pivot * 0] * len(shares), list(filter(None, shares)), rows)
+        else:
+            edge = [sum(map(mul, shares, row)) for row in inverse]
+        for row, value in zip(inverse, edge):
+            row.insert(0, value)
+        inverse.insert(0, [reciprocal + sum(map(mul, shares, edge))] + edge)
+    return inverse
+
+
+def sparsest_first(xx: Matrix, columns: list[int]) -> list[int]:
+    """A factor's dummies never meet, so eliminating them first keeps XᵀX mostly zeros."""
+    return sorted(columns, key=lambda j: sum(map(bool, xx[j])))
+
+
+def part_of(xx: Matrix, columns: list[int]) -> Matrix:
+    """The rows and columns of a square matrix that are listed, in that order."""
+    return [list(map(xx[i].__getitem__, columns)) for i in columns]

@@ -1,0 +1,110 @@
+"""Many columns: refinement, large factors and dependence, against fractions."""
+
+import json
+import random
+
+import pytest
+
+import purelinreg as p
+from purelinreg.sums import refinement, solve
+
+from ..oracle import coefficients, exact_fit
+from ..shared import near
+
+
+def whole_numbers(width, shared, offset):
+    """Short ones, so that the oracle is quick. shared makes the columns alike."""
+    rng = random.Random(shared)
+    common = [rng.randint(-shared, shared) for _ in range(3 * width)]
+    X = [[offset + c + rng.randint(-9, 9) for _ in range(width)] for c in common]
+    return X, [sum(row) * 1000 + rng.randint(-9, 9) for row in X]
+
+
+@pytest.fixture
+def refined(monkeypatch):
+    """Whether each attempt at refinement gave the answer."""
+    outcomes, original = [], refinement.solve_by_refinement
+
+    def watched(*arguments):
+        answer = original(*arguments)
+        outcomes.append(answer is not None)
+        return answer
+
+    monkeypatch.setattr(refinement, "solve_by_refinement", watched)
+    return outcomes
+
+
+@pytest.mark.parametrize(
+    "shared, offset, intercept, by_refinement",
+    [(0, 0, True, True), (30, 10**12, True, True), (30, 0, False, True), (10**4, 0, True, False)],
+)
+def test_the_nearest_floats_with_or_without_refinement(
+    shared, offset, intercept, by_refinement, refined
+):
+    X, y = whole_numbers(28, shared, offset)
+    model, truth = p.LinearRegression(intercept).fit(X, y), exact_fit(X, y, None, intercept)
+    assert refined == [by_refinement]
+    assert coefficients(model) == [float(b) for b in truth.coef]
+    assert p.summary(model).stderr == near(truth.stderr, 1e-11)
+    reopened = p.from_dict(json.loads(json.dumps(model.to_dict())))
+    assert vars(p.summary(reopened)) == vars(p.summary(model))
+    assert p.predict_interval(reopened, X[:2]) == p.predict_interval(model, X[:2])
+
+
+def test_clean_data_gives_a_clean_answer():
+    X, _ = whole_numbers(40, 0, 1000)
+    y = [3 * row[0] for row in X]
+    model = p.LinearRegression().fit(X, y)
+    assert coefficients(model) == [0, 3] + [0] * 39 and model.predict(X) == y
+
+
+def test_a_penalty_is_refined_even_where_standard_errors_could_not_be(refined):
+    X, y = whole_numbers(28, 10**4, 0)
+    expected = [float(b) for b in exact_fit(X, y, alpha=2).coef]
+    assert coefficients(p.Ridge(2).fit(X, y)) == expected and refined == [True]
+
+
+@pytest.mark.parametrize("scale", [1, 0.1])
+@pytest.mark.parametrize("place", [3, 99])
+def test_one_elimination_names_a_dependent_column(scale, place, monkeypatch):
+    X, y = whole_numbers(100, 0, 50)
+    for row in X:
+        row[place] = (row[0] + 3 * row[2]) * scale
+    monkeypatch.setattr(
+        solve, "_solve_directly", lambda *_: pytest.fail("it eliminated in Decimal")
+    )
+    with pytest.raises(p.SingularMatrixError, match=f"columns 0, 2 and {place} depend"):
+        p.LinearRegression(exact=True).fit(X, y)
+
+
+def test_columns_too_alike_for_floats_are_still_fitted():
+    X, y = whole_numbers(26, 0, 0)
+    for row in X:
+        row[-1] += row[0] * 10**9
+    assert coefficients(p.LinearRegression().fit(X, y)) == [float(b) for b in exact_fit(X, y).coef]
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_a_large_factor_equals_its_dummies(weighted):
+    rng = random.Random(0)
+    data = {"id": [i % 40 for i in range(700)], "g": [rng.choice("aaab") for _ in range(700)]}
+    data.update({name: [rng.randint(900, 999) for _ in range(700)] for name in "xy"})
+    weights = [1 + i % 3 for i in range(700)] if weighted else None
+    rows = zip(data["id"], data["g"], data["x"])
+    X = [[x, *[i == k for k in range(1, 40)], g == "b", x * (g == "b")] for i, g, x in rows]
+    model, truth = (
+        p.lm("y ~ x + factor(id) + g + x:g", data, weights),
+        exact_fit(X, data["y"], weights),
+    )
+    assert coefficients(model) == [float(b) for b in truth.coef]
+    assert p.summary(model).stderr == near(truth.stderr, 1e-11)
+    dense = p.LinearRegression().fit(X, data["y"], weights)
+    ours = p.predict_interval(model, data, kind="confidence")
+    assert ours == [near(row, 1e-11) for row in p.predict_interval(dense, X, kind="confidence")]
+
+
+def test_a_dependence_among_many_levels_is_named_by_term():
+    data = {"y": [i * i % 7 for i in range(120)], "firm": [i % 40 for i in range(120)]}
+    data["size"] = [firm * firm for firm in data["firm"]]
+    with pytest.raises(p.SingularMatrixError, match=r"terms 'size' and 'factor\(firm\)' depend"):
+        p.lm("y ~ size + factor(firm)", data)

@@ -1,0 +1,39 @@
+import random
+
+import pytest
+
+from purelinreg import HuberRegression
+
+from ..oracle import coefficients
+from ..shared import near
+
+X = list(range(48))
+Y = [900 if x in (3, 5) else 400 + 2 * x + (x % 3 - 1) for x in X]
+
+
+def test_two_outliers_against_r():
+    assert coefficients(HuberRegression().fit(X, Y)) == near([400.214115552, 1.994539122])
+
+
+@pytest.mark.parametrize("rows", [48, 900])
+def test_offsets_scales_and_the_size_of_an_outlier_change_nothing(rows):
+    rng = random.Random(0)
+    x = list(range(rows))
+    y = [v + rng.randint(-9, 9) for v in x]
+    (slope,) = HuberRegression().fit(x, [10**4, *y[1:]]).coef_
+    far = HuberRegression().fit(
+        [v + 1_700_000_000 for v in x], [v + 10**12 for v in [10**9, *y[1:]]]
+    )
+    tiny = HuberRegression().fit(x, [v * 2.0**-300 for v in [10**4, *y[1:]]])
+    assert [far.coef_[0], tiny.coef_[0] * 2.0**300] == near([slope, slope])
+
+
+def test_a_line_that_most_rows_lie_on_exactly():
+    assert coefficients(HuberRegression().fit(X, [2 * x + 1 for x in X])) == [1, 2]
+    spoilt = [50 if x == 7 else 2 * x + 1 for x in X]
+    assert coefficients(HuberRegression().fit(X, spoilt)) == near([1, 2])
+
+
+def test_several_y_columns_and_rows_of_weight_0():
+    model = HuberRegression().fit(X + [0], [[y, -y] for y in Y + [0]], [1] * 48 + [0])
+    assert model.coef_ == [near([1.994539122, -1.994539122])]
