@@ -2,6 +2,9 @@
 
 >>> LinearRegression().fit([1, 2, 3], [3, 5, 7]).coef_
 [2.0]
+
+To learn from it, read matrix.py, textbook.py and regression.py, in that order.
+docs/development.md has a map of the folders.
 """
 
 from __future__ import annotations
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
     from .display.findings import diagnose
     from .display.plots import plot
     from .display.residual_plots import plot_residuals
-    from .display.source import to_source
+    from .display.source_code import to_source
     from .display.summary_table import robust_summary, summary
     from .files.sheet import read_csv
     from .formula.lm import FormulaRegression, lm
@@ -36,7 +39,7 @@ if TYPE_CHECKING:
     from .saving import from_dict
     from .stats.cross_validation import cross_validate
     from .stats.intervals import predict_interval
-    from .stats.inverse import inverse_predict
+    from .stats.inverse_prediction import inverse_predict
     from .stats.residuals import fitted, residuals
     from .stats.wald import f_test
     from .textbook import TextbookRegression
@@ -66,7 +69,7 @@ HOMES = {
     "f_test": "stats.wald",
     "fitted": "stats.residuals",
     "from_dict": "saving",
-    "inverse_predict": "stats.inverse",
+    "inverse_predict": "stats.inverse_prediction",
     "lm": "formula.lm",
     "logit": "formula.logit",
     "matrix": "matrix",
@@ -78,7 +81,7 @@ HOMES = {
     "residuals": "stats.residuals",
     "robust_summary": "display.summary_table",
     "summary": "display.summary_table",
-    "to_source": "display.source",
+    "to_source": "display.source_code",
 }
 
 __all__ = [

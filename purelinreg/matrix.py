@@ -9,7 +9,7 @@ from __future__ import annotations
 from math import isfinite, sqrt
 from operator import mul
 
-TYPE_CHECKING = False  # What follows is for type checkers only: typing is slow to import.
+TYPE_CHECKING = False  # The block below never runs: it only names the types for the annotations.
 if TYPE_CHECKING:
     from typing import Any
 
@@ -33,7 +33,8 @@ def transpose(A: Matrix) -> Matrix:
     >>> transpose([[1, 2, 3], [4, 5, 6]])
     [[1, 4], [2, 5], [3, 6]]
     """
-    return [list(column) for column in zip(*checked(A, "A"))]
+    A = checked(A, "A")  # A list of rows of numbers, or an error that says what is wrong.
+    return [list(column) for column in zip(*A)]
 
 
 def matmul(A: Matrix, B: Matrix) -> Matrix:
@@ -44,7 +45,7 @@ def matmul(A: Matrix, B: Matrix) -> Matrix:
     """
     A, B = checked(A, "A"), checked(B, "B")
     if len(A[0]) != len(B):
-        raise ValueError(f"A has {len(A[0])} columns, so it needs as many rows, not {len(B)}")
+        raise ValueError(f"A has {len(A[0])} columns, so B needs as many rows, not {len(B)}")
     columns = list(zip(*B))
     return [[dot(row, column) for column in columns] for row in A]
 
@@ -55,7 +56,8 @@ def matvec(A: Matrix, v: Vector) -> Vector:
     >>> matvec([[1, 2], [3, 4]], [10, 1])
     [12, 34]
     """
-    return [row[0] for row in matmul(A, checked([[value] for value in v], "v"))]
+    column = checked([[value] for value in v], "v")
+    return [row[0] for row in matmul(A, column)]
 
 
 def identity(n: int) -> Matrix:
@@ -70,9 +72,13 @@ def identity(n: int) -> Matrix:
 
 
 def eliminate(rows: Matrix, choose_pivot: Any) -> int:
-    """Turn the equations [A | b] into a triangle, in place, and count the swaps of rows.
+    """Make the equations [A | b] upper triangular, in place, and count the swaps of rows.
 
-    choose_pivot(rows, k) says which row to use for clearing column k.
+    choose_pivot(rows, k) gives the row to clear column k with. The simplest choice is row k:
+
+    >>> rows = [[2, 1, 7], [4, 6, 18]]
+    >>> eliminate(rows, lambda rows, k: k), rows
+    (0, [[2, 1, 7], [0.0, 4.0, 4.0]])
     """
     swaps = 0
     for k in range(len(rows)):
@@ -80,28 +86,26 @@ def eliminate(rows: Matrix, choose_pivot: Any) -> int:
         if chosen != k:
             rows[k], rows[chosen] = rows[chosen], rows[k]
             swaps += 1
-        pivot_row = rows[k][k:]
         for row in rows[k + 1 :]:
-            if row[k]:  # Take away the multiple of the pivot row that leaves zero in column k.
-                factor = row[k] / pivot_row[0]
-                row[k:] = [a - factor * b for a, b in zip(row[k:], pivot_row)]
+            if row[k]:  # Take away the multiple of row k that leaves zero in column k.
+                factor = row[k] / rows[k][k]
+                row[k:] = [a - factor * b for a, b in zip(row[k:], rows[k][k:])]
     return swaps
 
 
-def back_substitute(triangle: Matrix, side: int) -> Vector:
-    """The unknowns, last first: each row has just one that the rows below it have not given.
+def back_substitute(triangle: Matrix, b_column: int) -> Vector:
+    """Solve the last row first. Each row above it then has only one new unknown.
 
-    side is the column that holds b. Here 2x + y = 7 and 4y = 4:
-
-    >>> back_substitute([[2, 1, 7], [0, 4, 4]], side=2)
+    >>> back_substitute([[2, 1, 7], [0, 4, 4]], b_column=2)  # 2x + y = 7 and 4y = 4
     [3.0, 1.0]
     """
     n = len(triangle)
-    x: Vector = []
-    for k in range(n - 1, -1, -1):
+    found: Vector = []  # The unknowns after k.
+    for k in reversed(range(n)):
         row = triangle[k]
-        x.insert(0, (row[side] - dot(row[k + 1 : n], x)) / row[k])
-    return x
+        known_part = dot(row[k + 1 : n], found)
+        found.insert(0, (row[b_column] - known_part) / row[k])
+    return found
 
 
 def solve(A: Matrix, b: Any) -> Any:
@@ -110,14 +114,12 @@ def solve(A: Matrix, b: Any) -> Any:
     >>> solve([[2, 0], [0, 4]], [6, 2])
     [3.0, 0.5]
     """
-    b = b.tolist() if hasattr(b, "tolist") else list(b)
-    if not (b and isinstance(b[0], (list, tuple))):
-        return [row[0] for row in solve(A, [[value] for value in b])]
-    triangle, _ = _eliminate_safely(checked(A, "A"), checked(b, "b"))
-    columns = [back_substitute(triangle, side) for side in range(len(b), len(triangle[0]))]
-    if not all(map(_is_finite, map(sum, triangle + columns))):
+    B, is_vector = checked_columns(b, "b")
+    triangle, _ = _eliminate_safely(checked(A, "A"), B)
+    columns = [back_substitute(triangle, j) for j in range(len(B), len(triangle[0]))]
+    if not all(_is_finite(sum(row)) for row in triangle + columns):
         raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
-    return [list(row) for row in zip(*columns)]
+    return columns[0] if is_vector else transpose(columns)
 
 
 def inverse(A: Matrix) -> Matrix:
@@ -139,17 +141,14 @@ def determinant(A: Matrix) -> Number:
     """
     A = checked(A, "A")
     try:
-        triangle, factors = _eliminate_safely(A, [[] for _ in A])
+        triangle, sign_and_scales = _eliminate_safely(A, B=[[]] * len(A))
     except SingularMatrixError:
         return _one_like(A) * 0
-    factors = sorted(factors + [row[k] for k, row in enumerate(triangle)], key=abs)
-    product = factors.pop()
-    while factors:  # Taking large and small by turns keeps the product within range.
-        product *= factors.pop(-1 if abs(product) < 1 else 0)
-    return product
+    return _product_in_range(sign_and_scales + [row[k] for k, row in enumerate(triangle)])
 
 
-# The lesson ends here: go on to textbook.py. The rest guards against bad input and rounding.
+# You can stop here, and go on to textbook.py. The rest guards against bad input, and against
+# rounding, mainly by choosing good pivots.
 
 
 def checked(A: Any, name: str) -> Matrix:
@@ -174,6 +173,13 @@ def checked(A: Any, name: str) -> Matrix:
     return list(rows)
 
 
+def checked_columns(values: Any, name: str) -> tuple[Matrix, bool]:
+    """A checked matrix, and whether it came as a flat list, which becomes one column."""
+    values = values.tolist() if hasattr(values, "tolist") else list(values)
+    is_flat = bool(values) and not hasattr(values[0], "__len__")
+    return checked([[value] for value in values] if is_flat else values, name), is_flat
+
+
 def _is_finite(value: Any) -> bool:
     try:
         return bool(value * 0 <= 0)  # Infinity times zero is NaN, for which no comparison holds.
@@ -182,57 +188,63 @@ def _is_finite(value: Any) -> bool:
 
 
 def _eliminate_safely(A: Matrix, B: Matrix) -> tuple[Matrix, Vector]:
-    """The triangle made from [A | B], and the factors that it lacks of A's determinant."""
+    """The triangle made from [A | B], and what times its pivots gives the determinant of A."""
     n = len(A)
     if len(A[0]) != n or len(B) != n:
         raise ValueError(f"A is {n} x {len(A[0])}: it must be square, with one row of b for each")
     one = _one_like(A + B)
     rows = [[one * value for value in a + b] for a, b in zip(A, B)]
-    factors, weakest_pivot = _eliminate_with_pivoting(rows)
-    epsilon = _machine_epsilon(one)
+    sign_and_scales, weakest_pivot = _eliminate_with_pivoting(rows)
+    epsilon = abs((one * 4 / 3 - 1) * 3 - 1)  # Machine epsilon: 4/3 is rounded, so this is not 0.
     if weakest_pivot * weakest_pivot < epsilon:
-        # So small a pivot may be all error. Changing each entry by a share epsilon changes the
-        # determinant by a share of up to epsilon·Σ|A[i][j]·inverse[j][i]|: could it reach zero?
+        # So small a pivot may be all error. A relative error of epsilon in each entry changes the
+        # determinant by up to epsilon·Σ|A[i][j]·inverse[j][i]| of itself: could it reach zero?
         trial = [[one * value for value in a + unit] for a, unit in zip(A, identity(n))]
         _eliminate_with_pivoting(trial)
-        shares = [dot(map(abs, A[i]), map(abs, back_substitute(trial, n + i))) for i in range(n)]
-        if not n * epsilon * sum(shares) < 1:
+        terms = [dot(map(abs, A[i]), map(abs, back_substitute(trial, n + i))) for i in range(n)]
+        if not n * epsilon * sum(terms) < 1:
             raise SingularMatrixError("A is singular within rounding: remove a dependent column")
-    return rows, factors
+    return rows, sign_and_scales
 
 
 def _eliminate_with_pivoting(rows: Matrix) -> tuple[Vector, Number]:
-    """A small pivot magnifies rounding errors, so take the one that is largest for its row."""
-    n, factors, sizes, strengths = len(rows), [], {}, []
+    """Scaled partial pivoting: a small pivot magnifies errors, so take the largest for its row."""
+    n, scales, sizes = len(rows), [], {}
     for row in rows:
         size = max(map(abs, row[:n]))
         if type(size) is float and size and not 1e-100 < size < 1e100:
-            # The ratio of two such rows could overflow, so centre this one on 1.
-            middle = sqrt(max(map(abs, row))) * sqrt(min(abs(value) for value in row if value))
-            row[:], size = [value / middle for value in row], size / middle
-            factors.append(middle)
+            # The ratio of two such rows could overflow, so scale this one to be about 1.
+            scales.append(sqrt(max(map(abs, row))) * sqrt(min(filter(None, map(abs, row)))))
+            row[:] = [value / scales[-1] for value in row]
+            size /= scales[-1]
         sizes[id(row)] = size  # By id, since the rows will be swapped.
 
-    def largest_for_its_row(rows: Matrix, k: int) -> int:
-        shares = {i: abs(rows[i][k]) / sizes[id(rows[i])] for i in range(k, n) if rows[i][k]}
-        if not shares:
-            raise SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
-        strengths.append(max(shares.values()))
-        return max(shares, key=lambda i: shares[i])
+    def relative_size(row: Vector, k: int) -> Number:
+        return abs(row[k]) / sizes[id(row)]
 
-    swaps = eliminate(rows, largest_for_its_row)
-    return factors + [(-1) ** swaps], min(strengths)
+    def largest_for_its_row(rows: Matrix, k: int) -> int:
+        candidates = [i for i in range(k, n) if rows[i][k]]
+        if not candidates:
+            raise SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
+        return max(candidates, key=lambda i: relative_size(rows[i], k))
+
+    sign = (-1) ** eliminate(rows, largest_for_its_row)
+    return [sign] + scales, min(relative_size(row, k) for k, row in enumerate(rows))
 
 
 def _one_like(A: Matrix) -> Number:
     """The number 1, in the type in which the entries of A divide."""
     try:
         zero = sum(map(sum, A)) * 0
-        return (zero + 1) / 1 if zero == 0 else 1.0  # Only a sum of floats can overflow.
+        return (zero + 1) / 1 if zero == 0 else 1.0  # If it is NaN, floats overflowed.
     except TypeError:
         raise ValueError("Decimals do not mix with floats or Fractions: use one type") from None
 
 
-def _machine_epsilon(one: Number) -> Number:
-    """The step after 1 in this type. 4/3 must be rounded, and the rest lays that error bare."""
-    return abs((one * 4 / 3 - 1) * 3 - 1)
+def _product_in_range(factors: Vector) -> Number:
+    """Taking large and small by turns keeps a product from overflowing on the way."""
+    factors = sorted(factors, key=abs)
+    product = factors.pop()
+    while factors:
+        product *= factors.pop() if abs(product) < 1 else factors.pop(0)
+    return product

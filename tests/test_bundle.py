@@ -14,7 +14,7 @@ import pytest
 
 import purelinreg as p
 from purelinreg.bundle import bundle
-from purelinreg.bundle.modules import Build, Module, defined_name
+from purelinreg.bundle.modules import Build, Module, defined_names
 
 from .shared import ROOT, near
 
@@ -107,7 +107,7 @@ def test_no_two_modules_give_one_name_two_meanings():
         if "__" not in name and not name.startswith(("cli", "bundle")):
             module = Module(name, Build(micropython=False, is_smallest=False))
             for statement in module.statements:
-                for defined in defined_name(statement).strip("()").split(", "):
+                for defined in defined_names(statement):
                     meanings[defined].add(name)
             for imported, origin in module.standard.items():
                 meanings[imported].add(origin)

@@ -1,1 +1,1 @@
-"""Arithmetic that gives the same answers on every interpreter."""
+"""Single numbers and lists of them: exact, with many digits, and on every interpreter."""

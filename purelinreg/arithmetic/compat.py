@@ -75,8 +75,9 @@ elif not TYPE_CHECKING:
         if not isinstance(value, float):
             return value.as_integer_ratio()
         fraction, exponent = frexp(value)
-        top, bottom = int(ldexp(fraction, 53)) << max(exponent, 0), 1 << 53 + max(-exponent, 0)
-        common = min(top & -top, bottom) or bottom
+        top, bottom = int(ldexp(fraction, 53)) << max(exponent, 0), 1 << (53 + max(-exponent, 0))
+        lowest_set_bit = top & -top
+        common = min(lowest_set_bit, bottom) or bottom
         return top // common, bottom // common
 
     def bit_length(value: int) -> int:

@@ -35,11 +35,15 @@ class working_digits:
             return Ratio  # It has every digit.
         else:
             self.callers = decimal.getcontext()
-            # Every setting is given, so that none is inherited from the caller.
-            traps: Any = [decimal.InvalidOperation, decimal.DivisionByZero]
-            limits = decimal.MIN_EMIN, decimal.MAX_EMAX
-            even = decimal.ROUND_HALF_EVEN
-            decimal.setcontext(decimal.Context(self.digits, even, *limits, 1, 0, [], traps))
+            context = decimal.Context(  # Every setting is given, so that none is inherited.
+                prec=self.digits,
+                rounding=decimal.ROUND_HALF_EVEN,
+                Emin=decimal.MIN_EMIN,
+                Emax=decimal.MAX_EMAX,
+                clamp=0,
+                traps=[decimal.InvalidOperation, decimal.DivisionByZero],
+            )
+            decimal.setcontext(context)
             if not DECIMAL_IN_PYTHON:
                 return decimal.Decimal
             return Ratio if self.digits > MOST_DIGITS_IN_PYTHON else shortened_decimal

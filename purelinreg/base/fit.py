@@ -117,23 +117,25 @@ class Fit:
                 pass
         return self.residuals(columns, y)
 
-    def predict_exactly(self, columns: list[Any], minus: Any) -> list[float]:
-        """The linear equation less minus, in whole numbers up to one division for each row."""
+    def predict_exactly(self, columns: list[Any], offsets: Any) -> list[float]:
+        """The linear equation less each row's offset, in whole numbers up to one last division."""
         equation = self.unrounded
-        whole, below = integers([equation.constant, equation.y_origin] + equation.slopes)
-        constant, y_origin, slopes = whole[0], whole[1], whole[2:]
-        origin, unit = integers(equation.origin)
-        at_zero = (constant + y_origin) * unit - dot(slopes, origin)
+        numerators, denominator = integers([equation.constant, equation.y_origin] + equation.slopes)
+        constant, y_origin, *slopes = numerators
+        origin, origin_denominator = integers(equation.origin)
+        at_zero = (constant + y_origin) * origin_denominator - dot(slopes, origin)
+        # The offsets are one more column, whose slope is -1.
+        columns, slopes = columns + [offsets], slopes + [-denominator]
         values = []
-        for start in range(0, len(minus), BLOCK):
-            block = [integers(column[start : start + BLOCK]) for column in columns + [minus]]
-            common = lcm(unit, *[bottom for _, bottom in block])
-            multiples = [b * (common // bottom) for b, (_, bottom) in zip(slopes + [-below], block)]
-            totals = [at_zero * (common // unit)] * min(BLOCK, len(minus) - start)
+        for start in range(0, len(offsets), BLOCK):
+            block = [integers(column[start : start + BLOCK]) for column in columns]
+            common = lcm(origin_denominator, *[bottom for _, bottom in block])
+            multiples = [slope * (common // bottom) for slope, (_, bottom) in zip(slopes, block)]
+            totals = [at_zero * (common // origin_denominator)] * min(BLOCK, len(offsets) - start)
             totals = add_multiples(totals, multiples, [tops for tops, _ in block])
-            denominator = common * below
+            divisor = common * denominator
             try:
-                values += [quotient(total, denominator) for total in totals]
+                values += [quotient(total, divisor) for total in totals]
             except OverflowError:
                 raise ValueError("a prediction is too large for a float: rescale y") from None
         return values

@@ -52,5 +52,5 @@ class Inference:
         with self.working_digits() as precise:
             number = precise if self.spare_digits else float
             A = [[converted(value, number) for value in row] for row in A]
-            _, inverse = solve_and_invert(A, [], Digits(number, None, 0, self.spare_digits or 15))
+            _, inverse = solve_and_invert(A, [], Digits(number, 0, self.spare_digits or 15))
         return inverse

@@ -47,12 +47,19 @@ class ModelTerm:
 
 
 class Predictor:
-    """A column of the user's X: a factor if it has levels, and days if it has a day_zero."""
+    """A column of the user's X: a factor if it has levels, and days if it has a day_zero.
+
+    is_zoned says that its times had a zone, so that the days are in UTC.
+    """
 
     def __init__(
-        self, name: str, levels: list[str] | None = None, day_zero: date | None = None
+        self,
+        name: str,
+        levels: list[str] | None = None,
+        day_zero: date | None = None,
+        is_zoned: bool = False,
     ) -> None:
-        self.name, self.levels, self.day_zero = name, levels, day_zero
+        self.name, self.levels, self.day_zero, self.is_zoned = name, levels, day_zero, is_zoned
 
 
 class NewRows:

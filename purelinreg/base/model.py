@@ -147,9 +147,9 @@ class Model(ModelInterface):
             regressor = utils.RegressorTags()
             return utils.Tags("regressor", targets, regressor_tags=regressor, input_tags=inputs)
 
-    def _keep(self, fits: list[Fit], x: Layout, y: Layout) -> Self:
-        """The only step of a fit that changes the model, so a failed fit changes nothing."""
-        self._result = Result(fits, x, y)
+    def _keep(self, fits: list[Fit], x_layout: Layout, y_layout: Layout) -> Self:
+        """Store a fit. Call it, and set all else, last, so that a failed fit changes nothing."""
+        self._result = Result(fits, x_layout, y_layout)
         return self
 
     def _result_or_none(self) -> Result | None:

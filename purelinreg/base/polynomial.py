@@ -87,6 +87,12 @@ def _moments_of(fit: Fit) -> Moments | None:
     return Moments(weight, inference.origin[1:], totals, squares, 0, 0, y_square)
 
 
+def means_and_variances(fit: Fit) -> list[tuple[Ratio, Ratio]]:
+    """Of each column. Empty for some models saved in format 1."""
+    moments = _moments_of(fit)
+    return [_mean_and_variance(moments, j) for j in range(len(fit.slopes))] if moments else []
+
+
 def _key(powers: dict[str, int]) -> Key:
     return frozenset((label, power) for label, power in powers.items() if power)
 
@@ -106,21 +112,17 @@ def _shifted(coefficients: dict[Key, Ratio], label: str, centre: Ratio) -> dict[
 
 def means_and_spreads(fit: Fit, monomials: list[Powers]) -> dict[str, tuple[float, float]]:
     """Each variable's mean and spread, read off a column that is its power times another column."""
-    moments = _moments_of(fit)
-    if moments is None:
-        return {}
-    means = {_key({}): (Ratio(1), Ratio(0))}
-    for j, (multiple, powers) in enumerate(monomials):
+    columns = {_key({}): (Ratio(1), Ratio(0))}
+    for (multiple, powers), (mean, variance) in zip(monomials, means_and_variances(fit)):
         if multiple:
-            mean, variance = _mean_and_variance(moments, j)
-            means[_key(powers)] = mean / multiple, variance / multiple / multiple
+            columns[_key(powers)] = mean / multiple, variance / multiple / multiple
     found: dict[str, tuple[float, float]] = {}
-    for key in sorted(means, key=lambda key: sum(power for _, power in key)):
+    for key in sorted(columns, key=lambda key: sum(power for _, power in key)):
         for label, power in key:
-            others = means.get(key - {(label, power)})
-            if label not in found and others and others[0]:
+            others = rest_mean, _ = columns.get(key - {(label, power)}, (Ratio(0), Ratio(0)))
+            if label not in found and rest_mean:
                 try:
-                    found[label] = _mean_and_spread_of_factor(means[key], others, power)
+                    found[label] = _mean_and_spread_of_factor(columns[key], others, power)
                 except OverflowError:
                     continue
     return found

@@ -74,5 +74,8 @@ def r2_score(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
     for truth, prediction in pairs:
         spread = standard_deviation(truth, shares)
         error = root_mean_square(differences(truth, prediction), shares)
-        scores.append(1 - (error / spread) * (error / spread) if spread else float(not error))
+        if spread:
+            scores.append(1 - (error / spread) * (error / spread))
+        else:
+            scores.append(0.0 if error else 1.0)
     return average(scores, None) if rows > 1 else float("nan")

@@ -55,6 +55,11 @@ def module_named(name: str, build: Build) -> Module:
     return Module(name, build)
 
 
+def defined_names(statement: ast.AST) -> list[str]:
+    """More than one for an assignment to a tuple."""
+    return defined_name(statement).strip("()").split(", ")
+
+
 def defined_name(statement: ast.AST) -> str:
     if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
         return statement.name

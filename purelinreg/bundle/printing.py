@@ -55,7 +55,7 @@ def _as_comment(text: str) -> str:
     paragraphs = [
         fill(each, 100, initial_indent="# ", subsequent_indent="# ") for each in text.split("\n\n")
     ]
-    return "\n#\n".join(paragraphs)
+    return "\n".join(paragraphs)
 
 
 def _as_written(statement: ast.stmt, module: Module, selection: Selection) -> str:

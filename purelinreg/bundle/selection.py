@@ -6,7 +6,7 @@ import ast
 
 from .. import HOMES
 from ..saving import SAVED_MODELS
-from .modules import Build, Module, defined_name, module_named
+from .modules import Build, Module, defined_name, defined_names, module_named
 
 # Methods that users call. Any other is kept only if some code that is kept mentions its name.
 USERS_METHODS = {"fit", "predict", "score", "coef_", "intercept", "intercept_", "feature_names"}
@@ -67,9 +67,7 @@ class Selection:
         elif name in module.standard:
             self.standard[name] = module.standard[name]
         for statement in module.statements:
-            if statement not in self.kept and name in defined_name(statement).strip("()").split(
-                ", "
-            ):
+            if statement not in self.kept and name in defined_names(statement):
                 self.names.add(name)
                 if isinstance(statement, ast.ClassDef):
                     self._keep_class(module, statement)

@@ -17,7 +17,7 @@ from ..display.anova_table import anova
 from ..display.explain import explain_data
 from ..display.findings import diagnose
 from ..display.plots import plot
-from ..display.source import to_source
+from ..display.source_code import to_source
 from ..display.summary_table import robust_summary, summary
 from ..files.sheet import Sheet
 from ..formula.lm import lm
@@ -25,7 +25,7 @@ from ..formula.logit import logit
 from ..formula.rows import rows_to_predict
 from ..saving import from_dict
 from ..stats.intervals import predict_interval
-from ..stats.inverse import inverse_predict
+from ..stats.inverse_prediction import inverse_predict
 from .files import open_sheet, reading_options, write_whole
 from .progress import Progress
 

@@ -17,17 +17,17 @@ def is_sparse(column: Any) -> bool:
 
 def add_multiples(start: Vector, multiples: Vector, columns: list[Any]) -> Vector:
     """start + multiples[0]·columns[0] + multiples[1]·columns[1] + ..., as a new list."""
-    totals, dense = start[:], []
-    for multiple, column in zip(multiples, columns):
-        if SHORTCUTS and is_sparse(column):
-            for row, value in zip(column.rows, column.values):
-                totals[row] += multiple * value
+    totals, pairs, done = start[:], list(zip(multiples, columns)), 0
+    while done < len(pairs):
+        (a, u), *others = pairs[done : done + 3]
+        if SHORTCUTS and is_sparse(u):
+            for row, value in zip(u.rows, u.values):
+                totals[row] += a * value
+        elif SHORTCUTS and len(others) == 2 and not any(is_sparse(v) for _, v in others):
+            (b, v), (c, w) = others  # Three at a time, since the loop costs more than the sums.
+            totals = [total + a * x + b * y + c * z for total, x, y, z in zip(totals, u, v, w)]
+            done += 2
         else:
-            dense.append((multiple, column))
-    # Three at a time, since the loop costs more than the arithmetic.
-    while SHORTCUTS and len(dense) >= 3:
-        (a, u), (b, v), (c, w) = dense.pop(0), dense.pop(0), dense.pop(0)
-        totals = [total + a * x + b * y + c * z for total, x, y, z in zip(totals, u, v, w)]
-    for multiple, column in dense:
-        totals = [total + multiple * x for total, x in zip(totals, column)]
+            totals = [total + a * x for total, x in zip(totals, u)]
+        done += 1
     return totals

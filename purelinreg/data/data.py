@@ -63,7 +63,7 @@ class Dataset:
         raise NotImplementedError
 
     def roundings(self) -> list[Rounding]:
-        """For each column of X. This is slow, so it is asked only of nearly dependent columns."""
+        """For each column of X. This is slow, so a solver asks only if columns look dependent."""
         raise NotImplementedError
 
     def evenly_weighted(self) -> Data | None:

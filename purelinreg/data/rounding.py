@@ -38,7 +38,7 @@ class Rounding:
 
     def binary_error(self) -> float:
         """What a few operations in floats may leave in a value, as a share of it."""
-        if self.single and self.digits > SHORT_DECIMAL + 1:
+        if self._is_single():
             return ldexp(3.0, -min(FLOAT_BITS, 24))
         return 0.0 if self.whole else ldexp(3.0, -FLOAT_BITS)
 
@@ -53,7 +53,13 @@ class Rounding:
 
         Standardised body temperatures look like any floats, but carry errors of 37 / 0.4 steps.
         """
+        if self._is_single():
+            return 1e-5
         return 0.0 if self.whole or self.digits <= SHORT_DECIMAL else 1e-12
+
+    def _is_single(self) -> bool:
+        """Any number of seven digits could have been one."""
+        return self.single and self.digits > 7
 
 
 UNROUNDED = Rounding(0, 0.0, True, True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
@@ -57,7 +58,9 @@ class Source(ABC):
             return found[0]
         lower = {known.lower(): known for known in self.names if known}
         close = get_close_matches(name.lower(), lower, 1) or [k for k in lower if name.lower() in k]
-        listed = ", ".join(map(shown, self.names[:12])) + ", ..." * (len(self.names) > 12)
+        listed = ", ".join(map(shown, self.names[:12]))
+        if len(self.names) > 12:
+            listed += ", ..."
         hint = f"did you mean `{lower[close[0]]}`?" if close else f"its columns are {listed}"
         raise ValueError(f"{self.title} has no column {name!r}; {hint}")
 
@@ -66,3 +69,11 @@ class Source(ABC):
         return ValueError(
             f"{self.title} {self.unit} {position}, column {name!r} is {what}: {remedy}"
         )
+
+
+def has_gaps(column: list[Any]) -> bool:
+    if column and type(column[0]) in (int, float):
+        with suppress(TypeError, OverflowError):
+            sum(column)  # It fails on None, and is five times as fast as a search.
+            return False
+    return None in column

@@ -26,7 +26,7 @@ class Layout:
 
     labels holds the columns' names, or else their positions. flat means one list with no rows
     inside it, and is_array that it was a numpy or pandas object. For the columns of a formula,
-    shared lists each SharedFactor.
+    shared lists each SharedVariable.
     """
 
     def __init__(

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     # The intercept, the slopes, and whether their terms cancel.
     ClosedForm = tuple[float, list[float], bool]
 
-SAFE_INFLATION = 2**32  # Below this variance inflation, no rounding could explain a column.
+SAFE_INFLATION = 2**26  # Below this variance inflation, no rounding could explain a column.
 
 
 def closed_form(exact: ExactSums, data: Dataset) -> ClosedForm | None:

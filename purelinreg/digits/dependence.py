@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ..matrix import Matrix, Number, Vector
     from ..sums.sums import Sums
 
-COARSEST_ROUNDING = 3e-6  # As a share of a column's length: seven digits, with room to spare.
+COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No Rounding comes to more.
 
 
 class Dependence:
@@ -76,10 +76,10 @@ def _without_shared_errors(
     """x, x² and x·z are made from the same x. Where they cancel one another, so do its errors."""
     parts = [abs(multiple) * length for multiple, length in zip(combination, sums.lengths)]
     first, errors = sums.first_slope, dict(errors)
-    for factor in data.x.shared:
-        in_products = sum([parts[first + j] for j in factor.products])
-        for j in factor.alone:
-            if 100 * in_products > parts[first + j]:
+    for variable in data.x.shared:
+        in_products = sum([parts[first + j] for j in variable.products])
+        for j in variable.alone:
+            if in_products > parts[first + j] / 100:  # Less than that is only noise.
                 errors.pop(first + j, None)
     return errors
 

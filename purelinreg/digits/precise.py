@@ -69,6 +69,7 @@ class DeferredFit(Fit):
         self.weighted, self._exact, self._solve = exact.tally.weighted > 0, exact, solve
 
     def __getattr__(self, name: str) -> Any:
+        """Python calls this only for a field that is not there yet."""
         if name not in ("unrounded", "moments", "inference"):
             raise AttributeError(name)
         (fit,) = _solve_precisely(self._exact, _AlreadyJudged(FLAT_LIST, True), self._solve)
@@ -95,7 +96,7 @@ def _solve_precisely(exact: ExactSums, data: Dataset, solve: Solver) -> list[Fit
         working = span + 2 * spare + 10
         with working_digits(working) as number:
             precision = 1 / number(10 ** (working - 5))
-            digits = Digits(number, working, precision, spare, exact_inverse=not data.penalised)
+            digits = Digits(number, precision, spare, exact_inverse=not data.penalised)
             sums = exact.rounded(digits, data.has_intercept, centred)
             solutions = _attempt(sums, exact, data, solve)
             if solutions:
@@ -146,26 +147,27 @@ def _refuse_if_dependent(
 
 def _rounded_fit(sums: Sums, solution: Solution, data: Dataset) -> Fit:
     """Drop the guard digits, so that zeros are zero and ties go to the even float."""
-    first, number, y = sums.first_slope, sums.digits.number, solution.y
-    size = size_of_terms(sums, y, solution.b)
+    first, size = sums.first_slope, size_of_terms(sums, solution.y, solution.b)
     b, errors = solution.b[:], _errors(sums, solution, size, data.penalised)
-    if SHORTCUTS and sums.has_intercept and (y.origin or any(sums.origin)):
+    if SHORTCUTS and sums.has_intercept and (solution.y.origin or any(sums.origin)):
         b[0] = intercept_at_zero(sums, solution)
         errors[0] += dot(errors, map(abs, sums.origin))
-    cancels, coefficients = terms_cancel(sums, solution), []
-    for j, (value, error) in enumerate(zip(b, errors)):
-        nearest = nearest_float(value, error) if abs(value) > error else 0.0
-        coefficients.append(nearest)
-        if not abs(value - number(nearest)) > error:
-            b[j] = nearest  # It is exactly a float, so predictions can be exact too.
-        elif abs(nearest) < 1e-300:  # It underflowed, and its column may be as large.
+
+    cancels, floats = terms_cancel(sums, solution), []
+    for j, error in enumerate(errors):
+        floats.append(nearest_float(b[j], error) if abs(b[j]) > error else 0.0)
+        if not abs(b[j] - sums.digits.number(floats[j])) > error:
+            b[j] = floats[j]  # It is exactly a float, so predictions can be exact too.
+        elif abs(floats[j]) < 1e-300:  # It underflowed, and its column may be as large.
             cancels = True
-    rss = solution.rss if solution.rss > sums.digits.precision * size * size else 0
-    cleaned = [value if kept else 0 for value, kept in zip(solution.b, b)]
-    intercept, constant = (coefficients[0], b[0]) if sums.has_intercept else (0.0, 0)
+    intercept, constant = (floats[0], b[0]) if sums.has_intercept else (0.0, 0)
     unrounded = Unrounded(constant, b[first:], [0] * len(b[first:]), 0)
-    solution = Solution(y, cleaned, rss, solution.inverse)
-    return assembled_fit(sums, solution, data, intercept, coefficients[first:], cancels, unrounded)
+
+    # For the statistics too, what is within its error of zero is zero.
+    rss = solution.rss if solution.rss > sums.digits.precision * size * size else 0
+    with_zeros = [0 if rounded == 0 else value for value, rounded in zip(solution.b, b)]
+    solution = Solution(solution.y, with_zeros, rss, solution.inverse)
+    return assembled_fit(sums, solution, data, intercept, floats[first:], cancels, unrounded)
 
 
 def _errors(sums: Sums, solution: Solution, size: Number, penalised: bool) -> Vector:

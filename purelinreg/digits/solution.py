@@ -89,7 +89,7 @@ def _inference_from(sums: Sums, solution: Solution) -> Inference:
         xx=sums.xx,
         inverse=solution.inverse,
         origin=sums.origin,
-        spare_digits=sums.digits.spare if sums.digits.working else None,
+        spare_digits=None if sums.digits.is_float else sums.digits.spare,
         rss=solution.rss,
         explained=dot(solution.b[first:], centred_xy[first:]),
         n=sums.tally.n,

@@ -1,1 +1,1 @@
-"""Things to look at: plots, and the worked steps of a fit."""
+"""Tables, sentences, plots, source code and worked steps. The numbers come from stats/."""

@@ -6,7 +6,8 @@ from math import isnan
 from typing import Any
 
 from ..base.interface import ModelInterface
-from ..stats.anova import AnovaFigures, nested_anova, sequential_anova
+from ..stats.anova import AnovaFigures, sequential_anova
+from ..stats.nesting import nested_anova
 from ..stats.requirements import inferable_fits, one_or_many
 from .tables import p_text, table_html, table_text
 

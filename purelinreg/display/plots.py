@@ -34,11 +34,15 @@ def plot(model: ModelInterface, X: Any, y: Any = None, *, title: str | None = No
     scene, predictors = _Scene(model, fit, observed), model.predictors()
     numbers = [x for x in predictors if not x.levels]
     factors = [x for x in predictors if x.levels]
-    name, levels = scene.name, factors[0].levels or [] if len(factors) == 1 else []
+    name = scene.name
+    levels: list[str] = []
+    if len(factors) == 1:
+        levels = factors[0].levels or []
     if len(numbers) == 1 and not factors:
         caption = str(model)
         if fit.inference and fit.family.name == "gaussian":
-            caption += f",  R² = {r2_text(r_squared(fit))}"
+            scale = " on logarithms" if fit.family.link == "log" else ""
+            caption += f",  R² = {r2_text(r_squared(fit))}{scale}"
         return figure([scene.curve()], f"{name} against {numbers[0].name}", title, caption)
     if (
         len(numbers) == 1

@@ -80,13 +80,26 @@ class Chart:
         ]
         for place, layer in enumerate(self.layers):
             parts += self._layer(layer, self.legend.get(place))
-        for note in self.annotations:
-            ((x, y),) = self._pixels([note.x], [note.y])
-            if x < self.right - 60:
-                parts.append(svg_text(x + 7, y + 4, note.text, "start"))
-            else:
-                parts.append(svg_text(x - 7, y + 4, note.text, "end"))
+        parts += self._annotations()
         return "\n".join(parts)
+
+    def _annotations(self) -> list[str]:
+        """Each goes on the first side of its point where it covers no earlier one."""
+        parts: list[str] = []
+        taken: list[tuple[float, float]] = []
+        for note in self.annotations:
+            ((x, y),), width = self._pixels([note.x], [note.y]), LETTER_WIDTH * len(note.text)
+            beside = width / 2 + 6
+            places = [(x - beside, y + 4), (x + beside, y + 4), (x, y - 9), (x, y + 18)]
+            free = [
+                (a, b)
+                for a, b in places
+                if a - width / 2 > self.left
+                and all(abs(a - c) > width or abs(b - d) > 12 for c, d in taken)
+            ]
+            taken.append((free or places)[0])
+            parts.append(svg_text(*taken[-1], note.text, "middle"))
+        return parts
 
     def _legend_places(self) -> dict[int, tuple[int, int]]:
         """Where each named layer's key goes, in lines like words."""

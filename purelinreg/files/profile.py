@@ -133,6 +133,7 @@ class Profile:
         if not strays:
             return kind
         values = self._count("number", "date", "malformed")
+        # Unless four cells in five are words, it is likelier a spoilt column than one of labels.
         if opens_with_numbers or self._count("word") <= 4 * values:
             raise self.fault(*min(strays), self._remedy_for_stray(kind))
         if self.misspelt:

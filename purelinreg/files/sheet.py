@@ -9,8 +9,8 @@ from functools import partial
 from os import PathLike
 from typing import Any
 
-from ..data.cells import shown
-from ..data.source import Chunk, Source, Wanted
+from ..data.cells import printable, shown
+from ..data.source import Chunk, Source, Wanted, has_gaps
 from .blocks import Block, read_blocks
 from .checks import refuse_codes, refuse_totals
 from .columns import Columns, Ways
@@ -18,7 +18,7 @@ from .formats import Format
 from .layout import FileLayout, find_layout
 from .options import Options, option
 from .profile import loosely
-from .tally import ColumnTally, has_gaps
+from .tally import ColumnTally
 from .text import TextFile
 
 
@@ -110,8 +110,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
         return len(list(iter(self)))
 
     def __repr__(self) -> str:
-        text = f"<{self.title}: {', '.join(self)}>"
-        return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+        return printable(f"<{self.title}: {', '.join(self)}>")
 
     def matches(self, name: str) -> list[int]:
         loose = loosely(name)

@@ -6,6 +6,8 @@ from itertools import islice
 from math import inf
 from typing import Any, NamedTuple
 
+from ..data.source import has_gaps
+
 EDGE = 3  # Numbers kept from each end of a column, which is where totals stand.
 MANY = 6  # Numbers other than zero are counted only until there are this many.
 
@@ -52,8 +54,3 @@ class ColumnTally:
 
     def below(self, line: int) -> Extent:
         return self.middle.plus([value for at, value in self.edges.items() if at > line])
-
-
-def has_gaps(values: list[Any]) -> bool:
-    """Whether any is None. all() clears most columns several times faster than a search."""
-    return not all(values) and None in values

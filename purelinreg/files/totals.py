@@ -49,7 +49,7 @@ def is_totals(row: EndRow, tallies: list[ColumnTally]) -> bool:
     matches = [match for match in columns if match]
     if 2 * len(matches) <= len(columns):  # A mean lies amid the data, so most columns must agree.
         matches = [match for match in matches if match.is_sum]
-    # Columns on one straight line share their luck, and their position, so they count once.
+    # Collinear columns are not independent evidence. They have one position, so count once.
     chances: dict[float, float] = {}
     for match in matches:
         chances[match.position] = min(match.chance, chances.get(match.position, 1.0))

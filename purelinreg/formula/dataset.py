@@ -54,5 +54,5 @@ class ChunkedData(Dataset):
 
 
 def _layouts(design: Design) -> tuple[Layout, Layout]:
-    x = Layout(design.names(), shared=design.shared_factors())
+    x = Layout(design.names(), shared=design.shared_variables())
     return x, Layout([design.response.label], flat=True)

@@ -33,7 +33,7 @@ class NamedMonomial(NamedTuple):
     powers: dict[str, int]
 
 
-class SharedFactor(NamedTuple):
+class SharedVariable(NamedTuple):
     """The columns in which one variable is the only number, and those in which it is multiplied."""
 
     alone: list[int]
@@ -57,7 +57,7 @@ class Design:
     levels holds each factor's levels by its label, and the first is the baseline.
     fully_coded holds, for each term, the factors whose baseline gets a column too.
     origins holds day 0 of each column of dates, as an ordinal.
-    texts names the columns that were text in the fit.
+    texts names the columns that were text in the fit, and zoned those of times with a zone.
     """
 
     def __init__(
@@ -67,10 +67,11 @@ class Design:
         fully_coded: list[list[Expression]],
         origins: dict[str, int],
         texts: list[str],
+        zoned: Iterable[str] = (),
     ) -> None:
         self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
         self.levels, self.fully_coded = levels, fully_coded
-        self.origins, self.texts = origins, texts
+        self.origins, self.texts, self.zoned = origins, texts, list(zoned)
         self._terms: list[_ExpandedTerm] = []
         width = 0
         for variables, coded in zip(formula.terms, fully_coded):
@@ -169,14 +170,14 @@ class Design:
                 columns.append(Sparse(evaluator.rows, rows, values))
         return columns
 
-    def shared_factors(self) -> list[SharedFactor]:
+    def shared_variables(self) -> list[SharedVariable]:
         alone: dict[Expression, list[int]] = defaultdict(list)
         products: dict[Expression, list[int]] = defaultdict(list)
         for term, (_, columns) in zip(self._terms, self.terms()):
             powers = term.numeric_part.powers
             for atom in powers:
                 (alone if sum(powers.values()) == 1 else products)[atom] += columns
-        return [SharedFactor(alone[atom], products[atom]) for atom in alone if atom in products]
+        return [SharedVariable(alone[atom], products[atom]) for atom in alone if atom in products]
 
     def empty_cell(self, chunks: Iterable[Chunk], source: Source) -> SingularMatrixError | None:
         """The error for a singular fit, if an interaction has levels that never come together."""

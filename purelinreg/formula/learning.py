@@ -41,17 +41,19 @@ def learn_design(rows: Rows) -> Design:
     combined = [expression for expression in expressions if len(dates_in(expression)) > 1]
     dated = [name for expression in numeric + combined for name in dates_in(expression)]
 
-    seen, origins = _values_and_first_days(rows, factors, dated)
+    seen, origins, zoned = _values_and_first_days(rows, factors, dated)
     if combined:  # end - start is a duration only if both count from the same day.
         origins = dict.fromkeys(origins, min(origins.values()))
     for factor in factors:
         levels[factor.label] = _ordered_levels(factor, seen[factor], rows.source)
-    return Design(formula, levels, _coding_as_in_r(formula, levels), origins, texts)
+    return Design(formula, levels, _coding_as_in_r(formula, levels), origins, texts, sorted(zoned))
 
 
 def _values_and_first_days(
     rows: Rows, factors: list[Expression], dated: list[str]
-) -> tuple[dict[Expression, set[Any]], dict[str, int]]:
+) -> tuple[dict[Expression, set[Any]], dict[str, int], set[str]]:
+    """Also the columns whose times have a zone."""
+    zoned = set()
     seen: dict[Expression, set[Any]] = {factor: set() for factor in factors}
     first_days = dict.fromkeys(dated, date.max.toordinal())
     if factors or dated:
@@ -62,7 +64,9 @@ def _values_and_first_days(
                 check_expansion(len(values) - 1)
             for name, first in first_days.items():
                 first_days[name] = min(first, min(map(date.toordinal, columns[name])))
-    return seen, first_days
+                if getattr(columns[name][0], "tzinfo", None):
+                    zoned.add(name)
+    return seen, first_days, zoned
 
 
 def _ordered_levels(factor: Expression, values: set[Any], source: Source) -> list[str]:

@@ -73,7 +73,9 @@ class FormulaModel(Model):
             (name,) = variable.column_names()
             origin = design.origins.get(name)
             day_zero = date.fromordinal(origin) if origin else None
-            predictors.append(Predictor(name, design.levels.get(variable.label), day_zero))
+            predictors.append(
+                Predictor(name, design.levels.get(variable.label), day_zero, name in design.zoned)
+            )
         return predictors
 
     def remembered_weights(self) -> str | None:

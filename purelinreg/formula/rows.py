@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from ..data.cells import shown
 from ..data.containers import as_list, check_rows
 from ..data.expression import Expression
-from ..data.source import Chunk, Source, Wanted
+from ..data.source import Chunk, Source, Wanted, has_gaps
 from .design import Design
 from .expression_parser import parse_weights
 from .in_memory import InMemory
@@ -123,7 +123,7 @@ class Rows:
                 check_rows(min(len(column), read), name, read, "data")
                 columns[name] = column[start:read]
             indices: Sequence[int] = range(start, read)
-            incomplete = {name: column for name, column in columns.items() if _has_gap(column)}
+            incomplete = {name: column for name, column in columns.items() if has_gaps(column)}
             if incomplete:
                 gaps.update({name: column.count(None) for name, column in incomplete.items()})
                 keep = [None not in cells for cells in zip(*incomplete.values())]
@@ -182,16 +182,6 @@ def _whole_column(source: Source, name: str, way: str) -> list[Any]:
 def _refuse_gaps(chunk: Chunk, source: Source) -> None:
     positions, columns = chunk
     for name, column in columns.items():
-        if _has_gap(column):
+        if has_gaps(column):
             remedy = "fill it in or leave the row out"
             raise source.fault(positions[column.index(None)], name, None, remedy)
-
-
-def _has_gap(column: list[Any]) -> bool:
-    if column and type(column[0]) in (int, float):
-        try:
-            sum(column)  # It fails on None, and is five times as fast as a search.
-            return False
-        except (TypeError, OverflowError):
-            pass
-    return None in column

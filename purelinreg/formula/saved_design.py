@@ -24,6 +24,7 @@ def encode_design(design: Design) -> dict[str, Any]:
         "levels": {label: list(levels) for label, levels in design.levels.items()},
         "origins": dict(design.origins),
         "texts": list(design.texts),
+        "zoned": list(design.zoned) or None,
     }
 
 
@@ -55,7 +56,9 @@ def _design_with_saved_facts(
 ) -> Design:
     levels = {label: list(levels) for label, levels in saved["levels"].items()}
     origins = {name: int(day) for name, day in saved["origins"].items()}
-    return Design(formula, levels, fully_coded, origins, list(saved["texts"]))
+    return Design(
+        formula, levels, fully_coded, origins, list(saved["texts"]), saved.get("zoned") or ()
+    )
 
 
 def _encode_expression(expression: Expression) -> dict[str, Any]:

@@ -1,1 +1,1 @@
-"""The family: curves, penalties, classes and streams, each a short step from the core."""
+"""The models beyond LinearRegression, a file to each, and the solvers that only they need."""

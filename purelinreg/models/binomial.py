@@ -43,6 +43,7 @@ class _Newton(Reweighting):
     other way. The loss is -2·log(likelihood), but for a constant.
     """
 
+    most_steps = 200
     remedy = "drop columns that nearly separate the classes, or use a penalty"
 
     def __init__(self, data: Data, alpha: float) -> None:
@@ -55,6 +56,10 @@ class _Newton(Reweighting):
         self.loss = self._loss(self.margins)
 
     def as_least_squares(self) -> Data:
+        """The working response η + (y - p) / (p·(1 - p)), with the weights p·(1 - p).
+
+        They are written in each row's chance of a miss, which keeps its digits where p is near 1.
+        """
         # The floors change the path but not the answer, and keep one bad row from swamping it.
         misses = [1 / (1 + exp(margin)) if margin < 230 else 1e-100 for margin in self.margins]
         hits = [1 - miss if miss < 1 - 1e-10 else 1e-10 for miss in misses]

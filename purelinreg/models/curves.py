@@ -32,7 +32,10 @@ MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with 
 
 
 class Curve(Model):
-    """A line in some functions of one x. The form is whatever a fit settles about them."""
+    """A line in some functions of one x.
+
+    The form is what a fit settles about those: a polynomial's degree, or a power law's anchor.
+    """
 
     fit_intercept = True
     _form: Any = None
@@ -59,7 +62,9 @@ class Curve(Model):
 
     def saved_state(self) -> dict[str, Any] | None:
         state = super().saved_state()
-        return state and dict(state, form=encode(self._form))
+        if state:
+            state["form"] = encode(self._form)
+        return state
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)

@@ -48,11 +48,13 @@ class HuberRegression(Model):
 class _HuberWeights(Reweighting):
     """The guess is a list of residuals, each times the root of its row's own weight."""
 
-    remedy = "over half of the rows may lie exactly on a line, so look at a plot"
+    most_steps = 10_000  # With a handful of rows, the scale can creep for hundreds.
+    remedy = "add rows, or leave the outliers out and use least squares"
 
     def __init__(self, data: Data) -> None:
-        self.data, self.weights = data, data.weights and list(map(float, data.weights))
-        self.roots = self.weights and list(map(sqrt, self.weights))
+        self.data = data
+        self.weights = list(map(float, data.weights or []))  # Empty if the rows have none.
+        self.roots = list(map(sqrt, self.weights))
         self.residuals: list[float] = []
         self.scale = self.first_scale = 0.0
 

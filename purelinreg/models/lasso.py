@@ -53,7 +53,7 @@ def _optimum(sums: Sums, y: Target, penalties: Vector, signs: Signs) -> Solution
         solution = _solution_if_optimal(sums, y, penalties, signs)
     if solution is None:
         raise ArithmeticError("rounding led the search astray")
-    if sums.digits.working is None:
+    if sums.digits.is_float:
         noise = sums.digits.precision * size_of_terms(sums, y, solution.b)
         slopes = zip(sums.lengths[sums.first_slope :], penalties[sums.first_slope :])
         if any(noise * length > 4e-9 * penalty for length, penalty in slopes):

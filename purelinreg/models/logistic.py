@@ -41,7 +41,9 @@ class LogisticRegression(Model):
     @property
     def classes_(self) -> Any:
         """The two classes, in order; 0 and 1 for proportions; None until fitted."""
-        return self._result and array_if(self._result.x.is_array, self._classes[:])
+        if self._result is None:
+            return None
+        return array_if(self._result.x.is_array, self._classes[:])
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         labelled = read_data(X, y, sample_weight, True, read_y=read_labels)
@@ -91,7 +93,9 @@ class LogisticRegression(Model):
 
     def saved_state(self) -> dict[str, Any] | None:
         state = super().saved_state()
-        return state and {**state, "classes": [json_scalar(c, "a class") for c in self._classes]}
+        if state:
+            state["classes"] = [json_scalar(label, "a class") for label in self._classes]
+        return state
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)

@@ -11,12 +11,11 @@ from collections.abc import Callable
 from ..base.fit import Fit
 from ..data.data import Data
 
-MAX_STEPS = 200
-
 
 class Reweighting(ABC):
     """A problem, with its present guess."""
 
+    most_steps: int
     remedy: str  # What the user can do if it does not converge.
 
     @abstractmethod
@@ -29,8 +28,8 @@ class Reweighting(ABC):
 
 
 def reweighted_fit(problem: Reweighting, solve: Callable[[Data], list[Fit]]) -> Fit:
-    for _ in range(MAX_STEPS):
+    for _ in range(problem.most_steps):
         (fit,) = solve(problem.as_least_squares())
         if problem.move_to(fit):
             return fit
-    raise ValueError(f"the fit did not converge in {MAX_STEPS} steps: {problem.remedy}")
+    raise ValueError(f"the fit did not converge in {problem.most_steps} steps: {problem.remedy}")

@@ -29,7 +29,6 @@ if TYPE_CHECKING:
 
     from ..base.fit import Fit
     from ..data.data import Data
-    from ..matrix import Vector
 
 
 class StreamingRegression(Model):
@@ -54,11 +53,15 @@ class StreamingRegression(Model):
 
     def add(self, x: Any, y: Any, weight: Any = 1) -> Self:
         """Take one row. x is a number, a list of numbers or a dict of them."""
-        numbers = _plain_numbers(x, y, weight)
+        try:  # A plain row can skip the general reader, which has the words for any fault.
+            xs = list(map(as_number, x)) if type(x) in (list, tuple) else [as_number(x)]
+            y, weight = as_number(y), as_number(weight)
+        except ValueError:
+            xs = []
         with self._lock:
             history = self._history
-            if numbers and history and history.y.flat and len(numbers) == len(history.x.labels) + 2:
-                self._history = history.plus_row(numbers[:-1], numbers[-1])
+            if history and history.y.flat and len(xs) == len(history.x.labels) and weight > 0:
+                self._history = history.plus_row(xs + [y], weight)
                 return self
         return self.partial_fit([x], [y], [weight])
 
@@ -121,8 +124,8 @@ class StreamingRegression(Model):
             "has_intercept": history.has_intercept,
             "sums": encode_sums(history.sums),
             "roundings": [encode_rounding(rounding) for rounding in history.seen] or None,
-            "window": window and window.size,
-            "rows": window and encode(window.last(window.size)),
+            "window": window.size if window else None,
+            "rows": encode(window.last(window.size)) if window else None,
         }
 
     def restore(self, state: dict[str, Any]) -> None:
@@ -154,12 +157,3 @@ class StreamingRegression(Model):
         size = None if self.window is None else checked_setting("window", self.window, 1, True)
         data = read_data(X, y, sample_weight, self.fit_intercept)
         return first_history(data, size) if data.rows else None
-
-
-def _plain_numbers(x: Any, y: Any, weight: Any) -> Vector | None:
-    """The row, if it can skip the general reader, which also has the words for any fault."""
-    try:
-        numbers = list(map(as_number, (list(x) if type(x) in (list, tuple) else [x]) + [y, weight]))
-    except ValueError:
-        return None
-    return numbers if numbers[-1] > 0 else None

@@ -1,6 +1,6 @@
 """Ridge for more columns than rows: one equation for each row instead of each column.
 
-At the optimum the slopes are a blend of the rows, b = Xᵀa, where a = weight·residual / alpha. So
+At the optimum the slopes are b = Xᵀa, where the dual coefficient a is weight·residual / alpha. So
 (XXᵀ + alpha / weight)·a + intercept = y, and the residuals about an intercept give Σa = 0.
 """
 
@@ -28,12 +28,12 @@ def wide_ridge(data: Data, alpha: float, scales: list[float]) -> list[Fit]:
     n, p = len(weights), len(data.columns)
     cells, unit = integers([value for column in data.columns for value in compress(column, given)])
     columns = [cells[j * n : (j + 1) * n] for j in range(p)]
-    freedoms, freedom_unit = integers([_inverse_square(scale) for scale in scales])
+    inverse_penalties, penalty_unit = integers([_inverse_square(scale) for scale in scales])
 
     rows = list(zip(*columns))
-    scaled_rows = [list(map(mul, row, freedoms)) for row in rows]
+    scaled_rows = [list(map(mul, row, inverse_penalties)) for row in rows]
     gram = [[dot(u, v) for v in rows[: i + 1]] for i, u in enumerate(scaled_rows)]
-    gram_unit = unit * unit * freedom_unit
+    gram_unit = unit * unit * penalty_unit
     # The eigenvalues lie between alpha and this much of it, which bounds the digits lost.
     spread = Ratio(n * max(row[-1] for row in gram), gram_unit) * max(weights) / alpha
     lost = (spread.top // spread.bottom).bit_length() // 3
@@ -45,10 +45,13 @@ def wide_ridge(data: Data, alpha: float, scales: list[float]) -> list[Fit]:
         for i, weight in enumerate(weights):
             A[i][i] += number(alpha) / converted(weight, number)
         fits = []
-        for y, (blend, intercept) in zip(targets, _blends(A, targets, data.has_intercept, number)):
-            tops, bottom = integers(blend)
-            slope_unit = number(bottom * unit * freedom_unit)
-            slopes = [number(f * dot(x, tops)) / slope_unit for f, x in zip(freedoms, columns)]
+        for y, (dual, intercept) in zip(
+            targets, _dual_solutions(A, targets, data.has_intercept, number)
+        ):
+            tops, bottom = integers(dual)
+            slope_unit = number(bottom * unit * penalty_unit)
+            pairs = zip(inverse_penalties, columns)
+            slopes = [number(factor * dot(x, tops)) / slope_unit for factor, x in pairs]
             moments = _moments(columns, unit, y, weights, number)
             fits.append(_wide_fit(intercept, slopes, moments, data))
     return fits
@@ -59,8 +62,10 @@ def _inverse_square(scale: float) -> Ratio:
     return Ratio(1 / scale) * (1 / scale)
 
 
-def _blends(A: Any, targets: Any, has_intercept: bool, number: Any) -> list[tuple[Any, Any]]:
-    """For each y, the blend a and the intercept."""
+def _dual_solutions(
+    A: Any, targets: Any, has_intercept: bool, number: Any
+) -> list[tuple[Any, Any]]:
+    """For each y, the dual coefficients a and the intercept."""
     if has_intercept:
         A = [row + [number(1)] for row in A] + [[number(1)] * len(A) + [number(0)]]
         targets = [y + [number(0)] for y in targets]

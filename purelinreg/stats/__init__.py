@@ -1,1 +1,1 @@
-"""What a fit says about the world: summaries, intervals and checks of its assumptions."""
+"""Statistics of a fitted model, as numbers only. display/ prints them."""

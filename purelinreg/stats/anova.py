@@ -1,4 +1,4 @@
-"""Analysis of variance: what each term explains in turn, or what a larger model adds."""
+"""Analysis of variance: what each term explains in turn. nesting.py compares models."""
 
 from __future__ import annotations
 
@@ -8,8 +8,7 @@ from math import inf, nan
 
 from ..arithmetic.precision import converted
 from ..base.fit import Fit
-from ..base.interface import ModelInterface, ModelTerm
-from ..data.cells import shown
+from ..base.interface import ModelTerm
 from ..matrix import dot
 from ..sums.symmetric import MANY_UNKNOWNS, sparsest_first
 from .covariance import Covariance
@@ -36,11 +35,18 @@ class AnovaFigures:
             f = float_or_infinity(square / df / variance)
         elif variance is not None and square:
             f = inf
+        self._append(name, df, square, f, f_tail(f, df, inference_of(largest).df or 1))
+
+    def add_residuals(self, fit: Fit) -> None:
+        inference = inference_of(fit)
+        self._append("Residuals", inference.df, fraction(inference.rss), nan, nan)
+
+    def _append(self, name: str, df: int, square: Fraction, f: float, p_value: float) -> None:
         self.terms.append(name)
         self.df.append(df)
         self.sum_sq.append(float_or_infinity(square))
         self.f.append(f)
-        self.p_value.append(f_tail(f, df, inference_of(largest).df or 1))
+        self.p_value.append(p_value)
 
 
 def sequential_anova(terms: list[ModelTerm], fit: Fit) -> AnovaFigures:
@@ -52,8 +58,7 @@ def sequential_anova(terms: list[ModelTerm], fit: Fit) -> AnovaFigures:
     for term in terms:
         square = explained[first + term.columns[-1] + 1] - explained[first + term.columns[0]]
         table.add(term.name, len(term.columns), square if square > noise else Fraction(0), fit)
-    table.add("Residuals", inference.df or 1, fraction(inference.rss), fit)
-    table.df[-1], table.f[-1], table.p_value[-1] = inference.df, nan, nan
+    table.add_residuals(fit)
     return table
 
 
@@ -81,56 +86,3 @@ def _explained_by_first_columns(
             for count in range(start, stop + 1):
                 explained[count] = fraction(sum(squares[:count]))
     return explained
-
-
-def nested_anova(models: list[ModelInterface], fits: list[Fit]) -> AnovaFigures:
-    """A line for each model after the first, named by the terms that it adds."""
-    table = AnovaFigures([], [], [], [], [])
-    for k in range(1, len(models)):
-        _check_comparable(models[k - 1], fits[k - 1], models[k], fits[k], k)
-        small, big = inference_of(fits[k - 1]), inference_of(fits[k])
-        square = fraction(small.rss) - fraction(big.rss)
-        if big.df >= small.df or square < -fraction(small.rss) / 10**9:
-            raise ValueError(
-                f"model {k + 1} does not contain model {k}: give nested models, smallest first"
-            )
-        known = {term.name for term in models[k - 1].model_terms()}
-        added = [term.name for term in models[k].model_terms() if term.name not in known]
-        name = " + ".join(added) or "(Intercept)"
-        table.add(name, small.df - big.df, max(square, Fraction(0)), fits[-1])
-    return table
-
-
-def _check_comparable(
-    smaller: ModelInterface, small: Fit, larger: ModelInterface, big: Fit, k: int
-) -> None:
-    pair, ours, theirs = f"models {k} and {k + 1}", inference_of(small), inference_of(big)
-    if ours.n != theirs.n:
-        raise ValueError(
-            f"{pair} were fitted to different rows, {ours.n} and {theirs.n} of them: "
-            "leave rows with a missing value out of both"
-        )
-    if abs(ours.log_weights - theirs.log_weights) > 10**7 * ours.n or not _same_y(small, big):
-        raise ValueError(f"{pair} have different responses, rows or weights: fit both to the same")
-    if smaller.result().x.named and larger.result().x.named:
-        lost = {x.name for x in smaller.predictors()} - {x.name for x in larger.predictors()}
-        if lost:
-            raise ValueError(
-                f"model {k + 1} lacks {shown(min(lost))}: give nested models, smallest first"
-            )
-
-
-def _same_y(first: Fit, second: Fit) -> bool:
-    """No rows are kept, but other rows or another response would have another mean or spread."""
-    if not (first.moments and second.moments):  # Saved in format 1.
-        totals = [inference_of(fit) for fit in (first, second)]
-        a, b = (fraction(each.rss) + fraction(each.explained) for each in totals)
-        return abs(a - b) * 10**9 <= a
-    means, variances = [], []
-    for moments in first.moments, second.moments:
-        offset = fraction(moments.y_total) / fraction(moments.weight)
-        means.append(offset + fraction(moments.y_origin))
-        variances.append(fraction(moments.y_square) / fraction(moments.weight) - offset**2)
-    tolerance = abs(variances[0]) / 10**9 + means[0] ** 2 / 10**40
-    same_mean = (means[0] - means[1]) ** 2 <= tolerance / 10**9
-    return same_mean and abs(variances[0] - variances[1]) <= tolerance

@@ -35,13 +35,15 @@ def cross_validate(
     X, y, weights = (_readable_twice(values) for values in (X, y, sample_weight))
     twin: Any = type(model)(**model.get_params())
     weights = model.remembered_weights() if weights is None else weights
+    if weights is None and model.coef_ is not None and model.result().fits[0].weighted:
+        raise ValueError("the fit was weighted: give its weights as sample_weight, or all ones")
     observed = twin.fit(X, y, weights).observed(X, y, weights)
     data = observed.data
     weights = data.weights or [1] * data.rows
     counted = [row for row, weight in enumerate(weights) if weight]
     if folds > len(counted):
         raise ValueError(f"folds is {folds}: use at most one for each of the {len(counted)} rows")
-    Random(seed).shuffle(counted)
+    Random(checked_setting("seed", seed, 0, whole=True)).shuffle(counted)
 
     errors = [[0.0] * data.rows for _ in data.targets]
     for fold in range(folds):

@@ -22,7 +22,7 @@ from .normality import jarque_bera, shapiro_wilk
 from .requirements import check_fitted_rows, inference_of
 from .residuals import studentized
 from .scalars import fraction, root_of
-from .variances import design_matrix
+from .variances import FULL_LEVERAGE, design_matrix
 
 SHAPIRO_LIMIT = 5000
 
@@ -89,7 +89,7 @@ def check_assumptions(
         result.studentized = studentized(counted, leverage, df)
         result.outliers = [result.rows[i] for i in _outliers(result.studentized, df)]
         for i, (e, h) in enumerate(zip(counted, leverage)):
-            if h < 1 - 1e-10:
+            if h < FULL_LEVERAGE:
                 result.cooks_distance[i] = e * e * df * h / (unknowns * (1 - h) ** 2)
     return result
 
@@ -117,9 +117,8 @@ def _breusch_pagan(fit: Fit, data: Data, residuals: list[float], roots: list[flo
         return Check(reason="every residual has the same size")
     excess = [value * value * n - 1 if root else 0.0 for value, root in zip(residuals, roots)]
     explained = fraction(_regress(data, excess, [], roots).explained)
-    if (
-        fit.has_intercept
-    ):  # Scaled rows have no constant, so what the intercept explains counts too.
+    # Scaled rows have no constant, so what the intercept explains counts too.
+    if fit.has_intercept:
         explained += Fraction(fsum(map(mul, excess, roots)) / hypot(*roots)) ** 2
     statistic = max(n * float(explained) / dot(excess, excess), 0.0)
     return Check(statistic, chi2_tail(statistic, df))

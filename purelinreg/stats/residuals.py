@@ -12,6 +12,7 @@ from ..base.interface import ModelInterface, Observed
 from ..base.scores import differences
 from ..data.data import Data
 from .requirements import fits_of
+from .variances import FULL_LEVERAGE
 
 
 def fitted(model: ModelInterface, X: Any, y: Any = None) -> list[Any]:
@@ -65,7 +66,7 @@ def studentized(unit_residuals: list[float], leverages: list[float], df: int) ->
     """
     results = []
     for e, h in zip(unit_residuals, leverages):
-        if df < 2 or h > 1 - 1e-10:
+        if df < 2 or h > FULL_LEVERAGE:
             results.append(nan)
         else:
             rss_without = max(1 - e * e / (1 - h), 1e-30)

@@ -22,20 +22,16 @@ from ..sums.triangle import square_of
 from .covariance import Sandwich
 from .requirements import check_fitted_rows, inference_of
 from .summary import Basis, SummaryFigures, summarise
-from .variances import DesignMatrix, design_matrix
+from .variances import FULL_LEVERAGE, DesignMatrix, design_matrix
 from .wald import wald_test
 
-LEVERAGE_POWERS = {
-    "HC0": 0,
-    "HC1": 0,
-    "HC2": 0.5,
-    "HC3": 1,
-}  # Of the 1 - h that divides a residual.
+# Each residual is divided by this power of 1 - leverage.
+LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 0.5, "HC3": 1}
 MOST_SLOPES_FOR_F = 100
 
 
 def checked_lags(kind: str, cluster: Any, lags: Any) -> int | None:
-    if kind not in LEVERAGE_POWERS:
+    if kind not in list(LEVERAGE_POWERS):
         raise ValueError(f"kind is {shown(kind)}: use 'HC0', 'HC1', 'HC2' or 'HC3'")
     if cluster is not None and lags is not None:
         raise ValueError("cluster and lags are two ways to allow for dependence: give one")
@@ -120,7 +116,7 @@ def _inflated_by_leverage(
 ) -> list[float]:
     """A fit is drawn towards a row of high leverage, whose residual then understates its error."""
     leverages = X.leverages(weights)
-    if max(leverages) > 1 - 1e-10:
+    if max(leverages) > FULL_LEVERAGE:
         row = f"{observed.unit} {observed.positions[leverages.index(max(leverages))]}"
         raise ValueError(f"{row} alone decides a coefficient, so {kind} is undefined: use HC1")
     power = LEVERAGE_POWERS[kind]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from math import isnan, nan
+from math import isnan, nan, ulp
 
 Function = Callable[[float], float]
 
@@ -27,15 +27,42 @@ def root_between(f: Function, a: float, b: float) -> float:
     return a if abs(fa) < abs(fb) else b
 
 
-def roots_on_grid(f: Function, grid: list[float], values: list[float]) -> list[float]:
+def roots_on_grid(
+    f_of_each: Callable[[list[float]], list[float]], grid: list[float]
+) -> list[float]:
     """One for each change of sign, unless it is a jump, as 1/x has at 0."""
-    roots = [x for x, value in zip(grid, values) if value == 0]
-    for a, b, fa, fb in zip(grid, grid[1:], values, values[1:]):
+
+    def f(x: float) -> float:
+        return f_of_each([x])[0]
+
+    value_at = dict(zip(grid, f_of_each(grid)))
+    for before, x, after in zip(grid, grid[1:], grid[2:]):
+        sign = 1 if value_at[x] > 0 else -1
+        if sign * value_at[before] > sign * value_at[x] < sign * value_at[after]:
+            turn = _lowest_point(f_of_each, sign, before, after)  # Two roots may hide around it.
+            value_at[turn] = f(turn)
+    points = sorted(value_at.items())
+    roots = [x for x, value in points if value == 0]
+    for (a, fa), (b, fb) in zip(points, points[1:]):
         if fa < 0 < fb or fb < 0 < fa:
             x = root_between(f, a, b)
-            if abs(f(x)) <= 1e-3 * max(abs(fa), abs(fb)):
+            too_close_to_tell = b - a < 1e4 * ulp(x)
+            if too_close_to_tell or abs(f(x)) <= 1e-3 * max(abs(fa), abs(fb)):
                 roots.append(x)
     return sorted(roots)
+
+
+def _lowest_point(
+    f_of_each: Callable[[list[float]], list[float]], sign: int, low: float, high: float
+) -> float:
+    """Of sign·f, by ever finer grids, or the first point found at which that is below zero."""
+    for _ in range(10):
+        grid = [low + (high - low) * k / 12 for k in range(13)]
+        value, k = min((sign * value, k) for k, value in enumerate(f_of_each(grid)))
+        if value < 0:
+            break
+        low, high = grid[max(k - 1, 0)], grid[min(k + 1, 12)]
+    return grid[k]
 
 
 def first_rise_through_zero(f: Function, start: float, step: float) -> float:

@@ -20,6 +20,7 @@ from ..data.combinations import add_multiples, is_sparse
 from .requirements import inference_of
 
 MOST_INFLATION_IN_FLOATS = 1e4
+FULL_LEVERAGE = 1 - 1e-10  # Above this, a row decides a coefficient alone.
 
 
 class DesignMatrix:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ..data.cells import shown
+from ..data.containers import is_sequence
 from .distributions import chi2_tail, f_tail
 from .summary import Basis
 
@@ -45,8 +46,8 @@ def f_test(summary: Any, terms: str | Iterable[str]) -> FTest:
     first_slope = 1 if basis.covariance.fit.has_intercept else 0
     places.update({term.name: [first_slope + j for j in term.columns] for term in basis.terms})
     chosen: set[int] = set()
-    for name in [terms] if isinstance(terms, str) else terms:
-        if name not in places:
+    for name in terms if is_sequence(terms) else [terms]:
+        if not isinstance(name, str) or name not in places:
             raise ValueError(f"there is no term {shown(name)}: use some of {shown(list(places))}")
         chosen.update(places[name])
     if not chosen:

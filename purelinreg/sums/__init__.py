@@ -1,1 +1,1 @@
-"""From columns to their sums of products, in floats or exactly. The speed tricks live here."""
+"""XᵀX and Xᵀy, in floats or exactly, and their elimination. The speed tricks live here."""

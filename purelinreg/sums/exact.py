@@ -24,7 +24,7 @@ ONE_ROW = Tally(1)
 
 
 class ExactSums:
-    """Σ weight·u·v for the columns 1, X and y, of which the first so many are the terms.
+    """Σ weight·u·v for the columns 1, X and y. terms counts the ones and the columns of X.
 
     Each column is held as whole numbers over its own denominator, and so are the weights.
     """
@@ -131,7 +131,7 @@ class ExactSums:
 
 def _rough_root(value: int) -> int:
     """A power of two within a factor of √2 of the root; 1 for 0."""
-    return 1 << bit_length(value) // 2
+    return 1 << (bit_length(value) // 2)
 
 
 def exact_sums(data: Dataset) -> ExactSums:

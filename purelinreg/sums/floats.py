@@ -23,12 +23,13 @@ if TYPE_CHECKING:
 
     Block = tuple[float, ...]
 
-# To first order, the roundings in u·v and in eliminating it come to 13·2⁻⁵³·(|u|·|v| + |u·v|), and
-# |u·v| is at most |u|·|v|. docs/accuracy.md has the count.
+# Each u·v is taken to be off by half of this times |u|·|v| + |u·v|, which is at most twice |u|·|v|.
+# It is set so that the worst fit that tests/benchmarks/edge.py finds uses a third of the promise.
 FLOAT_PRECISION = 3e-15
 FLOAT_SPARE_DIGITS = 10
 FEW_VALUES = 250  # Up to this many, exact sums cost little more than floats.
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
+SAMPLE_ROWS = 24
 NEAR_ZERO = 100  # An offset of up to so many times a column's spread costs few digits.
 
 
@@ -70,7 +71,7 @@ def _float_sums(data: Dataset) -> Sums | None:
     lengths = list(map(sqrt, squares_of(triangle)))
     if not (min(lengths) > 1e-140 and sum(lengths) < 1e140):
         return None
-    digits = Digits(float, None, precision, FLOAT_SPARE_DIGITS)
+    digits = Digits(float, precision, FLOAT_SPARE_DIGITS)
     return Sums(triangle, terms, data.has_intercept, lengths, [0.0] + origin, tally, digits)
 
 
@@ -110,7 +111,7 @@ def _origin(columns: Matrix, weights: Vector | None, has_intercept: bool) -> Vec
     """A point in the midst of each column. Zero is best if it will do: it saves subtracting."""
     if not has_intercept:
         return [0.0] * len(columns)
-    step = len(columns[0]) // 24 | 1
+    step = 2 * (len(columns[0]) // (2 * SAMPLE_ROWS)) + 1  # Odd, in case the rows alternate.
     some_weights = weights[::step] if weights else []
     total_weight = sum(some_weights)
     origin = []
@@ -126,12 +127,15 @@ def _origin(columns: Matrix, weights: Vector | None, has_intercept: bool) -> Vec
 
 
 def _y_can_stay(x: Vector, y: Vector) -> bool:
-    """Moving x alone, on to y, is half the work. It costs digits, which a loose fit can spare."""
+    """Whether to give x the mean and length of y, and leave y as it is, which halves the work.
+
+    That loses digits, so it is only for columns near zero that are not closely correlated.
+    """
     if len(x) < 500:
         return False
     samples = []
     for column in x, y:
-        sample = list(map(float, column[:: len(column) // 24]))
+        sample = list(map(float, column[:: len(column) // SAMPLE_ROWS]))
         mean = sum(sample) / len(sample)
         length = dist(sample, (mean,) * len(sample))
         if not abs(mean) * sqrt(len(sample)) < NEAR_ZERO * length:
@@ -143,7 +147,10 @@ def _y_can_stay(x: Vector, y: Vector) -> bool:
 def _unweighted_products(
     columns: list[Block], origin: Vector, terms: int, leave_y: bool
 ) -> tuple[Triangle, float]:
-    """The products of some rows, and the precision that was lost by leaving y where it is."""
+    """The products of some rows, and the precision that was lost by leaving y where it is.
+
+    Every column is moved to one place, usually zero, and scaled to about one common length.
+    """
     rows = len(columns[0])
     lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
     place, common = (origin[-1], lengths[-1]) if leave_y else (0.0, _middle_of(lengths))
@@ -157,7 +164,8 @@ def _unweighted_products(
         sides.append(length * scale or common)
         if place:
             offsets += abs(centre * scale) / spread
-    return _by_cosines(moved, sides, [sqrt(rows)] + lengths, terms), 1e-15 * offsets
+    lost_precision = 1e-15 * offsets  # Values are rounded at their offset, not at their spread.
+    return _by_cosines(moved, sides, [sqrt(rows)] + lengths, terms), lost_precision
 
 
 def _weighted_products(

@@ -58,7 +58,7 @@ def _packed_products(columns: Matrix, weighted: Matrix, total_weight: int, terms
 
 def _unpacked(total: int, count: int, width: int) -> list[int]:
     """So many signed numbers of this many bits, from left to right."""
-    half, mask, backwards = 1 << width - 1, (1 << width) - 1, []
+    half, mask, backwards = 1 << (width - 1), (1 << width) - 1, []
     for _ in range(count):
         backwards.append(((total + half) & mask) - half)
         total = (total + half) >> width

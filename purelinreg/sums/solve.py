@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from ..arithmetic.compat import SHORTCUTS
 from ..matrix import back_substitute
-from .symmetric import MANY_UNKNOWNS, WeakPivot, eliminated, inverse_from, part_of, sparsest_first
+from .symmetric import (
+    MANY_UNKNOWNS,
+    WeakPivot,
+    count_nonzero,
+    eliminated,
+    inverse_from,
+    part_of,
+    sparsest_first,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,12 +38,16 @@ def _solve_directly(xx: Matrix, sides: Matrix, digits: Digits) -> tuple[Matrix, 
 
 
 def _solve_large(xx: Matrix, sides: Matrix, digits: Digits) -> tuple[Matrix, Matrix]:
+    from decimal import Decimal
+
     from .refinement import solve_by_refinement
 
     n = len(xx)
-    if 2 * sum(sum(map(bool, row)) for row in xx) > n * n:  # Mostly not zeros.
-        first_attempt = digits.spare == FIRST_SPARE_DIGITS and hasattr(xx[0][0], "sqrt")
-        refined = solve_by_refinement(xx, sides, digits.exact_inverse) if first_attempt else None
+    if 2 * sum(map(count_nonzero, xx)) > n * n:
+        refined = None
+        # If the first attempt lost its spare digits, floats have no hope.
+        if isinstance(xx[0][0], Decimal) and digits.spare == FIRST_SPARE_DIGITS:
+            refined = solve_by_refinement(xx, sides, digits.exact_inverse)
         return refined or _solve_directly(xx, sides, digits)
 
     order = sparsest_first(xx, list(range(n)))

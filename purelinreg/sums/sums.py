@@ -16,22 +16,21 @@ if TYPE_CHECKING:
 class Digits:
     """The arithmetic that some sums are held in.
 
-    number makes a number of their type. working is how many digits that has, or None for floats.
-    Each sum is right to within precision times the lengths of its two columns. spare is how many
-    digits solving may lose before it is not worth going on. Without exact_inverse, the inverse
-    serves only to bound errors, so its first few digits will do.
+    number makes a number of their type. Each sum is right to within precision times the lengths of
+    its two columns. spare is how many digits solving may lose before it is not worth going on.
+    Without exact_inverse, the inverse serves only to bound errors, so its first digits will do.
     """
 
     def __init__(
         self,
         number: Any,
-        working: int | None,
         precision: Number,
         spare: int,
         exact_inverse: bool = True,
     ) -> None:
-        self.number, self.working, self.precision = number, working, precision
+        self.number, self.precision = number, precision
         self.spare, self.exact_inverse = spare, exact_inverse
+        self.is_float = number is float
 
 
 class Target:

@@ -54,21 +54,25 @@ def inverse_from(triangle: Matrix) -> Matrix:
     for k in range(n - 1, -1, -1):
         pivot = triangle[k][k]
         reciprocal = 1 / pivot
-        shares = [-value * reciprocal for value in triangle[k][k + 1 : n]]
-        if SHORTCUTS and n > MANY_UNKNOWNS and 4 * sum(map(bool, shares)) < len(shares):
-            rows = [row for row, share in zip(inverse, shares) if share]
-            edge = add_multiples([pivot * 0] * len(shares), list(filter(None, shares)), rows)
+        multiples = [-value * reciprocal for value in triangle[k][k + 1 : n]]
+        if SHORTCUTS and n > MANY_UNKNOWNS and 4 * count_nonzero(multiples) < len(multiples):
+            rows = [row for row, multiple in zip(inverse, multiples) if multiple]
+            edge = add_multiples([pivot * 0] * len(multiples), list(filter(None, multiples)), rows)
         else:
-            edge = [sum(map(mul, shares, row)) for row in inverse]
+            edge = [sum(map(mul, multiples, row)) for row in inverse]
         for row, value in zip(inverse, edge):
             row.insert(0, value)
-        inverse.insert(0, [reciprocal + sum(map(mul, shares, edge))] + edge)
+        inverse.insert(0, [reciprocal + sum(map(mul, multiples, edge))] + edge)
     return inverse
+
+
+def count_nonzero(values: Vector) -> int:
+    return len(list(filter(None, values)))
 
 
 def sparsest_first(xx: Matrix, columns: list[int]) -> list[int]:
     """A factor's dummies never meet, so eliminating them first keeps XᵀX mostly zeros."""
-    return sorted(columns, key=lambda j: sum(map(bool, xx[j])))
+    return sorted(columns, key=lambda j: count_nonzero(xx[j]))
 
 
 def part_of(xx: Matrix, columns: list[int]) -> Matrix:

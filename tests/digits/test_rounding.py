@@ -90,6 +90,10 @@ def test_arithmetic_in_float32(scale):
     a, b, y = (np.random.default_rng(0).uniform(1, 9, (3, 50)) * scale).astype("float32")
     with pytest.raises(p.SingularMatrixError, match="columns 0, 1 and 2"):
         p.LinearRegression().fit(np.c_[a, b, a + b], y)
+    celsius = np.random.default_rng(0).normal(37, 0.4, 50)
+    both = np.c_[celsius, celsius * 1.8 + 32].astype("float32")
+    with pytest.raises(p.SingularMatrixError, match="columns 0 and 1"):
+        p.LinearRegression().fit((both - both.mean(0)) / both.std(0), y)
 
 
 @pytest.mark.parametrize("n", [15, 500])

@@ -37,3 +37,8 @@ def test_a_line_that_most_rows_lie_on_exactly():
 def test_several_y_columns_and_rows_of_weight_0():
     model = HuberRegression().fit(X + [0], [[y, -y] for y in Y + [0]], [1] * 48 + [0])
     assert model.coef_ == [near([1.994539122, -1.994539122])]
+
+
+def test_a_few_rows_take_hundreds_of_steps():
+    model = HuberRegression().fit(range(5), [31.3, 0.7, 5.5, 6.5, 7.3])
+    assert coefficients(model) == near([20.2610389260, -4.6102597315], 1e-7)  # From MASS::rlm.

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purelinreg import LogisticRegression, lm, logit, predict_interval, read_csv, summary
-from purelinreg.models import reweighting
+from purelinreg.models import binomial
 
 from ..oracle import coefficients
 from ..shared import FAULTS, case, near, peer
@@ -118,7 +118,7 @@ def test_refusals(monkeypatch):
     ):
         with pytest.raises(ValueError, match=message):
             LogisticRegression().fit([1, 2, 3], y)
-    monkeypatch.setattr(reweighting, "MAX_STEPS", 2)
+    monkeypatch.setattr(binomial._Newton, "most_steps", 2)
     with pytest.raises(ValueError, match="did not converge"):
         LogisticRegression().fit(*sample(0, [1, 2]))
 

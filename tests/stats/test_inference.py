@@ -1,7 +1,7 @@
 """What R cannot vouch for: coverage, refusals, and laws."""
 
 import random
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, timedelta, timezone
 from math import exp, isnan, log, sqrt
 
 import pytest
@@ -140,13 +140,25 @@ def test_a_row_by_name_and_a_test_of_everything():
         (p.lm("I(y + 1) ~ x + g", DATA), "different responses"),
         (p.lm("y ~ x + g", DATA, "x"), "different responses, rows or weights"),
         (p.lm("y ~ g", DATA), "lacks 'x'"),
-        (p.lm("y ~ log(x)", DATA), "does not contain"),
+        (p.lm("y ~ log(x) + g", DATA), "lacks 'x'"),
+        (p.lm("y ~ 0 + x + I(x^2) + I(x^3)", DATA), "lacks '.Intercept.'"),
+        (p.LinearRegression().fit([[k, k * k] for k in range(10)], POST_Y), "lacks 'x'"),
+        (p.lm("y ~ x", DATA), "adds nothing"),
         (p.logit("g ~ x", DATA), "not a logistic fit"),
     ],
 )
 def test_anova_refuses_models_that_cannot_be_compared(larger, message):
     with pytest.raises(ValueError, match=message):
         p.anova(p.lm("y ~ x", DATA), larger)
+
+
+def test_anova_knows_a_column_without_its_name_and_a_line_within_a_factor():
+    wider = p.LinearRegression().fit([[k, x] for k, x in enumerate(POST_X)], POST_Y)
+    assert p.anova(LINE, wider).terms == ["x0"]
+    assert p.anova(LINE, wider).f == near([p.summary(wider)["x0"].statistic ** 2])
+    data = {"x": [0, 0, 1, 1, 2, 2], "y": [0, 2, 3, 5, 0, 2]}  # The means are 1, 4 and 1.
+    lack_of_fit = p.anova(p.lm("y ~ x", data), p.lm("y ~ factor(x)", data))
+    assert (lack_of_fit.terms, lack_of_fit.sum_sq) == (["factor(x)"], near([12]))
 
 
 def test_a_prediction_interval_takes_the_weights_of_new_rows():
@@ -208,6 +220,25 @@ def test_no_root_several_roots_and_a_weak_slope():
     assert p.inverse_predict(p.LinearRegression().fit([1, 2, 3], [2, 4, 6]), 9) == (4.5, 4.5, 4.5)
 
 
+def test_roots_that_lie_close_together_or_among_coarse_floats():
+    x = range(-10, 11)
+    cubic = p.PolynomialRegression(3).fit(x, [v**3 - 75 * v + (v % 3 - 1) / 100 for v in x])
+    with pytest.raises(ValueError, match=r"several x, such as -5\.0.*, -4\.9"):
+        p.inverse_predict(cubic, 249.95)
+    start = 1_700_000_000 * 10**6
+    line = p.LinearRegression().fit([start + v for v in x], [v + (v % 3 - 1) / 10 for v in x])
+    assert abs(p.inverse_predict(line, 5.3)[0] - start - 5.3) <= 0.25
+
+
+def test_times_with_a_zone_come_back_with_one():
+    start = datetime(2026, 1, 1, 8, tzinfo=timezone(timedelta(hours=9)))
+    data = {"t": [start + timedelta(hours=6 * k) for k in range(3)], "y": [0, 6, 12]}
+    model = p.from_dict(p.lm("y ~ t", data).to_dict())
+    assert abs(p.inverse_predict(model, 15)[0] - start - timedelta(hours=15)) < timedelta(
+        seconds=1e-3
+    )
+
+
 def test_when_will_the_disk_be_full():
     days = [date(2026, 1, 1) + timedelta(k) for k in range(4)]
     model = p.lm("used ~ day", {"day": days, "used": [10.5, 19.5, 29.5, 40.5]})
@@ -241,6 +272,8 @@ def test_cross_validation_chooses_the_degree_and_scores_classes():
     # Without any one row, its own class has 1 of the 3 others in its group.
     loss = p.cross_validate(p.LogisticRegression(), [0] * 4 + [1] * 4, [0, 1] * 4, folds=8)
     assert loss == near(log(3))
+    with pytest.raises(ValueError, match="was weighted"):
+        p.cross_validate(p.LinearRegression().fit(x, y, range(40)), x, y)
     for folds in 1, 11:
         with pytest.raises(ValueError, match=f"folds is {folds}"):
             p.cross_validate(LINE, POST_X, POST_Y, folds=folds)

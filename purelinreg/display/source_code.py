@@ -32,7 +32,7 @@ def to_source(model: ModelInterface, language: str = "python", name: str = "pred
     }
     """
     fit = _only_fit(model)
-    if language not in LANGUAGES:
+    if language not in list(LANGUAGES):
         raise ValueError(f"language is {shown(language)}: use 'python', 'c' or 'javascript'")
     if not is_identifier(name):
         raise ValueError(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, time, timedelta, timezone
 from math import inf, isfinite, isnan, nan, sinh
 from typing import Any
 
@@ -36,7 +36,7 @@ def inverse_predict(
     curve = _Calibration(model, y, level, sample_weight)
     predictor = curve.predictor
     grid = _grid(model, predictor, between)
-    roots = roots_on_grid(curve.gap, grid, curve.gaps(grid))
+    roots = roots_on_grid(curve.gaps, grid)
     where = "" if between is None else f" between {between[0]} and {between[1]}"
     if not roots:
         raise ValueError(f"the fit never reaches y = {shown(y)}{where}, so no x gives it")
@@ -48,6 +48,11 @@ def inverse_predict(
         )
     (x,) = roots
     low, high = curve.limits_around(x)
+    if isnan(low + high) and curve.fit.weighted and sample_weight is None:
+        raise ValueError(
+            f"y = {shown(y)} is met at x = {_as_text(x, predictor)}, but with the fit's weights "
+            "the band never leaves it: the slope is too weak, or give sample_weight"
+        )
     if isnan(low + high):
         raise ValueError(
             f"y = {shown(y)} is met at x = {_as_text(x, predictor)}, but the slope is too weak "
@@ -71,6 +76,8 @@ class _Calibration:
         if isnan(self.unit):
             raise ValueError("there are no spare degrees of freedom to set limits by: add rows")
         self.weight = None if weight is None else checked_setting("sample_weight", weight, 0)
+        if self.weight == 0:
+            raise ValueError("sample_weight is 0, so the reading tells nothing: give more")
         try:
             number = as_number(y)
         except ValueError:
@@ -94,8 +101,8 @@ class _Calibration:
 
     def limits_around(self, x: float) -> tuple[float, float]:
         margin = self._margin(x)
-        if not margin:
-            return x, x
+        if not margin > 0:
+            return x + margin, x + margin
         step = max(abs(x) * 1e-15, 1e-100)
         while isfinite(x + step) and abs(self.gap(x + step)) < margin / 100:
             step *= 30  # Until the curve has moved by a fair share of the margin.
@@ -104,10 +111,8 @@ class _Calibration:
 
     def _excess(self, x: float) -> float:
         """Above zero where the band does not hold the wanted y."""
-        try:
-            return abs(self.gap(x)) - self._margin(x)
-        except ValueError:
-            return nan
+        gap = self.gap(x)
+        return nan if isnan(gap) else abs(gap) - self._margin(x)
 
     def _margin(self, x: float) -> float:
         if self.fit.family.name == "binomial":  # A probability has only a confidence band.
@@ -117,7 +122,10 @@ class _Calibration:
         elif not self.fit.weighted:
             weights = [1]
         else:
-            weights = self.model.weights_from([[x]])
+            try:
+                weights = self.model.weights_from([[x]])
+            except ValueError:
+                return nan
             if weights is None:
                 raise ValueError(
                     "the fit was weighted, so the limits depend on the weight of this reading: "
@@ -152,7 +160,7 @@ def _checked_range(between: Any, predictor: Predictor) -> tuple[float, float]:
         )
         if low < high:
             return low, high
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         pass
     raise ValueError(f"between is {shown(between)}: give the lowest and the highest x to consider")
 
@@ -161,7 +169,9 @@ def _as_given(x: float, predictor: Predictor) -> Any:
     if predictor.day_zero is None:
         return x
     try:
-        return datetime.combine(predictor.day_zero, time()) + timedelta(days=x)
+        return datetime.combine(
+            predictor.day_zero, time(), timezone.utc if predictor.is_zoned else None
+        ) + timedelta(days=x)
     except OverflowError:
         raise ValueError(f"{x:.6g} days from {predictor.day_zero} is off the calendar") from None
 
