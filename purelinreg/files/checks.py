@@ -21,8 +21,10 @@ class Code(NamedTuple):
     text: str
 
 
-def refuse_totals(columns: Columns, tallies: dict[int, ColumnTally], title: str) -> None:
-    rows = suspects(list(tallies.values()))
+def refuse_totals(
+    columns: Columns, tallies: dict[int, ColumnTally], labelled: list[int], title: str
+) -> None:
+    rows = suspects(list(tallies.values()), labelled)
     if not rows:
         return
     every_column = [*tallies.values(), *_other_tallies(columns, tallies)]
@@ -33,7 +35,7 @@ def refuse_totals(columns: Columns, tallies: dict[int, ColumnTally], title: str)
             else:
                 where, remedy = "above", f"delete it, or end the data with --last {row.line - 1}"
             raise ValueError(
-                f"{title} line {row.line} holds the totals or averages of the rows {where} it: "
+                f"{title} line {row.line} matches the totals or averages of the rows {where} it: "
                 f"{remedy}; if it is data, give the last line as {option('last', 'LINE')}"
             )
 
@@ -43,7 +45,7 @@ def _other_tallies(columns: Columns, known: dict[int, ColumnTally]) -> list[Colu
     tallies = {j: ColumnTally() for j in range(len(columns.layout.names)) if j not in known}
     if not tallies:
         return []
-    mark = columns.options.decimal or ("," if columns.shared_mark == "," else ".")
+    mark = columns.options.decimal or ("," if columns.shared_mark() == "," else ".")
     for block in columns.blocks():
         for j, tally in tallies.items():
             tally.add(block.lines, _numbers_among(block.columns[j], mark))

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from typing import Any
 
 from .blocks import Block
-from .decimal_mark import UNSURE, decimal_mark
+from .decimal_mark import UNSURE, agreed_mark, mark_shown
 from .formats import Format
 from .layout import FileLayout
 from .missing import Markers
@@ -41,7 +41,8 @@ class Columns:
     def formats(self, ways: Ways) -> dict[int, Format]:
         """A column that opens with plain numbers is taken at its word. Others are seen whole."""
         self._profile([j for j, way in ways.items() if way == "labels" or self._is_unknown(j, way)])
-        return {j: self._format(j, way) for j, way in ways.items()}
+        in_use = [j for j, way in ways.items() if not way]
+        return {j: self._format(j, way, in_use) for j, way in ways.items()}
 
     def read(self, ways: Ways) -> Iterator[tuple[Block, dict[int, list[Any]]]]:
         formats = self.formats(ways)
@@ -59,15 +60,20 @@ class Columns:
                 values[j] = formats[j].read(cells, self.markers)
             yield block, values
 
-    @cached_property
-    def shared_mark(self) -> str:
+    def shared_mark(self, in_use: Sequence[int] = ()) -> str:
         """What the columns' first rows say about the file's decimal mark."""
-        return decimal_mark(self._sample.columns, self.markers)
+        doubtful = [self._sample.columns[j] for j in in_use if self._marks[j] == UNSURE]
+        settled = [mark_shown(cells, self.markers, is_in_use=True) for cells in doubtful]
+        return agreed_mark({*self._marks, *settled})
+
+    @cached_property
+    def _marks(self) -> list[str]:
+        return [mark_shown(cells, self.markers, is_in_use=False) for cells in self._sample.columns]
 
     def _is_unknown(self, j: int, way: str) -> bool:
         return way != "text" and self._opening(j) is None
 
-    def _format(self, j: int, way: str) -> Format:
+    def _format(self, j: int, way: str, in_use: list[int]) -> Format:
         if way == "text":
             return Format("text")
         opening = self._opening(j)
@@ -77,7 +83,7 @@ class Columns:
         kind = profile.kind(labels=way == "labels", opens_with_numbers=opening is not None)
         if kind == "number":
             given = opening.decimal if opening else self.options.decimal
-            return profile.number_format(given, self._fallback_mark)
+            return profile.number_format(given, partial(self._fallback_mark, in_use=in_use))
         if kind == "date":
             return profile.date_format(self.options.dates, self.fallbacks.get("dates"))
         return Format(kind)
@@ -115,14 +121,15 @@ class Columns:
             mark = self._fallback_mark(pointed[0])
         return Format("number", decimal=".") if mark == "." else None
 
-    def _fallback_mark(self, ambiguous: str) -> str:
+    def _fallback_mark(self, ambiguous: str, in_use: Sequence[int] = ()) -> str:
         """The other columns decide, then the fitted file. Between commas, a point is decimal."""
-        if self.shared_mark not in ("", UNSURE):
-            return self.shared_mark
+        shared = self.shared_mark(in_use)
+        if shared not in ("", UNSURE):
+            return shared
         if self.fallbacks.get("decimal"):
             return str(self.fallbacks["decimal"])
         between_commas = self.layout.delimiter == "," and len(self.layout.names) > 1
-        return "." if between_commas and "." in ambiguous and self.shared_mark != UNSURE else ""
+        return "." if between_commas and "." in ambiguous and shared != UNSURE else ""
 
     @cached_property
     def _sample(self) -> Block:

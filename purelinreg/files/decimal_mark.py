@@ -7,20 +7,21 @@ import re
 from .missing import Markers
 from .numbers import parse_number
 
-_PAIR = re.compile(r"\d,\d")  # As likely to be two choices in a survey as a number.
+_PAIR = re.compile(r"(\d\d?),([1-9]\d?)")
+_MOST_CHOICES = 30
 UNSURE = "?"
 
 
-def decimal_mark(columns: list[list[str]], markers: Markers) -> str:
-    """The mark that these columns agree on; UNSURE if they leave a doubt; "" if they show none."""
-    shown = {_shown_by(cells, markers) for cells in columns}
+def agreed_mark(shown: set[str]) -> str:
+    """The mark that columns agree on; UNSURE if they leave a doubt; "" if they show none."""
     proved = shown & {".", ","}
     if len(proved) == 1:
         return proved.pop()
     return UNSURE if proved or UNSURE in shown else ""
 
 
-def _shown_by(cells: list[str], markers: Markers) -> str:
+def mark_shown(cells: list[str], markers: Markers, is_in_use: bool) -> str:
+    """By one column. Unless it is in use as numbers, "2,4" may be two choices in a survey."""
     present = [cell for cell in map(str.strip, cells) if not markers.among_numbers(cell)]
     numbers = [(cell, number) for cell in present if (number := parse_number(cell))]
     if 2 * len(numbers) <= len(present):
@@ -28,6 +29,12 @@ def _shown_by(cells: list[str], markers: Markers) -> str:
     commas = [cell for cell, number in numbers if "." not in number.values]
     if any("," not in number.values for _, number in numbers):
         return UNSURE if commas else "."
-    if 2 * len(commas) > len(numbers) and not all(map(_PAIR.fullmatch, commas)):
+    if 2 * len(commas) > len(numbers) and (is_in_use or not all(map(_may_be_list, commas))):
         return ","
     return UNSURE if commas else ""
+
+
+def _may_be_list(cell: str) -> bool:
+    """Two single digits, or two small numbers in rising order."""
+    pair = _PAIR.fullmatch(cell)
+    return pair is not None and (len(cell) == 3 or int(pair[1]) < int(pair[2]) <= _MOST_CHOICES)

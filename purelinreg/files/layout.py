@@ -50,6 +50,8 @@ def find_layout(file: TextFile, options: Options) -> FileLayout:
     if not rows:
         raise ValueError(f"{file.title} is empty: it needs a line of column names, and rows")
 
+    if delimiter == SPACES:
+        rows = _without_sentences(rows, options.header)
     if options.header is None:
         header = _find_header(rows, file.title)
     else:
@@ -101,6 +103,17 @@ def _split_by(lines: list[str], delimiter: str) -> list[list[str]]:
     return [cells for cells in rows if len(cells) > 1]
 
 
+def _without_sentences(rows: list[Row], header: int | None) -> list[Row]:
+    """Between spaces, a title has more cells than the data, and so has numpy's header, "# x y"."""
+    width = sorted(len(row.cells) for row in rows)[len(rows) // 2]
+    rows = [
+        Row(line, cells[1:] if cells[0] == "#" and len(cells) == width + 1 else cells)
+        for line, cells in rows
+    ]
+    first = next(i for i, row in enumerate(rows) if len(row.cells) == width)
+    return rows if header is not None or _is_data(rows[first]) else rows[first:]
+
+
 def _find_header(rows: list[Row], title: str) -> Row | None:
     """The fullest row of names above the data; None if the file opens with a row of numbers."""
     usual = sorted(map(_fullness, rows))[len(rows) // 2]
@@ -109,12 +122,16 @@ def _find_header(rows: list[Row], title: str) -> Row | None:
     if start is None:
         return full[0]
     names = [row for row in rows if row.line < start.line and not _is_data(row)]
+    taken = {0, *(row.line for row in rows)}
     if names:
         # Of two that are equally full, a gap above shows that the earlier one is a title.
-        taken = {0, *(row.line for row in rows)}
         return max(names, key=lambda row: (_fullness(row), row.line - 1 not in taken))
     if all(map(_is_value, rows[0].cells[: _width(rows[0])])):
         return None
+    for row, following in zip(full, full[1:]):  # Under settings, such as "Rate,100", and a gap.
+        opens_table = row.line - 1 not in taken and not _is_data(row)
+        if opens_table and _has_word_over_value(row, following, Markers()):
+            return row
     if _has_word_over_value(start, full[-1], Markers()):
         return start
     raise ValueError(

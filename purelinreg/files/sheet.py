@@ -20,6 +20,7 @@ from .options import Options, option
 from .profile import loosely
 from .tally import ColumnTally
 from .text import TextFile
+from .totals import labelled_lines
 
 
 def read_csv(
@@ -140,7 +141,9 @@ class Sheet(Source, Mapping[str, list[Any]]):
         for name, j in places.items():
             if j in tallies:
                 self._refuse_another_sign(name, formats[j].sign)
+        labelled = []
         for block, values in self._columns.read(ways):
+            labelled += labelled_lines(block)
             for j, column in values.items():
                 if has_gaps(column):
                     met = (cell for cell, value in zip(block.columns[j], column) if value is None)
@@ -149,7 +152,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
                 tally.add(block.lines, values[j])
             yield block.lines[:], {name: values[j] for name, j in places.items()}
         if self._options.last is None and self._fitted is None:
-            refuse_totals(self._columns, tallies, self.title)
+            refuse_totals(self._columns, tallies, labelled, self.title)
         if self._options.missing is None:
             refuse_codes(self._columns, tallies, set().union(*self._markers_met.values()))
 
@@ -170,7 +173,7 @@ class Sheet(Source, Mapping[str, list[Any]]):
     def conventions(self, names: list[str]) -> dict[str, Any]:
         formats = self._formats(names)
         marks = {form.decimal for form in formats.values()} - {""}
-        marks = marks or {self._columns.shared_mark} & {".", ","}
+        marks = marks or {self._columns.shared_mark()} & {".", ","}
         orders = {form.order for form in formats.values()} - {""}
         missing = self._options.missing
         return {

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..data.source import has_gaps
 
-EDGE = 3  # Numbers kept from each end of a column, which is where totals stand.
+EDGE = 6  # Numbers kept from each end of a column, which is where totals stand.
 MANY = 6  # Numbers other than zero are counted only until there are this many.
 
 

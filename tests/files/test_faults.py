@@ -41,8 +41,8 @@ def test_months_first_with_dots():
     "name, formula, message",
     [
         ("missing_code.csv", "ppm ~ year", "line 5, column 'ppm'.*--missing=-99.99.*missing=\\["),
-        ("unlabelled_totals.csv", "sales ~ staff", "line 9 holds the totals.*--last 8.*last="),
-        ("totals_on_top.csv", "sales ~ staff", "line 2 holds the totals"),
+        ("unlabelled_totals.csv", "sales ~ staff", "line 9 matches the totals.*--last 8.*last="),
+        ("totals_on_top.csv", "sales ~ staff", "line 2 matches the totals"),
         ("unused_column.csv", "y ~ secs", "line 2, column 'secs'.*--decimal.*decimal="),
         ("month_first_dots.csv", "y ~ day", "line 3, column 'day'.*--dates dmy or mdy.*dates="),
         ("year_first_dots.csv", "y ~ day", "line 2, column 'day'.*--dates dmy or ymd"),

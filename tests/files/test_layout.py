@@ -24,6 +24,9 @@ UNNAMED = {"V1": [1, 3], "V2": [2, 4]}
         ("g,y\na,NA\nb,\nc,1\n", {}, {"g": ["a", "b", "c"], "y": [None, None, 1]}),
         ('"x\n",y\n1,2\n3,4\n', {}, XY),
         ("x,2\n1,2\n3,4\n", {}, {"x": [1, 3], "2": [2, 4]}),
+        ("Rate,100\nGain,2\n\nx,y\n1,2\n3,4\n", {}, XY),
+        ("# made by logger v2\nx y\n1 2\n3 4\n", {}, XY),
+        ("# x y\n1 2\n3 4\n", {}, XY),
         ("1,2\n3,4\n", {}, UNNAMED),
         ("1,2,\n3,4,\n", {}, UNNAMED),
         ("1 2\n3 4\n", {}, UNNAMED),
@@ -67,7 +70,7 @@ def test_refused(read, text, options, message):
 
 def test_a_name_that_is_not_found_under_titles_points_to_the_option(read):
     with pytest.raises(ValueError, match="no column 'x'.*--header"):
-        read("Station,12\nLat,45.2\n\nx,y\n1,2\n3,4\n").find("x")
+        read("Station,12\nLat,45.2\nx,y\n1,2\n3,4\n").find("x")
 
 
 def test_a_long_cell_is_no_obstacle_and_the_limit_of_csv_is_put_back(read):

@@ -27,7 +27,7 @@ def test_conventions(read):
 
 
 def test_conventions_settle_what_the_file_leaves_open(new):
-    assert new("x;y\n1;2,25\n", "x\n2.000\n") == [2000]
+    assert new("x;y\n1;2,75\n", "x\n2.000\n") == [2000]
     assert new("x,y\n1.125,2\n", "x\n2.000\n") == [2]
     assert new("x\n01/31/2024\n", "x\n02/03/2024\n") == [datetime(2024, 2, 3)]
     assert new("x\n01/02/24\n", "x\n02/03/24\n", dates="dmy") == [datetime(2024, 3, 2)]

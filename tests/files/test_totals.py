@@ -32,13 +32,17 @@ def pairs(xs, ys):
         ([*SHOPS, ",14.6,2725"], 9),  # Beside a weighted average.
         ([*SHOPS, ",98,2724"], 9),  # The parts were rounded after they were added.
         ([*SHOPS[:3], ",36,1015"], 5),
+        ([*SHOPS, TOTAL, AVERAGE, "min,9,265", "max,20,545", "n,7,7"], 9),
+        ([*SHOPS, "Average,14,389", "SD,3.8,98.9"], 9),
+        (["a,2,3", "b,3,5", "c,1,2", "d,4,6", "Total:,10,16"], 6),
+        (["a,2.5,10", "b,3.1,8", "c,4.2,6", "d,5.5,3", "e,6,2", "TOTAL,3.52,29"], 7),
         ([*SHOPS[:3], ",36,1015", *SHOPS[3:], ",61,1710", TOTAL], 11),
         ([*SHOPS * 9000, ",873000,24525000"], 63002),
     ],
     ids=lambda value: str(value)[-30:],
 )
 def test_refused(read, rows, line):
-    with pytest.raises(ValueError, match=f"line {line} holds the totals or averages"):
+    with pytest.raises(ValueError, match=f"line {line} matches the totals or averages"):
         lm("y ~ x", read(table(*rows)))
 
 
@@ -49,7 +53,7 @@ def test_last_ends_the_data_and_overrides_the_check(read):
 
 def test_a_label_in_a_column_of_numbers_hides_nothing(read):
     rows = [f"{2000 + i}{row[1:]}" for i, row in enumerate(SHOPS)]
-    with pytest.raises(ValueError, match="line 9 holds the totals"):
+    with pytest.raises(ValueError, match="line 9 matches the totals"):
         read(table(*rows, TOTAL))["x"]
 
 
@@ -63,6 +67,8 @@ def test_a_label_in_a_column_of_numbers_hides_nothing(read):
         ([2**k for k in range(12)], [3 * 2**k for k in range(12)]),
         ([100 / 2**k for k in range(12)], [round(7 / 2**k, 3) for k in range(12)]),
         ([150, 250, 150, 250, 200], [1001, 3001, 2001, 4001, 2501]),  # A design's centre point.
+        ([25, 50, 75, 100, 250], [251, 498, 752, 1003, 2504]),  # A calibration.
+        ([10, 20, 30, 40, 100], [101, 199, 302, 398, 1000]),
         ([10, 20, 90, 40], [21, 41, 181, 81]),
         ([0, 0, 0, 1, 1], [0, 1, 0, 0, 1]),
     ],
@@ -72,6 +78,11 @@ def test_honest_rows(read, xs, ys):
         sheet = read(pairs(xs[::step], ys[::step]))
         assert next(sheet.chunks({"x": "", "y": ""}))[1] == {"x": xs[::step], "y": ys[::step]}
         assert sheet["y"] == ys[::step]
+
+
+@pytest.mark.parametrize("rows", [["Total,14,420"], ["Average,10,290", "Average,14,377"]])
+def test_a_label_alone_or_a_level_proves_nothing(read, rows):
+    assert len(read(table(*SHOPS, *rows))["x"]) == len(SHOPS) + len(rows)
 
 
 def test_false_alarms_are_rare_in_small_files(read):

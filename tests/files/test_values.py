@@ -108,11 +108,18 @@ def test_a_date_against_the_given_order(read):
 
 
 @pytest.mark.parametrize("delimiter", ",;\t")
-@pytest.mark.parametrize("other", [["1", "2,4", "3"], ["1,2", "2,4", "1,3"], ["1", "10,12", "3"]])
+@pytest.mark.parametrize(
+    "other", [["1", "2,4", "3"], ["1,2", "4,2"], ["1", "10,12", "3"], ["2,4", "10,12", "1,3"]]
+)
 def test_lists_in_another_column_prove_no_decimal_comma(read, delimiter, other):
     rows = [f'12.250{delimiter}"{cell}"\n' for cell in other]
     with pytest.raises(ValueError, match="ambiguous"):
         read(f"x{delimiter}picked\n" + "".join(rows))["x"]
+
+
+def test_a_column_in_the_model_is_no_list(read):
+    model = lm("y ~ x", read("x;y\n1.000;2,5\n2.000;3,5\n4.000;5,5\n"))
+    assert [model.intercept, *model.coef_] == [1.5, 0.001]
 
 
 def test_other_columns_settle_a_decimal_mark(read):
