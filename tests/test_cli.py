@@ -40,6 +40,23 @@ def run(capsys, tmp_path, monkeypatch):
     return run
 
 
+def test_without_a_formula_the_weights_are_neither_response_nor_predictor(run):
+    _, out, _ = run(str(FAULTS / "weighted.csv"), "--weights", "w", "--json")
+    expected = lm("area ~ conc", read_csv(FAULTS / "weighted.csv"), "w")
+    assert json.loads(out)["equation"] == str(expected)
+
+
+def test_a_failed_default_formula_is_named(run, tmp_path):
+    (tmp_path / "f.csv").write_text("x,g\n1,a\n2,b\n3,a\n")
+    assert "no formula was given, so this was 'g ~ .'" in run("f.csv")[2]
+
+
+def test_no_flag_is_silently_passed_over(run):
+    assert "leave out --inverse" in run(SALES, "quantity ~ price", "--source", "--inverse", "0")[2]
+    assert "not robust" in run(SALES, FORMULA, "--robust", "--anova")[1]
+    assert "Reading of log(quantity)" in run(SALES, "log(quantity) ~ price", "--inverse", "7")[1]
+
+
 def test_json_is_the_summary_with_the_extras(run, tmp_path):
     extras = [
         "--diagnose",

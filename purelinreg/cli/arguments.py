@@ -22,10 +22,13 @@ formulas:
 NEED_THE_FITTED_ROWS = ["formula", "logistic", "weights", "robust", "cluster", "diagnose"]
 NEED_THE_FITTED_ROWS += ["explain", "plot"]
 NEED_LEAST_SQUARES = ["diagnose", "explain", "anova", "robust", "cluster"]
+PRINT_TEXT = [*NEED_LEAST_SQUARES, "predict", "inverse"]
 
 
 class _OneLineParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        if message.endswith("expected one argument"):
+            message += "; join one that starts with - to its flag, as in --missing=-99"
         self.exit(2, f"purelinreg: {printable(message)[:300]} (see --help)\n")
 
 
@@ -42,6 +45,9 @@ def parsed_arguments(arguments: list[str] | None) -> argparse.Namespace:
     for name in NEED_LEAST_SQUARES if options.logistic else []:
         if getattr(options, name):
             parser.error(f"--{name} is for least squares: leave out --logistic")
+    for name in PRINT_TEXT if options.source and not options.json else []:
+        if getattr(options, name) is not None and getattr(options, name) is not False:
+            parser.error(f"--source prints only a function: leave out --{name}, or add --json")
     for name, ending in ("plot", ".svg"), ("save", ".json"):
         path = getattr(options, name)
         if path is not None and not path.lower().endswith(ending):

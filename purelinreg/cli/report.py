@@ -28,8 +28,9 @@ def report_text(results: dict[str, Any], level: float) -> str:
         parts.append("\n".join(aligned(rows)))
     if "inverse" in results:
         found = results["inverse"]
+        header = [f"Reading of {found['response']}", found["name"], *limits]
         cells = [_cell_text(found[key]) for key in ("y", "x", "low", "high")]
-        parts.append("\n".join(aligned([["Reading", found["name"], *limits], cells])))
+        parts.append("\n".join(aligned([header, cells])))
     return "\n\n".join(parts)
 
 

@@ -38,8 +38,7 @@ def worked_out(options: argparse.Namespace, cleanup: ExitStack) -> dict[str, Any
         model = _saved_model(options.file)
     else:
         sheet = open_sheet(options.file, reading, progress, cleanup)
-        formula = _last_on_the_rest(sheet) if options.formula is None else options.formula
-        model = (logit if options.logistic else lm)(formula, sheet, options.weights)
+        model = _fitted_model(sheet, options)
         reading = replace(reading, header=None, last=None)  # They describe the fitted file only.
 
     results = _results_of_fit(model, sheet, options)
@@ -70,14 +69,28 @@ def _saved_model(path: str) -> Any:
     return from_dict(saved)
 
 
-def _last_on_the_rest(sheet: Sheet) -> str:
-    names = list(sheet)
+def _fitted_model(sheet: Sheet, options: argparse.Namespace) -> Any:
+    fit = logit if options.logistic else lm
+    if options.formula is not None:
+        return fit(options.formula, sheet, options.weights)
+    formula = _last_on_the_rest(sheet, [options.weights, options.cluster])
+    try:
+        return fit(formula, sheet, options.weights)
+    except ValueError as error:
+        raise ValueError(f"{error} (no formula was given, so this was {shown(formula)})") from None
+
+
+def _last_on_the_rest(sheet: Sheet, set_aside: list[str | None]) -> str:
+    """set_aside holds options that may name a column, which then has another job."""
+    aside = [sheet.names[j] for text in set_aside if text for j in sheet.matches(text.strip("`"))]
+    names = [name for name in sheet if name not in aside]
     if len(names) < 2:
         raise ValueError(
             f"{sheet.title} has only the column {shown(''.join(names))}: "
             "give two or more, or a --delimiter, or a formula"
         )
-    return f"{Expression('column', text=names[-1]).label} ~ ."
+    response, *left_out = [Expression("column", text=name).label for name in [names[-1], *aside]]
+    return " - ".join([f"{response} ~ .", *left_out])
 
 
 def _results_of_fit(model: Any, sheet: Sheet | None, options: argparse.Namespace) -> dict[str, Any]:
@@ -89,6 +102,8 @@ def _results_of_fit(model: Any, sheet: Sheet | None, options: argparse.Namespace
             model, sheet, cluster=options.cluster, level=options.level
         )
         results["errors"] = "clustered" if options.cluster else "HC3"
+        if options.anova or options.predict or options.inverse is not None:
+            results["summary"].notes.append("The tests and limits below are not robust ones.")
     elif model.result().fits[0].inference:
         results["summary"] = summary(model, options.level)
     if sheet is not None:
@@ -125,7 +140,8 @@ def _inverse(model: Any, options: argparse.Namespace) -> dict[str, Any]:
     between = options.between and [_number_or_date(text) for text in options.between]
     x, low, high = inverse_predict(model, options.inverse, options.level, between=between)
     name = model.predictors()[0].name
-    return {"y": options.inverse, "name": name, "x": x, "low": low, "high": high}
+    reading = {"response": model.response_names()[0], "y": options.inverse}
+    return {**reading, "name": name, "x": x, "low": low, "high": high}
 
 
 def _number_or_date(text: str) -> Any:
