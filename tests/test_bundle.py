@@ -3,6 +3,7 @@
 import builtins
 import dis
 import json
+import math
 import random
 import struct
 import subprocess
@@ -140,6 +141,14 @@ def test_short_floats_keep_the_origin_of_a_saved_trend(board, rows):
     on_board = board.from_dict(json.loads(json.dumps(model.to_dict())))
     assert on_board.predict(times) == near(model.predict(times), 5e-7)
     assert on_board.predict(times) != model.predict(times)  # Or the floats were not short.
+
+
+def test_a_saved_power_law_does_not_depend_on_the_boards_logarithms(board):
+    times = [1_700_000_037 + 60 * k for k in range(40)]
+    model = p.PowerRegression().fit(times, [20 + k / 25 for k in range(40)])
+    board.log = lambda x: struct.unpack("f", struct.pack("f", math.log(x)))[0]
+    on_board = board.from_dict(json.loads(json.dumps(model.to_dict())))
+    assert on_board.predict(times) == near(model.predict(times), 1e-5)
 
 
 def test_short_floats_carry_more_rounding(board):

@@ -42,7 +42,8 @@ elif not TYPE_CHECKING:
     fsum = sum
 
     def dist(u: Any, v: Any) -> float:
-        return sqrt(sum((a - b) ** 2 for a, b in zip(u, v)))
+        largest = max(abs(a - b) for a, b in zip(u, v)) or 1  # Or squares could overflow.
+        return largest * sqrt(sum(((a - b) / largest) ** 2 for a, b in zip(u, v)))
 
     def gcd(a: int, b: int) -> int:
         while b:

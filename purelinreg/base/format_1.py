@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ..data.cells import logarithms
 from .saved_format import decode, encode
 
 TYPE_CHECKING = False
@@ -21,7 +22,8 @@ def migrated_state(model: str, params: Saved, old: Saved) -> Saved:
     if model == "PolynomialRegression":
         state["form"] = encode(len(state["fits"][0]["slopes"]))
     elif model in ("PowerRegression", "ExponentialRegression"):
-        state["form"] = old.get("anchor")
+        anchor = decode(old.get("anchor"))
+        state["form"] = encode([anchor, *logarithms([anchor], "X")]) if anchor else None
     elif model == "FormulaRegression":
         state["design"] = {"format 1": old["design"]}
         state["reading"] = {"dropped": old["dropped"], "notes": None, "conventions": None}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..arithmetic.compat import MICROPYTHON, fsum
+from ..arithmetic.compat import MICROPYTHON, SMALLEST, fsum
 from .cells import as_numbers, logarithms, shown
 from .containers import as_list, check_rows, check_same_order
 from .rounding import rounding_of
@@ -39,7 +39,9 @@ class Tally:
 
 def tally_of(weights: Vector) -> Tally:
     counted = list(filter(None, weights))
-    log_weights = int(fsum(logarithms(counted, "sample_weight")) * LOG_UNIT)
+    log_weights = 0
+    if not SMALLEST:
+        log_weights = int(fsum(logarithms(counted, "sample_weight")) * LOG_UNIT)
     return Tally(len(counted), len(counted) - counted.count(1), log_weights)
 
 

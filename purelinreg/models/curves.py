@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from ..base.interface import Powers
     from ..data.data import Data
     from ..data.expression import Expression
-    from ..matrix import Matrix, Number, Vector
+    from ..matrix import Matrix, Vector
 
 MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with its fifth power.
 
@@ -188,29 +188,32 @@ class PowerRegression(ExponentialRegression):
         x = Expression("column", text=self.result().x.names("x")[0])
         logarithm = Expression("log", (x,))
         if self._form:
-            anchor = exact_number(self._form)
+            anchor, base = map(exact_number, self._form)
             share = Expression("/", (Expression("()", (Expression("-", (x, anchor)),)), anchor))
-            base = exact_number(logarithms([self._form], "X")[0])
             logarithm = Expression("+", (base, Expression("log1p", (share,))))
         return {self.column_names()[0]: logarithm}
 
-    def _form_for(self, raw: Data) -> Number:
-        """An anchor amid the data if x is as narrow as timestamps are, and else 0."""
-        x = raw.columns[0]
-        return x[0] if x and Ratio(max(x)) * 1000 < Ratio(min(x)) * 1001 else 0
+    def _form_for(self, raw: Data) -> Vector | None:
+        """An anchor amid the data, if x is as narrow as timestamps are, and its logarithm.
 
-    def _columns(self, x: Vector, anchor: Number) -> list[Any]:
+        That is kept, since a machine with shorter floats would work out another.
+        """
+        x = raw.columns[0]
+        is_narrow = x and Ratio(max(x)) * 1000 < Ratio(min(x)) * 1001
+        return [x[0], logarithms(x[:1], "X")[0]] if is_narrow else None
+
+    def _columns(self, x: Vector, form: Vector | None) -> list[Any]:
         """Such logarithms are too alike for floats, so add log(x / anchor) to log(anchor)."""
         logs: Vector = logarithms(x, "X")
-        if anchor:
-            base = Ratio(logarithms([anchor], "X")[0])
+        if form:
+            anchor, base = form[0], Ratio(form[1])
             for row, value in enumerate(x):
                 share = (Ratio(value) - anchor) / anchor
                 if abs(share) < 0.5:
                     logs[row] = base + _log_of_one_plus(float(share))
         return [logs]
 
-    def _names(self, x: str, anchor: Number) -> list[str]:
+    def _names(self, x: str, form: Vector | None) -> list[str]:
         return [f"log({x})"]
 
 

@@ -75,10 +75,26 @@ def by_function(n, folder):
         for kind in p.PolynomialRegression(3), p.ExponentialRegression(), p.PowerRegression():
             yield f"{kind!r}{suffix}", kind.fit, x, positive, w
         yield f"LogisticRegression{suffix}", p.LogisticRegression(0.1).fit, X, labels, w
+        yield f"HuberRegression{suffix}", p.HuberRegression().fit, X, y, w
+        yield f"cross_validate{suffix}", partial(p.cross_validate, sample_weight=w), model, X, y
         yield f"lm{suffix}", p.lm, "y ~ a + b + g", table, w
         yield f"diagnose{suffix}", p.diagnose, p.LinearRegression().fit(X, y, w), X, y, w
         yield f"score{suffix}", model.score, X, y, w
     yield "summary", p.summary, model
+    yield "anova", p.anova, model
+    yield "robust_summary", p.robust_summary, model, X, y
+    yield "residuals", p.residuals, model, X, y
+    yield "equation", str, model
+    yield "to_source", p.to_source, model
+    yield (
+        "inverse_predict",
+        p.inverse_predict,
+        p.LinearRegression().fit(y, y[:-1] + [middle]),
+        middle,
+    )
+    yield "lm with arithmetic", p.lm, "y ~ I(a / 2 + b) + log(c^2 + 1)", table
+    yield "lm predict", p.lm("y ~ a + b + g", table).predict, table
+    yield "logit", p.logit, "y ~ a + g", {**table, "y": labels}
     yield "predict_interval", p.predict_interval, model, X
     yield "cubic predict", p.PolynomialRegression(3).fit(x, y).predict, x
     yield "predict_proba", p.LogisticRegression(0.1).fit(X, labels).predict_proba, X
@@ -104,6 +120,8 @@ def by_function(n, folder):
         yield name, getattr(metrics, name), *given.get(name, (y, positive))
     yield "read_csv, every column", lambda: dict(p.read_csv(path))
     yield "command line", cli.main, [str(path), "y ~ a + b + g"]
+    for flags in ["--anova"], ["--robust"], ["--diagnose"], ["--predict", str(path)]:
+        yield f"command line {flags[0]}", cli.main, [str(path), "y ~ a + b + g", *flags]
 
 
 def main():

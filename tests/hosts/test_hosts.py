@@ -139,6 +139,13 @@ def test_micropython_gives_the_same_bits(micropython, tmp_path, bits):
     assert micropython(shutil.copy(BITS, tmp_path), "linreg") == bits
 
 
+def test_micropython_scores_values_whose_squares_are_out_of_range(micropython):
+    code = "import linreg\nfor k in 1e200, 1e-200:\n"
+    code += " x, y = [1, 2, 3, 4, 5], [k, 3*k, 2*k, 5*k, 4*k]\n"
+    code += " print(round(100 * linreg.LinearRegression().fit(x, y).score(x, y)))"
+    assert micropython("-c", code).split() == ["64", "64"]
+
+
 def test_models_travel_to_and_from_micropython(micropython, tmp_path):
     x, y = list(range(10**9, 10**9 + 9)), [1, 3, 2, 5, 4, 6, 9, 7, 8]
     model = PolynomialRegression(2).fit(x, y)
