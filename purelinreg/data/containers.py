@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..arithmetic.compat import MICROPYTHON
+from ..arithmetic.compat import MICROPYTHON, SHORTCUTS
 from .cells import shown, unwrap
 
 TYPE_CHECKING = False
@@ -38,6 +38,8 @@ def as_table(X: Any, name: str) -> Any:
     """X as something with named columns, or else as a list of values or of rows."""
     if type(X) is list and X and type(X[0]) in (list, float, int):
         return X
+    if SHORTCUTS and type(X) is list and set(map(type, X)) == {dict}:
+        return _records_as_columns(X, name)
     if not MICROPYTHON:
         X = materialised(X, name)
         if hasattr(X, "columns") or isinstance(X, dict):

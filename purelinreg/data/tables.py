@@ -68,7 +68,7 @@ def read_columns(X: Any, name: str, like: Layout | None = None) -> tuple[Matrix,
 
 def split_columns(X: Any, name: str, like: Layout | None = None) -> tuple[Matrix, Layout]:
     """The columns of X, with their cells unchecked."""
-    if type(X) is list and X and type(X[0]) in (float, int):
+    if type(X) is list and X and type(X[0]) in (float, int, bool, str):
         return [X], FLAT_LIST
     array = type(X) is not list and is_array(X)
     if not MICROPYTHON and array:

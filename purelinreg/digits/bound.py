@@ -1,14 +1,13 @@
 """The count of lost digits: a bound on how far a solution in floats is from the exact one.
 
-Each sum is off by at most precision times the lengths of its two columns. To first order that
-moves b by inverse·(error in xy - error in xx·b), which gives every bound below.
+Each sum u·v is off by at most precision·(|u|·|v| + |u·v|) / 2. To first order that moves b by
+inverse·(error in xy - error in xx·b), which gives every bound below.
 """
 
 from __future__ import annotations
 
 from math import sqrt
 
-from ..arithmetic.compat import SHORTCUTS
 from ..matrix import dot
 from .dependence import nearest_dependence
 from .solution import intercept_at_zero, size_of_terms
@@ -33,10 +32,9 @@ def is_accurate_enough(sums: Sums, solutions: list[Solution], data: Dataset) -> 
 
 def _keeps_promise(sums: Sums, solution: Solution) -> bool:
     most_growth = PROMISE / sums.digits.precision  # Of the error in the sums.
-    size = size_of_terms(sums, solution.y, solution.b)
-    limit = most_growth * solution.rss  # A good fit cancels most of y's sum of squares.
-    if not size * size < limit and not (SHORTCUTS and _sharper_bound(sums, solution, size) < limit):
-        return False
+    *errors, y_error = _errors_in_equations(sums, solution)
+    if not y_error + dot(map(abs, solution.b), errors) < most_growth * solution.rss:
+        return False  # A good fit cancels most of y's sum of squares.
     sigma = sqrt(solution.rss / sums.tally.n)
 
     def holds_for(b: float, inverse_row: Vector, variance: float, more_error: float) -> bool:
@@ -44,7 +42,7 @@ def _keeps_promise(sums: Sums, solution: Solution) -> bool:
         amplification = dot(map(abs, inverse_row), sums.lengths)
         if not amplification * amplification <= most_growth * variance:
             return False  # Its standard error is in doubt.
-        growth = size * amplification + more_error
+        growth = dot(map(abs, inverse_row), errors) + more_error
         return bool(growth <= most_growth * max(abs(b), sigma * sqrt(variance)))
 
     for j in range(sums.first_slope, len(solution.b)):
@@ -59,8 +57,9 @@ def _keeps_promise(sums: Sums, solution: Solution) -> bool:
     return holds_for(intercept_at_zero(sums, solution), row, dot(row, zero), shifting_error)
 
 
-def _sharper_bound(sums: Sums, solution: Solution, size: float) -> float:
-    """Half of each sum's error goes with the sum itself, which for unrelated columns is small."""
-    b, y = list(map(abs, solution.b)), solution.y
-    among_x = dot(b, [dot(map(abs, row), b) for row in sums.xx])
-    return float(size * size + y.yy + 2 * dot(b, map(abs, y.xy)) + among_x) / 2
+def _errors_in_equations(sums: Sums, solution: Solution) -> Vector:
+    """For each column u of X, and then for y, the error in u·(y - X·b), in units of precision."""
+    y, b = solution.y, list(map(abs, solution.b))
+    size = size_of_terms(sums, y, b)
+    equations = zip([*sums.lengths, y.length], [*sums.xx, y.xy], [*y.xy, y.yy])
+    return [(length * size + dot(map(abs, ux), b) + abs(uy)) / 2 for length, ux, uy in equations]

@@ -6,9 +6,10 @@ the rows. The law of cosines turns it into a product: 2·u·v = |u|² + |v|² - 
 
 from __future__ import annotations
 
+import sys
 from math import dist, hypot, sqrt
 
-from ..arithmetic.compat import BLOCK, SHORTCUTS, holds_objects
+from ..arithmetic.compat import BLOCK, CPYTHON, SHORTCUTS, holds_objects
 from ..data.cells import fits_in_floats
 from ..data.data import Tally
 from ..matrix import dot
@@ -24,8 +25,9 @@ if TYPE_CHECKING:
     Block = tuple[float, ...]
 
 # Each u·v is taken to be off by half of this times |u|·|v| + |u·v|, which is at most twice |u|·|v|.
-# It is set so that the worst fit that tests/benchmarks/edge.py finds uses a third of the promise.
-FLOAT_PRECISION = 3e-15
+# It is set so that the worst fit that tests/benchmarks/edge.py finds uses under a third of the
+# promise. CPython 3.10 made dist more accurate.
+FLOAT_PRECISION = 2e-15 if CPYTHON and sys.version_info >= (3, 10) else 3e-15
 FLOAT_SPARE_DIGITS = 10
 FEW_VALUES = 250  # Up to this many, exact sums cost little more than floats.
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.

@@ -94,7 +94,7 @@ def by_function(n, folder):
     )
     yield "lm with arithmetic", p.lm, "y ~ I(a / 2 + b) + log(c^2 + 1)", table
     yield "lm predict", p.lm("y ~ a + b + g", table).predict, table
-    yield "logit", p.logit, "y ~ a + g", {**table, "y": labels}
+    yield "logit", p.logit, "y ~ a", {**table, "y": labels}
     yield "predict_interval", p.predict_interval, model, X
     yield "cubic predict", p.PolynomialRegression(3).fit(x, y).predict, x
     yield "predict_proba", p.LogisticRegression(0.1).fit(X, labels).predict_proba, X
