@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from math import exp, log
 
+from ..arithmetic.compat import SMALLEST
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..matrix import Number, Vector
@@ -36,9 +38,9 @@ class Family:
 
     def inverse_link(self, values: Vector) -> Vector:
         """Values of the linear equation, taken to the scale of y."""
-        if self.link == "log":
+        if not SMALLEST and self.link == "log":
             return list(map(_exp_or_infinity, values))
-        if self.link == "logit":
+        if not SMALLEST and self.link == "logit":
             return [1 / (1 + exp(-value)) if value > -40 else exp(value) for value in values]
         return values
 

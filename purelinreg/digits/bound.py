@@ -32,7 +32,7 @@ def is_accurate_enough(sums: Sums, solutions: list[Solution], data: Dataset) -> 
 
 def _keeps_promise(sums: Sums, solution: Solution) -> bool:
     most_growth = PROMISE / sums.digits.precision  # Of the error in the sums.
-    *errors, y_error = _errors_in_equations(sums, solution)
+    *errors, y_error = _equation_errors(sums, solution)
     if not y_error + dot(map(abs, solution.b), errors) < most_growth * solution.rss:
         return False  # A good fit cancels most of y's sum of squares.
     sigma = sqrt(solution.rss / sums.tally.n)
@@ -57,7 +57,7 @@ def _keeps_promise(sums: Sums, solution: Solution) -> bool:
     return holds_for(intercept_at_zero(sums, solution), row, dot(row, zero), shifting_error)
 
 
-def _errors_in_equations(sums: Sums, solution: Solution) -> Vector:
+def _equation_errors(sums: Sums, solution: Solution) -> Vector:
     """For each column u of X, and then for y, the error in u·(y - X·b), in units of precision."""
     y, b = solution.y, list(map(abs, solution.b))
     size = size_of_terms(sums, y, b)

@@ -40,10 +40,17 @@ def float_sums(data: Dataset) -> Sums | None:
     rows = data.known_rows()
     if rows is not None and rows * (len(data.x.labels) + len(data.y.labels)) <= FEW_VALUES:
         return None
+    if SHORTCUTS and rows and not data.penalised and _is_too_wide(rows, len(data.x.labels)):
+        return None
     try:
         return _float_sums(data)
     except OverflowError:  # An int beyond the range of floats.
         return None
+
+
+def _is_too_wide(rows: int, width: int) -> bool:
+    """So many standard errors are seldom safe in floats, and a failed try would double the time."""
+    return width > 150 and rows < 8 * width
 
 
 def _float_sums(data: Dataset) -> Sums | None:

@@ -173,7 +173,7 @@ def limit():
     noise = [rng.gauss(0, 1) for _ in y]
     dependent = [row[:-1] + [row[0] + row[1]] for row in X]
     for work, given in (
-        ("floats", (X, noise)),
+        ("default", (X, noise)),
         ("exact", (X, y, True)),
         ("dependent", (dependent, y)),
     ):
