@@ -23,7 +23,7 @@ def migrated_state(model: str, params: Saved, old: Saved) -> Saved:
         state["form"] = encode(len(state["fits"][0]["slopes"]))
     elif model in ("PowerRegression", "ExponentialRegression"):
         anchor = decode(old.get("anchor"))
-        state["form"] = encode([anchor, *logarithms([anchor], "X")]) if anchor else None
+        state["form"] = encode([anchor] + logarithms([anchor], "X")) if anchor else None
     elif model == "FormulaRegression":
         state["design"] = {"format 1": old["design"]}
         state["reading"] = {"dropped": old["dropped"], "notes": None, "conventions": None}
