@@ -128,11 +128,12 @@ def _find_header(rows: list[Row], title: str) -> Row | None:
         return max(names, key=lambda row: (_fullness(row), row.line - 1 not in taken))
     if all(map(_is_value, rows[0].cells[: _width(rows[0])])):
         return None
-    for row, following in zip(full, full[1:]):  # Under settings, such as "Rate,100", and a gap.
-        opens_table = row.line - 1 not in taken and not _is_data(row)
-        if opens_table and _has_word_over_value(row, following, Markers()):
-            return row
     if _has_word_over_value(start, full[-1], Markers()):
+        # Names after a gap show that this was a setting, such as "Rate,100".
+        for row, following in zip(full, full[1:]):
+            opens_table = row.line - 1 not in taken and not _is_data(row)
+            if opens_table and _has_word_over_value(row, following, Markers()):
+                return row
         return start
     raise ValueError(
         f"{title} line {start.line} could be names or data: give the line of the names as "

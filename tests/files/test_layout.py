@@ -1,7 +1,6 @@
 """The delimiter, the header, rows of units, and the limits."""
 
 import csv
-import tracemalloc
 
 import pytest
 
@@ -51,6 +50,7 @@ def test_where_the_table_is(read, text, options, expected):
     "text, options, message",
     [
         ("a,1,2\nb,3,4\n", {}, "line 1 could be names or data.*--header.*header="),
+        ("name,2019\na,1\nb,3\n\nc,x\nd,4\ne,7\n", {}, "line 1 could be names or data"),
         (",0,1\n0,5,6\n1,7,8\n", {}, "line 1 could be names or data"),
         ("1,NA\n2,3\n4,5\n", {}, "line 1 could be names or data"),
         ("x y z\n1 2 3\n4 6\n", {}, "line 3 has 2 cells"),
@@ -80,7 +80,9 @@ def test_a_long_cell_is_no_obstacle_and_the_limit_of_csv_is_put_back(read):
     assert csv.field_size_limit() == before
 
 
+@pytest.mark.hosts
 def test_too_long_a_line_is_refused_without_being_held(write):
+    tracemalloc = pytest.importorskip("tracemalloc")  # PyPy has none.
     path = write("x,y\n1,2\n" + "," * (10 * MAX_LINE))
     tracemalloc.start()
     try:
