@@ -43,7 +43,7 @@ def test_imports_are_standard_or_run_down_the_layers(module):
             assert layer in ("cli", "bundle")
         elif name.startswith("purelinreg."):
             assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), name
-        elif name != "typing_extensions":  # Only type checkers read that import.
+        elif name not in ("builtins", "typing_extensions"):  # Only type checkers read the latter.
             origin = find_spec(name).origin or "built-in"
             library = sysconfig.get_path("stdlib")
             assert origin in ("built-in", "frozen") or origin.startswith(library), name
@@ -65,7 +65,8 @@ def test_statistics_and_display_use_no_private_name_of_another_object(module):
 
 
 def test_import_loads_only_what_a_plain_fit_needs():
-    code = "import sys, purelinreg; print(*sys.modules)"
+    code = "import sys, decimal; before = set(sys.modules)\n"  # PyPy's decimal imports re.
+    code += "import purelinreg; print(*set(sys.modules) - before)"
     loaded = subprocess.check_output(
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
