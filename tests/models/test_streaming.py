@@ -166,6 +166,8 @@ def interrupted_after(steps, change):
 
     def tracer(frame, event, argument):
         nonlocal steps
+        if not frame.f_globals.get("__name__", "").startswith("purelinreg"):
+            return None  # Such as a callback of the garbage collector, which would swallow it.
         steps -= event == "line"
         if steps == 0:
             raise KeyboardInterrupt
