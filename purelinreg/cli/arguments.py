@@ -22,7 +22,7 @@ formulas:
 NEED_THE_FITTED_ROWS = ["formula", "logistic", "weights", "robust", "cluster", "diagnose"]
 NEED_THE_FITTED_ROWS += ["explain", "plot"]
 NEED_LEAST_SQUARES = ["diagnose", "explain", "anova", "robust", "cluster"]
-PRINT_TEXT = [*NEED_LEAST_SQUARES, "predict", "inverse"]
+HIDDEN_BY_SOURCE = [*NEED_LEAST_SQUARES, "predict", "inverse"]
 
 
 class _OneLineParser(argparse.ArgumentParser):
@@ -45,7 +45,7 @@ def parsed_arguments(arguments: list[str] | None) -> argparse.Namespace:
     for name in NEED_LEAST_SQUARES if options.logistic else []:
         if getattr(options, name):
             parser.error(f"--{name} is for least squares: leave out --logistic")
-    for name in PRINT_TEXT if options.source and not options.json else []:
+    for name in HIDDEN_BY_SOURCE if options.source and not options.json else []:
         if getattr(options, name) is not None and getattr(options, name) is not False:
             parser.error(f"--source prints only a function: leave out --{name}, or add --json")
     for name, ending in ("plot", ".svg"), ("save", ".json"):

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from .blocks import Block
-from .decimal_mark import UNSURE, agreed_mark, mark_shown
+from .decimal_mark import COMMA_OR_LIST, UNSURE, agreed_mark, mark_shown
 from .formats import Format
 from .layout import FileLayout
 from .missing import Markers
@@ -62,13 +62,14 @@ class Columns:
 
     def shared_mark(self, in_use: Sequence[int] = ()) -> str:
         """What the columns' first rows say about the file's decimal mark."""
-        doubtful = [self._sample.columns[j] for j in in_use if self._marks[j] == UNSURE]
-        settled = [mark_shown(cells, self.markers, is_in_use=True) for cells in doubtful]
-        return agreed_mark({*self._marks, *settled})
+        shown = set(self._marks)
+        if any(self._marks[j] == COMMA_OR_LIST for j in in_use):  # One that is fitted is no list.
+            shown.add(",")
+        return agreed_mark(shown)
 
     @cached_property
     def _marks(self) -> list[str]:
-        return [mark_shown(cells, self.markers, is_in_use=False) for cells in self._sample.columns]
+        return [mark_shown(cells, self.markers) for cells in self._sample.columns]
 
     def _is_unknown(self, j: int, way: str) -> bool:
         return way != "text" and self._opening(j) is None

@@ -10,6 +10,7 @@ from .numbers import parse_number
 _PAIR = re.compile(r"(\d\d?),([1-9]\d?)")
 _MOST_CHOICES = 30
 UNSURE = "?"
+COMMA_OR_LIST = ",?"  # As "2,4", which may be two choices in a survey.
 
 
 def agreed_mark(shown: set[str]) -> str:
@@ -17,11 +18,11 @@ def agreed_mark(shown: set[str]) -> str:
     proved = shown & {".", ","}
     if len(proved) == 1:
         return proved.pop()
-    return UNSURE if proved or UNSURE in shown else ""
+    return UNSURE if any(shown) else ""
 
 
-def mark_shown(cells: list[str], markers: Markers, is_in_use: bool) -> str:
-    """By one column. Unless it is in use as numbers, "2,4" may be two choices in a survey."""
+def mark_shown(cells: list[str], markers: Markers) -> str:
+    """By one column: ".", ",", COMMA_OR_LIST, UNSURE, or "" for none."""
     present = [cell for cell in map(str.strip, cells) if not markers.among_numbers(cell)]
     numbers = [(cell, number) for cell in present if (number := parse_number(cell))]
     if 2 * len(numbers) <= len(present):
@@ -29,8 +30,8 @@ def mark_shown(cells: list[str], markers: Markers, is_in_use: bool) -> str:
     commas = [cell for cell, number in numbers if "." not in number.values]
     if any("," not in number.values for _, number in numbers):
         return UNSURE if commas else "."
-    if 2 * len(commas) > len(numbers) and (is_in_use or not all(map(_may_be_list, commas))):
-        return ","
+    if 2 * len(commas) > len(numbers):
+        return COMMA_OR_LIST if all(map(_may_be_list, commas)) else ","
     return UNSURE if commas else ""
 
 

@@ -36,10 +36,8 @@ class Covariance:
         if self.scale is None:
             return [[nan] * self.size for _ in range(self.size)]
         with self.inference.working_digits() as number:
-            scale, block = (
-                converted(self.scale, number),
-                self._block(list(range(self.size)), number),
-            )
+            scale = converted(self.scale, number)
+            block = self._block(list(range(self.size)), number)
             # What is below this share of its two variances is all that guard digits leave of zero.
             floors = [row[j] / number(10**20) for j, row in enumerate(block)]
             return [

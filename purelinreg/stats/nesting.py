@@ -72,9 +72,8 @@ def _lost_terms(
         labels = [label for j in term.columns for label in powers[j]]
         if whole_factors and all(label in definitions for label in labels):
             used = {name for label in labels for name in definitions[label].column_names()}
-            if (
-                len(used) == 1 and used <= whole_factors
-            ):  # Any function of a column is in its factor.
+            # Any function of a column is in its factor.
+            if len(used) == 1 and used <= whole_factors:
                 return True
         is_plain = len(term.columns) == 1 and bool(ours) and not by_name
         return is_plain and any(_are_same(ours[term.columns[0]], column) for column in theirs)
