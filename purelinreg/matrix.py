@@ -1,161 +1,179 @@
-"""Lesson 1: matrices as lists of rows, and Gaussian elimination.
+"""Lesson 1: matrices as lists of rows, and Gaussian elimination."""
 
-Entries may be floats, Fractions or Decimals, and answers come in the same type; ints divide into
-floats. This file needs no other, so it can be copied alone.
-"""
+# Entries may be floats, Fractions or Decimals, and answers come in the same type; ints divide into
+# floats. This file needs no other, and it runs as it stands on MicroPython.
 
-from __future__ import annotations
-
-from math import isfinite, sqrt
-from operator import mul
-
-TYPE_CHECKING = False  # The block below never runs: it only names the types for the annotations.
+TYPE_CHECKING = False  # Blocks under this name never run. They are notes for type checkers.
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Iterable, Sequence
+    from decimal import Decimal
+    from fractions import Fraction
+    from typing import Any, TypeVar, overload
 
-    Number = Any
-    Vector = list[Number]
-    Matrix = list[Vector]
+    N = TypeVar("N", int, float, Fraction, Decimal)  # A number.
+    R = TypeVar("R", float, Fraction, Decimal)  # A number that stays in its type when divided.
+    Matrix = Sequence[Sequence[N]]
+    Rows = list[list[N]]
+
+try:
+    from operator import mul
+except ImportError:  # MicroPython has no such module.
+    mul = lambda a, b: a * b  # noqa: E731
 
 
 class SingularMatrixError(ValueError):
-    """The equations have no single solution."""
+    """The equations have no single solution. columns lists the columns to blame, if known."""
+
+    columns: "list[int]" = []
 
 
-def dot(u: Any, v: Any) -> Number:
+def dot(u: "Iterable[N]", v: "Iterable[N]") -> "N":
     """u[0]·v[0] + u[1]·v[1] + ..."""
-    return sum(map(mul, u, v))
+    return sum(map(mul, u, v))  # type: ignore[no-any-return]
 
 
-def transpose(A: Matrix) -> Matrix:
-    """Rows become columns.
-
-    >>> transpose([[1, 2, 3], [4, 5, 6]])
-    [[1, 4], [2, 5], [3, 6]]
-    """
-    A = checked(A, "A")  # A list of rows of numbers, or an error that says what is wrong.
-    return [list(column) for column in zip(*A)]
+def transpose(A: "Matrix[N]") -> "Rows[N]":
+    """Rows become columns."""
+    return list(map(list, zip(*checked(A, "A"))))
 
 
-def matmul(A: Matrix, B: Matrix) -> Matrix:
-    """Each row of A times each column of B.
-
-    >>> matmul([[1, 2], [3, 4]], [[0, 1], [1, 0]])
-    [[2, 1], [4, 3]]
-    """
+def matmul(A: "Matrix[N]", B: "Matrix[N]") -> "Rows[N]":
+    """Each row of A times each column of B."""
     A, B = checked(A, "A"), checked(B, "B")
     if len(A[0]) != len(B):
-        raise ValueError(f"A has {len(A[0])} columns, so B needs as many rows, not {len(B)}")
-    columns = list(zip(*B))
+        raise ValueError(f"A has {len(A[0])} columns: give B as many rows")
+    columns = transpose(B)
     return [[dot(row, column) for column in columns] for row in A]
 
 
-def matvec(A: Matrix, v: Vector) -> Vector:
-    """Each row of A times the vector v.
-
-    >>> matvec([[1, 2], [3, 4]], [10, 1])
-    [12, 34]
-    """
-    column = checked([[value] for value in v], "v")
-    return [row[0] for row in matmul(A, column)]
+def matvec(A: "Matrix[N]", v: "Iterable[N]") -> "list[N]":
+    """Each row of A times the vector v."""
+    return transpose(matmul(A, checked(v, "v", flat=True)))[0]
 
 
-def identity(n: int) -> Matrix:
-    """Ones on the diagonal, zeros elsewhere.
-
-    >>> identity(2)
-    [[1, 0], [0, 1]]
-    """
+def identity(n: int) -> "Rows[int]":
+    """Ones on the diagonal, zeros elsewhere."""
     if n < 1:
-        raise ValueError(f"n is {n}: a matrix needs at least one row")
+        raise ValueError(f"n is {n}: use 1 or more")
     return [[0] * i + [1] + [0] * (n - 1 - i) for i in range(n)]
 
 
-def eliminate(rows: Matrix, choose_pivot: Any) -> int:
-    """Make the equations [A | b] upper triangular, in place, and count the swaps of rows.
+if TYPE_CHECKING:
 
-    choose_pivot(rows, k) gives the row to clear column k with. The simplest choice is row k:
-
-    >>> rows = [[2, 1, 7], [4, 6, 18]]
-    >>> eliminate(rows, lambda rows, k: k), rows
-    (0, [[2, 1, 7], [0.0, 4.0, 4.0]])
-    """
-    swaps = 0
-    for k in range(len(rows)):
-        chosen = choose_pivot(rows, k)
-        if chosen != k:
-            rows[k], rows[chosen] = rows[chosen], rows[k]
-            swaps += 1
-        for row in rows[k + 1 :]:
-            if row[k]:  # Take away the multiple of row k that leaves zero in column k.
-                factor = row[k] / rows[k][k]
-                row[k:] = [a - factor * b for a, b in zip(row[k:], rows[k][k:])]
-    return swaps
+    @overload
+    def solve(A: "Matrix[R]", b: "Sequence[R]") -> "list[R]": ...
+    @overload
+    def solve(A: "Matrix[R]", b: "Matrix[R]") -> "Rows[R]": ...
 
 
-def back_substitute(triangle: Matrix, b_column: int) -> Vector:
-    """Solve the last row first. Each row above it then has only one new unknown.
-
-    >>> back_substitute([[2, 1, 7], [0, 4, 4]], b_column=2)  # 2x + y = 7 and 4y = 4
-    [3.0, 1.0]
-    """
-    n = len(triangle)
-    found: Vector = []  # The unknowns after k.
-    for k in reversed(range(n)):
-        row = triangle[k]
-        known_part = dot(row[k + 1 : n], found)
-        found.insert(0, (row[b_column] - known_part) / row[k])
-    return found
-
-
-def solve(A: Matrix, b: Any) -> Any:
+def solve(A: "Matrix[R]", b: "Any") -> "Any":
     """The x for which A·x = b. If b is a matrix, each of its columns gives a column of x.
 
-    >>> solve([[2, 0], [0, 4]], [6, 2])
-    [3.0, 0.5]
+    >>> solve([[2, 1], [4, 6]], [7, 18])  # 2x + y = 7 and 4x + 6y = 18
+    [3.0, 1.0]
     """
-    B, is_vector = checked_columns(b, "b")
-    triangle, _ = _eliminate_safely(checked(A, "A"), B)
-    columns = [back_substitute(triangle, j) for j in range(len(B), len(triangle[0]))]
-    if not all(_is_finite(sum(row)) for row in triangle + columns):
-        raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
-    return columns[0] if is_vector else transpose(columns)
+    A, flat = checked(A, "A"), is_flat(b)
+    rows, one = _equations(A, checked(b, "b", flat))  # A row of A and then of b is one equation.
+    n = len(rows)
+    for k in range(n):
+        swap_in_pivot(rows, k)
+        eliminate_below(rows, k)
+    x = back_substitute(rows)
+
+    size = max(sum(map(abs, row)) for row in A)
+    if min(abs(rows[k][k]) / size for k in range(n)) ** 2 < machine_epsilon(one):
+        _signed_pivots(A)  # So small a pivot may be all rounding error. If it is, this raises.
+    return x[0] if flat else transpose(x)
 
 
-def inverse(A: Matrix) -> Matrix:
-    """The X for which A·X is the identity.
+def swap_in_pivot(rows: "Rows[R]", k: int) -> bool:
+    # Bring up the row whose entry in column k is largest for that row, and say if it moved. That
+    # entry is the pivot. We divide by it next, and a small one would magnify rounding errors.
+    candidates = _possible_pivots(rows, k)
+    sizes = [max(map(abs, rows[i][k : len(rows)])) for i in candidates]
+    _check_in_range(max(sizes) / min(sizes))
+    _, best = max((abs(rows[i][k]) / size, i) for i, size in zip(candidates, sizes))
+    rows[k], rows[best] = rows[best], rows[k]
+    return best != k
 
-    >>> inverse([[2, 0], [0, 4]])
-    [[0.5, 0.0], [0.0, 0.25]]
-    """
+
+def eliminate_below(rows: "Rows[R]", k: int) -> None:
+    # From each row below row k, take the multiple of row k that leaves zero in column k.
+    top = rows[k]
+    for row in rows[k + 1 :]:
+        factor = row[k] / top[k]
+        row[k:] = [a - factor * b for a, b in zip(row[k:], top[k:])]
+
+
+def back_substitute(rows: "Rows[R]") -> "Rows[R]":
+    # After elimination the last row has one unknown, and each row above it has one more.
+    n, answers = len(rows), []
+    for side in range(n, len(rows[0])):  # An answer for each column of b.
+        x: "list[R]" = []
+        for k in reversed(range(n)):
+            x.insert(0, (rows[k][side] - dot(rows[k][k + 1 : n], x)) / rows[k][k])
+        answers.append(x)
+    _check_in_range(sum(map(sum, rows + answers)))
+    return answers
+
+
+def inverse(A: "Matrix[R]") -> "Rows[R]":
+    """The X for which A·X is the identity."""
     A = checked(A, "A")
-    X: Matrix = solve(A, identity(len(A)))
-    return X
+    return solve(A, checked(identity(len(A)), "I"))
 
 
-def determinant(A: Matrix) -> Number:
-    """The product of the pivots, with a change of sign for each swap. Zero if A is singular.
-
-    >>> determinant([[2, 1], [4, 5]])
-    6.0
-    """
+def determinant(A: "Matrix[R]") -> "R":
+    """The product of the pivots, negated for each swap. Zero if A is singular."""
     A = checked(A, "A")
     try:
-        triangle, sign_and_scales = _eliminate_safely(A, B=[[]] * len(A))
+        pivots = sorted(_signed_pivots(A), key=abs)
     except SingularMatrixError:
-        return _one_like(A) * 0
-    return _product_in_range(sign_and_scales + [row[k] for k, row in enumerate(triangle)])
+        return A[0][0] * 0
+    product = pivots.pop()
+    while pivots:  # Large and small by turns, so that it does not overflow on the way.
+        product *= pivots.pop(-1 if abs(product) < 1 else 0)
+    return product
 
 
-# You can stop here, and go on to textbook.py. The rest guards against bad input, and against
-# rounding, mainly by choosing good pivots.
+def solve_exactly(A: "Matrix[int]", b: "list[int]") -> "tuple[list[int], int]":
+    """Solve in whole numbers: the numerators of x, and their denominator, the determinant of A.
+
+    >>> solve_exactly([[2, 1], [4, 6]], [7, 18])  # x = 24/8 and y = 8/8
+    ([24, 8], 8)
+    """
+    rows = _side_by_side(A, list(zip(b)))
+    if type(sum(map(sum, rows))) is not int:  # One float or Fraction would show in the sum.
+        raise ValueError("solve_exactly takes only ints: scale the equations, or use solve")
+
+    # Multiply where solve divides (Bareiss, 1968). That would double the digits at each step, but
+    # every new entry turns out to be a multiple of the previous pivot, so that is divided out.
+    n, previous_pivot = len(rows), 1
+    for k in range(n):
+        if rows[k][k] == 0:  # Nothing is rounded, so any other pivot will do.
+            i = _possible_pivots(rows, k)[0]
+            rows[k], rows[i] = rows[i], [-value for value in rows[k]]  # Keeps the determinant.
+        top, pivot = rows[k], rows[k][k]
+        for row in rows[k + 1 :]:
+            for j in range(k + 1, n + 1):
+                row[j] = (pivot * row[j] - row[k] * top[j]) // previous_pivot
+        previous_pivot = pivot
+
+    x: "list[int]" = []  # Back substitution, for x times the last pivot, which is the determinant.
+    for k in reversed(range(n)):
+        row = rows[k]
+        x.insert(0, (pivot * row[n] - dot(row[k + 1 : n], x)) // row[k])
+    return x, pivot
 
 
-def checked(A: Any, name: str) -> Matrix:
-    """A as a list of lists, if it is a rectangle of finite numbers."""
+# The lesson ends here. The rest guards against bad input, and against answers that are all error.
+
+
+def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
+    # A as a list of lists, if it is a rectangle of finite numbers. A flat A makes one column.
     try:
-        rows = A.tolist() if hasattr(A, "tolist") else [list(row) for row in A]
-        width = len(rows[0])
+        rows = [[row] if flat else list(row) for row in A]
+        width = 0 if hasattr(A, "items") and not flat else len(rows[0])
     except (TypeError, IndexError):
         width = 0
     if not width:
@@ -164,87 +182,78 @@ def checked(A: Any, name: str) -> Matrix:
         if len(row) != width:
             raise ValueError(f"{name} row {i} has {len(row)} entries: give it {width}, like row 0")
         for j, value in enumerate(row):
-            if type(value) is int or (type(value) is float and isfinite(value)):
-                continue
             if hasattr(value, "item"):  # numpy's integers wrap around, and Python's do not.
-                row[j] = value.item()
-            if not _is_finite(row[j]):
+                row[j] = value = value.item()
+            if not _is_finite(value):
                 raise ValueError(f"{name} row {i}, column {j} is {value!r}: use a finite number")
-    return list(rows)
+    return rows
 
 
-def checked_columns(values: Any, name: str) -> tuple[Matrix, bool]:
-    """A checked matrix, and whether it came as a flat list, which becomes one column."""
-    values = values.tolist() if hasattr(values, "tolist") else list(values)
-    is_flat = bool(values) and not hasattr(values[0], "__len__")
-    return checked([[value] for value in values] if is_flat else values, name), is_flat
-
-
-def _is_finite(value: Any) -> bool:
+def is_flat(values: "Any") -> bool:
+    # Whether the first of the values is a number, not a row.
     try:
-        return bool(value * 0 <= 0)  # Infinity times zero is NaN, for which no comparison holds.
+        len(values[0])
+    except (TypeError, LookupError):
+        return True
+    return False
+
+
+def machine_epsilon(one: "R") -> "R":
+    # The smallest step from 1 that numbers of this type can take. Fractions can take any.
+    step = one * 0 if hasattr(one, "denominator") else one
+    while one - step / 2 < one < one + step / 2:
+        step /= 2
+    return step
+
+
+def _is_finite(value: "Any") -> bool:
+    try:
+        return bool(value * 0 <= 0)  # Infinity times 0 is NaN, for which no comparison holds.
     except (TypeError, ArithmeticError):
         return False
 
 
-def _eliminate_safely(A: Matrix, B: Matrix) -> tuple[Matrix, Vector]:
-    """The triangle made from [A | B], and what times its pivots gives the determinant of A."""
-    n = len(A)
-    if len(A[0]) != n or len(B) != n:
-        raise ValueError(f"A is {n} x {len(A[0])}: it must be square, with one row of b for each")
-    one = _one_like(A + B)
-    rows = [[one * value for value in a + b] for a, b in zip(A, B)]
-    sign_and_scales, weakest_pivot = _eliminate_with_pivoting(rows)
-    epsilon = abs((one * 4 / 3 - 1) * 3 - 1)  # Machine epsilon: 4/3 is rounded, so this is not 0.
-    if weakest_pivot * weakest_pivot < epsilon:
-        # So small a pivot may be all error. A relative error of epsilon in each entry changes the
-        # determinant by up to epsilon·Σ|A[i][j]·inverse[j][i]| of itself: could it reach zero?
-        trial = [[one * value for value in a + unit] for a, unit in zip(A, identity(n))]
-        _eliminate_with_pivoting(trial)
-        terms = [dot(map(abs, A[i]), map(abs, back_substitute(trial, n + i))) for i in range(n)]
-        if not n * epsilon * sum(terms) < 1:
-            raise SingularMatrixError("A is singular within rounding: remove a dependent column")
-    return rows, sign_and_scales
+def _check_in_range(value: object) -> None:
+    if not _is_finite(value):
+        raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
 
 
-def _eliminate_with_pivoting(rows: Matrix) -> tuple[Vector, Number]:
-    """Scaled partial pivoting: a small pivot magnifies errors, so take the largest for its row."""
-    n, scales, sizes = len(rows), [], {}
-    for row in rows:
-        size = max(map(abs, row[:n]))
-        if type(size) is float and size and not 1e-100 < size < 1e100:
-            # The ratio of two such rows could overflow, so scale this one to be about 1.
-            scales.append(sqrt(max(map(abs, row))) * sqrt(min(filter(None, map(abs, row)))))
-            row[:] = [value / scales[-1] for value in row]
-            size /= scales[-1]
-        sizes[id(row)] = size  # By id, since the rows will be swapped.
-
-    def relative_size(row: Vector, k: int) -> Number:
-        return abs(row[k]) / sizes[id(row)]
-
-    def largest_for_its_row(rows: Matrix, k: int) -> int:
-        candidates = [i for i in range(k, n) if rows[i][k]]
-        if not candidates:
-            raise SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
-        return max(candidates, key=lambda i: relative_size(rows[i], k))
-
-    sign = (-1) ** eliminate(rows, largest_for_its_row)
-    return [sign] + scales, min(relative_size(row, k) for k, row in enumerate(rows))
+def _side_by_side(A: "Matrix[N]", B: "Matrix[Any]") -> "Rows[N]":
+    if set(map(len, A)) != {len(A)} or len(B) != len(A):
+        raise ValueError("A must be square, with one row of b for each of its own")
+    return [list(a) + list(b) for a, b in zip(A, B)]
 
 
-def _one_like(A: Matrix) -> Number:
-    """The number 1, in the type in which the entries of A divide."""
+def _equations(A: "Matrix[R]", B: "Rows[Any]") -> "tuple[Rows[R], R]":
+    # [A | B] with every entry in the one type in which they divide, and 1 in that type.
+    rows = _side_by_side(A, B)
     try:
-        zero = sum(map(sum, A)) * 0
-        return (zero + 1) / 1 if zero == 0 else 1.0  # If it is NaN, floats overflowed.
+        one: "R" = type(sum(map(sum, rows)) / 1)(1)  # type: ignore[assignment]
     except TypeError:
         raise ValueError("Decimals do not mix with floats or Fractions: use one type") from None
+    return [[one * value for value in row] for row in rows], one
 
 
-def _product_in_range(factors: Vector) -> Number:
-    """Taking large and small by turns keeps a product from overflowing on the way."""
-    factors = sorted(factors, key=abs)
-    product = factors.pop()
-    while factors:
-        product *= factors.pop() if abs(product) < 1 else factors.pop(0)
-    return product
+def _possible_pivots(rows: "Rows[N]", k: int) -> "list[int]":
+    found = [i for i in range(k, len(rows)) if rows[i][k]]
+    if not found:
+        error = SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")
+        error.columns = [k]
+        raise error
+    return found
+
+
+def _signed_pivots(A: "Matrix[R]") -> "list[R]":
+    # The pivots, negated where rows were swapped; or an error if rounding could make A singular.
+    # A relative error of epsilon in each entry changes the determinant by up to
+    # epsilon·Σ|A[i][j]·inverse[j][i]| of itself, so the test is whether that can reach 1.
+    n, pivots = len(A), []
+    rows, one = _equations(A, identity(n))
+    for k in range(n):
+        sign = -1 if swap_in_pivot(rows, k) else 1
+        eliminate_below(rows, k)
+        pivots.append(sign * rows[k][k])
+    change = sum(dot(map(abs, row), map(abs, x)) for row, x in zip(A, back_substitute(rows)))
+    if n * machine_epsilon(one) * change >= 1:
+        raise SingularMatrixError("A is singular within rounding: remove a dependent column")
+    return pivots

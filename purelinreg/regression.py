@@ -21,9 +21,9 @@ from .digits.dependence import check_enough_rows
 from .digits.precise import solve_exact_sums
 from .digits.solution import Solution, as_fit
 from .matrix import SingularMatrixError, dot
-from .sums.exact import exact_sums
-from .sums.floats import float_sums
-from .sums.solve import solve_and_invert
+from .summing.exact import exact_sums
+from .summing.floats import float_sums
+from .summing.solve import solve_and_invert
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from .base.fit import Fit
     from .data.data import Data, Dataset
     from .digits.solution import Solver
-    from .sums.sums import Sums
+    from .summing.sums import Sums
 
 
 class LinearRegression(Model):

@@ -5,11 +5,14 @@ In floats that formula can lose every digit, so here it runs in Fractions: exact
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from .matrix import SingularMatrixError, checked_columns, inverse, matmul, transpose
+from .matrix import SingularMatrixError, checked, inverse, is_flat, matmul, transpose
+
+Fractions = list[list[Fraction]]
 
 
 class TextbookRegression:
@@ -21,17 +24,17 @@ class TextbookRegression:
     """
 
     def __init__(self, fit_intercept: bool = True) -> None:
-        self.coef_: Any = None
+        self.coef_: Any = None  # As in the numpy class, their shapes follow that of y.
         self.intercept: Any = None
         self.fit_intercept = fit_intercept
 
-    def fit(self, X: Any, y: Any) -> TextbookRegression:
+    def fit(self, X: Iterable[object], y: Iterable[object]) -> TextbookRegression:
         X, flat_x = _as_fractions(X, "X")
         y, flat_y = _as_fractions(y, "y")
         if len(y) != len(X):
             raise ValueError(f"y has {len(y)} rows but X has {len(X)}: make them match")
         if self.fit_intercept:
-            X = [[1] + row for row in X]  # The ones multiply the intercept.
+            X = [[Fraction(1)] + row for row in X]  # The ones multiply the intercept.
 
         Xt = transpose(X)
         XtX = matmul(Xt, X)
@@ -45,7 +48,7 @@ class TextbookRegression:
         self._b, self._flat_x, self._flat_y = b, flat_x, flat_y  # For predict.
         return self
 
-    def predict(self, X: Any) -> Any:
+    def predict(self, X: Iterable[object]) -> Any:
         if self.coef_ is None:
             raise ValueError("this TextbookRegression has no fit yet: call fit(X, y) first")
         X, flat = _as_fractions(X, "X")
@@ -54,26 +57,28 @@ class TextbookRegression:
         if len(X[0]) != len(self.coef_):
             raise ValueError(f"X has {len(X[0])} columns: give {len(self.coef_)}, as in the fit")
         if len(self._b) > len(self.coef_):  # There is an intercept.
-            X = [[1] + row for row in X]
+            X = [[Fraction(1)] + row for row in X]
         return _as_floats(matmul(X, self._b), self._flat_y)
 
 
-def _as_fractions(values: Any, name: str) -> tuple[Any, bool]:
+def _as_fractions(values: Any, name: str) -> tuple[Fractions, bool]:
     values = values.to_numpy() if hasattr(values, "to_numpy") else values  # As from pandas.
     if not hasattr(values, "__iter__") or hasattr(values, "keys"):
         raise ValueError(f"{name} must be a list of numbers, or a list of rows of numbers")
-    rows, flat = checked_columns(values, name)
+    values = list(values)
+    flat = is_flat(values)
+    rows = checked(values, name, flat)
     for i, row in enumerate(rows):  # Decimal("1e999999999") would take hours to write out.
         if any(isinstance(value, Decimal) and abs(value.adjusted()) > 10_000 for value in row):
             raise ValueError(f"{name} row {i} is {row}: rescale it to exponents within ±10,000")
     return [[Fraction(value) for value in row] for row in rows], flat
 
 
-def _as_floats(rows: Any, flat: bool) -> Any:
+def _as_floats(rows: Fractions, flat: bool) -> list[Any]:
     return [float(row[0]) if flat else [float(value) for value in row] for row in rows]
 
 
-def _refuse_collinear(X: Any, XtX: Any, XtX_inverse: Any) -> None:
+def _refuse_collinear(X: Fractions, XtX: Fractions, XtX_inverse: Fractions) -> None:
     """°F = 1.8·°C + 32, but rounding hides that from exact arithmetic, which fits the errors."""
     if any(value.denominator > 1 for row in X for value in row):  # Whole numbers are not rounded.
         for j in range(len(XtX)):

@@ -54,6 +54,18 @@ def test_solve_undoes_multiplication_and_leaves_its_input_alone(A):
     assert before == A
 
 
+@given(SQUARES, st.lists(st.integers(), min_size=5, max_size=5))
+def test_solve_exactly_gives_whole_numbers_over_the_determinant(A, b):
+    b = b[: len(A)]
+    if laplace(A) == 0:
+        with pytest.raises(SingularMatrixError):
+            matrix.solve_exactly(A, b)
+    else:
+        x, denominator = matrix.solve_exactly(A, b)
+        assert denominator == laplace(A)
+        assert matrix.matvec(A, x) == [value * denominator for value in b]
+
+
 @given(squares(3), squares(3))
 def test_transpose_reverses_a_product(A, B):
     turned = matrix.matmul(matrix.transpose(B), matrix.transpose(A))
@@ -82,10 +94,9 @@ def test_every_product_of_lower_rank_is_singular():
         ([[1e-200, 0], [0, 1e200]], [1, 1]),
         ([[1e-20, 1], [1, 1]], [1, 2]),
         ([[2, 1e20], [1, 1]], [1e20, 2]),
-        ([[1e200, 1e200], [1e-200, 2e-200]], [2e200, 3e-200]),
-        ([[1e-200, 1e-200], [1e200, 2e200]], [2e-200, 3e200]),
+        ([[1e150, 1e150], [1e-150, 2e-150]], [2e150, 3e-150]),
+        ([[1e-150, 1e-150], [1e150, 2e150]], [2e-150, 3e150]),
         ([[1e-200, 1e200], [2e-200, 1e200]], [2, 3]),
-        ([[1e308, 1e308], [-1e308, 1e308]], [3e10, 1e10]),
         ([[1, 1], [1, 1 + 2**-40]], [2, 2 + 2**-40]),
     ],
 )
@@ -105,10 +116,14 @@ def test_determinant_does_not_overflow_on_the_way():
 @pytest.mark.parametrize(
     "function, arguments, message",
     [
-        (matrix.solve, ([[1, 2]], [1]), "1 x 2: it must be square"),
+        (matrix.solve, ([[1, 2]], [1]), "must be square"),
         (matrix.solve, ([[1]], [1, 2]), "one row of b for each"),
         (matrix.solve, ([[1]], [inf]), "b row 0, column 0 is inf"),
         (matrix.solve, ([[1e-200]], [1e200]), "too large"),
+        (matrix.solve, ([[1e200, 1e200], [1e-200, 2e-200]], [2e200, 3e-200]), "rescale"),
+        (matrix.solve, ([[1e308, 1e308], [-1e308, 1e308]], [3e10, 1e10]), "rescale"),
+        (matrix.solve_exactly, ([[1, 2]], [1]), "must be square"),
+        (matrix.solve_exactly, ([[0.5]], [1]), "only ints"),
         (matrix.solve, ([[Decimal(1)]], [0.5]), "one type"),
         (matrix.inverse, ([[1, 2], [3, nan]],), "A row 1, column 1 is nan"),
         (matrix.inverse, ([[Decimal("Infinity")]],), "A row 0, column 0 is Decimal"),

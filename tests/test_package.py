@@ -13,7 +13,7 @@ import purelinreg
 
 from .shared import ROOT
 
-LAYERS = ["matrix", "textbook", "arithmetic", "data", "sums", "base", "digits", "regression"]
+LAYERS = ["matrix", "textbook", "arithmetic", "sums", "data", "summing", "base", "digits", "regression"]
 LAYERS += ["models", "metrics", "stats", "files", "formula", "display", "saving", "cli", "bundle"]
 LAYERS += ["__main__"]
 SOURCES = {
@@ -71,7 +71,7 @@ def test_import_loads_only_what_a_plain_fit_needs():
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
     layers = {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")}
-    assert layers == set(LAYERS[: LAYERS.index("models")]) - {"textbook"}
+    assert layers == set(LAYERS[: LAYERS.index("models")]) - {"textbook", "sums"}
     assert not {"typing", "re", "fractions", "purelinreg.base.saved_format"} & set(loaded)
 
 

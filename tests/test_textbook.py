@@ -1,5 +1,6 @@
 """The definition, and the fast class held to it."""
 
+from contextlib import nullcontext
 from decimal import Decimal
 from fractions import Fraction
 from math import nan
@@ -44,8 +45,8 @@ def test_known_coefficients_are_recovered(X, truth):
     st.booleans(),
 )
 def test_exact_gives_its_very_bits(X, y, intercept):
-    kinds = TextbookRegression(intercept), LinearRegression(intercept, exact=True)
-    slow, fast = (fitted_or_rejected(model, X, y[: len(X)]) for model in kinds)
+    slow = fitted_or_rejected(TextbookRegression(intercept), X, y[: len(X)])
+    fast = LinearRegression(intercept, exact=True).fit(X, y[: len(X)])
     assert coefficients(fast) == coefficients(slow)
 
 
@@ -57,6 +58,13 @@ def test_exact_gives_its_very_bits_on_hostile_data(kind, seed):
     X, y, _ = hostile(kind, seed, rows=15)
     expected = coefficients(TextbookRegression().fit(X, y))
     assert coefficients(LinearRegression(exact=True).fit(X, y)) == expected
+
+
+@pytest.mark.parametrize("gap, is_refused", [(1e-11, False), (1e-13, True)])
+def test_a_column_is_refused_once_the_others_repeat_it_to_12_digits(gap, is_refused):
+    X = [[1.1, 1.1 + gap], [2.3, 2.3 - gap], [0.7, 0.7 - gap], [1.9, 1.9 + gap]]
+    with pytest.raises(SingularMatrixError) if is_refused else nullcontext():
+        assert abs(TextbookRegression().fit(X, [1, 0, 0, 1]).coef_[1]) > 0.1 / gap
 
 
 @pytest.mark.parametrize("name", NIST_DEGREES)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ..arithmetic.precision import converted, working_digits
-from ..sums.solve import solve_and_invert
-from ..sums.sums import Digits
+from ..summing.solve import solve_and_invert
+from ..summing.sums import Digits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

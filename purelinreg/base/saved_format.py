@@ -10,8 +10,8 @@ from ..data.cells import as_number, shown, unwrap
 from ..data.data import Tally
 from ..data.rounding import Rounding
 from ..data.tables import Layout
-from ..sums.exact import ExactSums
-from ..sums.triangle import square_of, triangle_of
+from ..summing.exact import ExactSums
+from ..summing.triangle import square_of, triangle_of
 from .family import Family
 from .fit import Fit, Moments, Unrounded
 from .inference import Inference

@@ -16,7 +16,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..data.data import Dataset
     from ..matrix import Vector
-    from ..sums.sums import Sums
+    from ..summing.sums import Sums
     from .solution import Solution
 
 PROMISE = 1e-11  # The largest relative error that we let through.

@@ -9,14 +9,14 @@ from math import isfinite
 
 from ..arithmetic.compat import SHORTCUTS, quotient, ratio
 from ..matrix import dot
-from ..sums.triangle import line_sums, products_with_terms, square_of, squares_of, totals_of
+from ..summing.triangle import line_sums, products_with_terms, square_of, squares_of, totals_of
 from .solution import MOST_CANCELLATION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..data.data import Dataset
     from ..matrix import Matrix
-    from ..sums.exact import ExactSums
+    from ..summing.exact import ExactSums
 
     # The intercept, the slopes, and whether their terms cancel.
     ClosedForm = tuple[float, list[float], bool]

@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..data.data import Dataset
     from ..matrix import Matrix, Number, Vector
-    from ..sums.sums import Sums
+    from ..summing.sums import Sums
 
 COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No Rounding comes to more.
 

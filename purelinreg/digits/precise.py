@@ -12,10 +12,10 @@ from ..base.fit import Fit, Unrounded
 from ..data.data import Dataset
 from ..data.tables import FLAT_LIST
 from ..matrix import SingularMatrixError, dot
-from ..sums.exact import exact_sums
-from ..sums.solve import FIRST_SPARE_DIGITS
-from ..sums.sums import Digits
-from ..sums.symmetric import MANY_UNKNOWNS, WeakPivot
+from ..summing.exact import exact_sums
+from ..summing.solve import FIRST_SPARE_DIGITS
+from ..summing.sums import Digits
+from ..summing.symmetric import MANY_UNKNOWNS, WeakPivot
 from .closed_form import closed_form
 from .dependence import (
     Dependence,
@@ -33,8 +33,8 @@ if TYPE_CHECKING:
     from ..data.rounding import Rounding
     from ..data.tables import Layout
     from ..matrix import Number, Vector
-    from ..sums.exact import ExactSums
-    from ..sums.sums import Sums
+    from ..summing.exact import ExactSums
+    from ..summing.sums import Sums
     from .closed_form import ClosedForm
     from .solution import Solver
 

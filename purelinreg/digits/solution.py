@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
     from ..data.data import Dataset
     from ..matrix import Matrix, Number, Vector
-    from ..sums.sums import Sums, Target
+    from ..summing.sums import Sums, Target
 
     Solver = Callable[[Sums], list["Solution"]]
 

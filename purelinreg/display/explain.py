@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 from ..base.equation import number_text, signed_sum
 from ..data.cells import printable
 from ..data.data import Data, read_data
-from ..matrix import back_substitute, eliminate
+from ..summing.symmetric import back_substitute, eliminate
 from ..regression import least_squares
 from ..stats.scalars import fraction
-from ..sums.exact import exact_sums
+from ..summing.exact import exact_sums
 from .tables import WIDTH, aligned
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..digits.solution import size_of_terms
 from ..matrix import dot
-from ..sums.sums import Sums, Target
+from ..summing.sums import Sums, Target
 
 if TYPE_CHECKING:
     from ..matrix import Matrix, Number, Vector

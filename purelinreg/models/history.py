@@ -8,7 +8,7 @@ from __future__ import annotations
 from ..data.cells import shown
 from ..data.data import Data, Dataset
 from ..data.rounding import rounding_of
-from ..sums.exact import exact_sums
+from ..summing.exact import exact_sums
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ..data.rounding import Rounding
     from ..data.tables import Layout
     from ..matrix import Matrix, Number, Vector
-    from ..sums.exact import ExactSums
+    from ..summing.exact import ExactSums
 
 ROWS_TO_JUDGE_BY = 32  # For the rounding of a window's columns.
 

@@ -14,9 +14,9 @@ from ..data.data import Data
 from ..digits.solution import Solution, size_of_terms
 from ..matrix import SingularMatrixError, dot
 from ..regression import least_squares
-from ..sums.solve import solve_and_invert
-from ..sums.sums import Sums, Target
-from ..sums.symmetric import part_of
+from ..summing.solve import solve_and_invert
+from ..summing.sums import Sums, Target
+from ..summing.symmetric import part_of
 from .active_set import Signs, search_for_signs, worst_violation
 from .ridge import Penalised
 

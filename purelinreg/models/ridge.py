@@ -12,7 +12,7 @@ from ..data.cells import checked_setting
 from ..data.data import Data, read_data
 from ..digits.solution import Solution
 from ..regression import least_squares, solve_normal_equations
-from ..sums.sums import Sums
+from ..summing.sums import Sums
 from .wide import wide_ridge
 
 if TYPE_CHECKING:

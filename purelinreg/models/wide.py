@@ -17,8 +17,9 @@ from ..base.fit import Fit, Moments, Unrounded
 from ..data.data import Data
 from ..digits.dependence import check_enough_rows
 from ..digits.precise import nearest_float
-from ..matrix import back_substitute, dot, eliminate
-from ..sums.triangle import square_of
+from ..matrix import dot
+from ..summing.symmetric import back_substitute, eliminate
+from ..summing.triangle import square_of
 
 
 def wide_ridge(data: Data, alpha: float, scales: list[float]) -> list[Fit]:

@@ -10,7 +10,7 @@ from ..arithmetic.precision import converted
 from ..base.fit import Fit
 from ..base.interface import ModelTerm
 from ..matrix import dot
-from ..sums.symmetric import MANY_UNKNOWNS, sparsest_first
+from ..summing.symmetric import MANY_UNKNOWNS, sparsest_first
 from .covariance import Covariance
 from .distributions import f_tail
 from .requirements import inference_of

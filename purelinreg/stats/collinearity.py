@@ -7,7 +7,7 @@ from typing import Any
 
 from ..arithmetic.precision import converted
 from ..base.fit import Fit
-from ..sums.symmetric import eliminated
+from ..summing.symmetric import eliminated
 from .requirements import inference_of
 
 

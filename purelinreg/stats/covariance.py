@@ -9,8 +9,8 @@ from typing import Any
 from ..arithmetic.precision import converted
 from ..base.fit import Fit
 from ..matrix import SingularMatrixError, dot
-from ..sums.symmetric import eliminated, part_of, sparsest_first
-from ..sums.triangle import square_of
+from ..summing.symmetric import eliminated, part_of, sparsest_first
+from ..summing.triangle import square_of
 from .requirements import inference_of
 from .scalars import float_or_infinity, fraction, root_of
 

@@ -17,8 +17,8 @@ from ..base.interface import ModelInterface, Observed
 from ..data.cells import checked_setting, shown
 from ..data.columns import Sparse
 from ..data.combinations import add_multiples, is_sparse
-from ..sums.products import products_of
-from ..sums.triangle import square_of
+from ..summing.products import products_of
+from ..summing.triangle import square_of
 from .covariance import Sandwich
 from .requirements import check_fitted_rows, inference_of
 from .summary import Basis, SummaryFigures, summarise

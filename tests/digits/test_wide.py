@@ -6,7 +6,7 @@ import random
 import pytest
 
 import purelinreg as p
-from purelinreg.sums import refinement, solve
+from purelinreg.summing import refinement, solve
 
 from ..oracle import coefficients, exact_fit
 from ..shared import near

@@ -4,13 +4,50 @@ from __future__ import annotations
 
 from ..arithmetic.compat import SHORTCUTS, mul
 from ..data.combinations import add_multiples
-from ..matrix import SingularMatrixError, back_substitute, eliminate
+from ..matrix import SingularMatrixError, dot
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from ..matrix import Matrix, Vector
 
 MANY_UNKNOWNS = 24  # Below this, no trick repays its cost.
+
+
+def eliminate(rows: Matrix, choose_pivot) -> int:
+    """Make the equations [A | b] upper triangular, in place, and count the swaps of rows.
+
+    choose_pivot(rows, k) gives the row to clear column k with. The simplest choice is row k:
+
+    >>> rows = [[2, 1, 7], [4, 6, 18]]
+    >>> eliminate(rows, lambda rows, k: k), rows
+    (0, [[2, 1, 7], [0.0, 4.0, 4.0]])
+    """
+    swaps = 0
+    for k in range(len(rows)):
+        chosen = choose_pivot(rows, k)
+        if chosen != k:
+            rows[k], rows[chosen] = rows[chosen], rows[k]
+            swaps += 1
+        for row in rows[k + 1 :]:
+            if row[k]:  # Take away the multiple of row k that leaves zero in column k.
+                factor = row[k] / rows[k][k]
+                row[k:] = [a - factor * b for a, b in zip(row[k:], rows[k][k:])]
+    return swaps
+
+
+def back_substitute(triangle: Matrix, b_column: int) -> Vector:
+    """Solve the last row first. Each row above it then has only one new unknown.
+
+    >>> back_substitute([[2, 1, 7], [0, 4, 4]], b_column=2)  # 2x + y = 7 and 4y = 4
+    [3.0, 1.0]
+    """
+    n = len(triangle)
+    found: Vector = []  # The unknowns after k.
+    for k in reversed(range(n)):
+        row = triangle[k]
+        known_part = dot(row[k + 1 : n], found)
+        found.insert(0, (row[b_column] - known_part) / row[k])
+    return found
 
 
 class WeakPivot(SingularMatrixError):

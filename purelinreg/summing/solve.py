@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..arithmetic.compat import SHORTCUTS
-from ..matrix import back_substitute
 from .symmetric import (
     MANY_UNKNOWNS,
     WeakPivot,
+    back_substitute,
     count_nonzero,
     eliminated,
     inverse_from,

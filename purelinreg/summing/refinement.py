@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from decimal import Decimal, getcontext
 
-from ..matrix import back_substitute, dot
+from ..matrix import dot
 from .floats import FLOAT_SPARE_DIGITS
-from .symmetric import WeakPivot, combination_from, eliminated, inverse_from
+from .symmetric import WeakPivot, back_substitute, combination_from, eliminated, inverse_from
 from .triangle import square_of
 
 TYPE_CHECKING = False

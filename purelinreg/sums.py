@@ -1,0 +1,289 @@
+"""Lesson 3: the method of textbook.py in whole numbers, which are as exact and far quicker.
+
+All that least squares needs of the data is the sum of the products of each pair of columns.
+Those sums can be added and subtracted, so rows can come and go without being kept.
+
+>>> fit = (Sums.of([1, 2], [3, 5]) + Sums.of([4], [9])).solve()
+>>> fit.intercept, fit.coef_, fit.predict([10])
+(1.0, [2.0], [21.0])
+
+This file needs only matrix.py, and the two run as they stand on MicroPython.
+"""
+
+import sys
+from math import frexp, isinf, ldexp, sqrt, trunc
+
+try:
+    from . import matrix
+except ImportError:  # The two files were copied out of the package.
+    import matrix  # type: ignore[import-not-found, no-redef]
+
+TYPE_CHECKING = False  # The block below never runs. It is a note for type checkers.
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from decimal import Decimal
+    from fractions import Fraction
+
+    Value = float | Fraction | Decimal
+    Values = Sequence[Value]
+    Inputs = Sequence[Values] | Values  # Rows of x, or a flat list if there is only one x.
+    Whole = tuple[list[int], int]  # Numerators, and the one denominator that they share.
+    Grid = list[list[int]]
+
+FLOAT_BITS = (
+    2 - frexp(matrix.machine_epsilon(1.0))[1]
+)  # 53 on a computer, and 24 or 22 on most boards.
+
+
+class Sums:
+    """Σ weight·u·v for each pair of columns u and v, over n rows.
+
+    The columns are ones (for the intercept), then those of X, then y. So table is XᵀX, with Xᵀy
+    and yᵀy around its edge. To make the numbers whole, column j was first multiplied by scales[j],
+    and the weights by weight_scale.
+    """
+
+    def __init__(self, table: "Grid", scales: "list[int]", weight_scale: int, n: int) -> None:
+        self.table = table
+        self.scales = scales
+        self.weight_scale = weight_scale
+        self.n = n
+
+    @staticmethod
+    def of(X: "Inputs", y: "Values", weights: "Values | None" = None) -> "Sums":
+        """The sums of some rows. X is a list of rows, or a flat list if there is one x."""
+        rows = matrix.checked(X, "X", matrix.is_flat(X))
+        columns = list(zip(*rows)) + [_checked_column(y, "y", len(rows))]
+        if weights is not None:
+            weights = _checked_column(weights, "weights", len(rows))
+            if min(weights) < 0:
+                row = weights.index(min(weights))
+                raise ValueError(f"weights row {row} is {weights[row]}: use 0 or more")
+        return Sums.of_whole(list(map(whole_numbers, columns)), weights)
+
+    @staticmethod
+    def of_whole(whole_columns: "list[Whole]", weights: "Values | None") -> "Sums":
+        """The sums of the columns of X and y, once they are whole numbers."""
+        numerators, scales = zip(*whole_columns)
+        n = len(numerators[0])
+        columns = [[1] * n] + list(numerators)
+        weighted, weight_scale = columns, 1
+        if weights is not None:
+            whole_weights, weight_scale = whole_numbers(weights)
+            weighted = [[w * v for w, v in zip(whole_weights, column)] for column in columns]
+            n -= whole_weights.count(0)
+
+        table = [[0] * len(columns) for _ in columns]
+        for i in range(len(columns)):
+            for j in range(i + 1):  # u·v is v·u, so each pair is worked out once.
+                table[i][j] = table[j][i] = matrix.dot(weighted[i], columns[j])
+        return Sums(table, [1] + list(scales), weight_scale, n)
+
+    def solve(self, fit_intercept: bool = True, *, unrounded: bool = False) -> "Fit":
+        """The least squares fit. unrounded says that X is exact, even where it holds floats."""
+        xx, xy = self.normal_equations(fit_intercept)
+        if self.n < len(xy):
+            raise matrix.SingularMatrixError(
+                f"the fit needs {len(xy)} or more rows and has {self.n}"
+            )
+        try:
+            numerators, determinant = matrix.solve_exactly(xx, xy)
+        except matrix.SingularMatrixError as error:
+            j = error.columns[0] - 1 if fit_intercept else error.columns[0]
+            error = matrix.SingularMatrixError(
+                f"X column {j} is constant or repeats others: drop it"
+            )
+            error.columns = [j]
+            raise error from None
+
+        # °F is 1.8·°C + 32, but rounding hides that from exact arithmetic, which would fit the
+        # errors. So add to each Σx² as much as rounding could: if that doubles the determinant,
+        # rounding was all that kept it from zero. Ints have a scale of 1, and are never rounded.
+        if not unrounded:
+            for j, scale in enumerate(self.scales[-1 - len(xx) : -1]):
+                if scale > 1:
+                    xx[j][j] += xx[j][j] // 4 ** (FLOAT_BITS - 3)
+            if matrix.solve_exactly(xx, xy)[1] > 2 * determinant:
+                raise matrix.SingularMatrixError(
+                    "X has columns that only rounding keeps apart: drop one"
+                )
+        return Fit(self, fit_intercept, numerators, determinant)
+
+    def normal_equations(self, has_intercept: bool) -> "tuple[Grid, list[int]]":
+        """XᵀX and Xᵀy, cut out of the table. With no intercept, the ones are left out."""
+        first = 0 if has_intercept else 1
+        return [row[first:-1] for row in self.table[first:-1]], self.table[-1][first:-1]
+
+    def plus(self, other: "Sums", sign: int = 1) -> "Sums":
+        """self + sign·other. As with any fractions, both are first brought to common scales."""
+        if len(other.table) != len(self.table):
+            raise ValueError("the two Sums have different numbers of columns: make them match")
+        scales = list(map(common_multiple, self.scales, other.scales))
+        weight_scale = common_multiple(self.weight_scale, other.weight_scale)
+        pairs = zip(self.table_at(scales, weight_scale), other.table_at(scales, weight_scale))
+        table = [[a + sign * b for a, b in zip(ours, theirs)] for ours, theirs in pairs]
+        return Sums(table, scales, weight_scale, self.n + sign * other.n)
+
+    __add__ = plus
+
+    def __sub__(self, other: "Sums") -> "Sums":
+        return self.plus(other, sign=-1)
+
+    def __eq__(self, other: object) -> bool:
+        alike = isinstance(other, Sums) and (self.n, len(self.table)) == (other.n, len(other.table))
+        return alike and not any(map(any, (self - other).table))  # type: ignore[operator]
+
+    def table_at(self, scales: "list[int]", weight_scale: int) -> "Grid":
+        """The table as it would be with these scales, which are multiples of its own."""
+        growth = [new // old for new, old in zip(scales, self.scales)]
+        weight_growth = weight_scale // self.weight_scale
+        return [
+            [value * (u * v * weight_growth) for value, v in zip(row, growth)]
+            for row, u in zip(self.table, growth)
+        ]
+
+
+class Fit:
+    """What some Sums solve to. Each figure is one division of whole numbers, rounded once.
+
+    The coefficients of the scaled columns are numerators / denominator, the intercept's first.
+    """
+
+    def __init__(self, sums: Sums, has_intercept: bool, numerators: "list[int]", denominator: int):
+        self.sums = sums
+        self.has_intercept = has_intercept
+        self.numerators = numerators if has_intercept else [0] + numerators
+        self.denominator = denominator
+        self.known_inverse: "tuple[Grid, int] | None" = None
+
+        tops, bottom = self.exact_coefficients()
+        self.intercept, *self.coef_ = [divide(top, bottom) for top in tops]
+
+    def exact_coefficients(self) -> "Whole":
+        """The intercept and the slopes, with the scales undone."""
+        scales = self.sums.scales
+        tops = [b * scale for b, scale in zip(self.numerators, scales)]
+        return tops, self.denominator * scales[-1]
+
+    def predict(self, X: "Inputs") -> "list[float]":
+        """intercept + coef_·x for each row, from the unrounded coefficients."""
+        tops, bottom = self.exact_coefficients()
+        predictions = []
+        for row in matrix.checked(X, "X", matrix.is_flat(X)):
+            if len(row) != len(self.coef_):
+                raise ValueError(f"X has {len(row)} columns: give rows of {len(self.coef_)}")
+            x, scale = whole_numbers([1] + row)
+            predictions.append(divide(matrix.dot(tops, x), bottom * scale))
+        return predictions
+
+    def residual_squares(self) -> int:
+        """Σ weight·residual² in the units of the table, times the denominator."""
+        v = [-b for b in self.numerators] + [self.denominator]  # A residual, y - X·b, is v·row.
+        return matrix.dot(v, [matrix.dot(row, v) for row in self.sums.table]) // self.denominator
+
+    @property
+    def r2(self) -> float:
+        """1 - Σ residual² / Σ(y - mean)². With no intercept, y is measured from 0, as in R."""
+        table = self.sums.table
+        weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
+        total = (weight * yy - y * y if self.has_intercept else weight * yy) * self.denominator
+        return divide(total - weight * self.residual_squares(), total) if total else float("nan")
+
+    @property
+    def stderr(self) -> "list[float]":
+        """The roots of the diagonal of σ²·(XᵀX)⁻¹, the intercept's first."""
+        inverse, determinant = self.inverse()
+        df = self.sums.n - len(inverse)  # σ² is Σ residual² over these degrees of freedom.
+        *x_scales, y_scale = self.sums.scales[-1 - len(inverse) :]
+        top, bottom = self.residual_squares(), self.denominator * df * determinant * y_scale**2
+        return [
+            root(top * inverse[j][j] * scale**2, bottom) if df else float("nan")
+            for j, scale in enumerate(x_scales)
+        ]
+
+    def inverse(self) -> "tuple[Grid, int]":
+        """The numerators of (XᵀX)⁻¹, and their denominator. It is kept, once it is known."""
+        if self.known_inverse is None:
+            xx, _ = self.sums.normal_equations(self.has_intercept)
+            rows, determinants = zip(
+                *[matrix.solve_exactly(xx, b) for b in matrix.identity(len(xx))]
+            )
+            self.known_inverse = list(rows), determinants[0]
+        return self.known_inverse
+
+
+def whole_numbers(values: "Values") -> "Whole":
+    """The values times a scale that makes them all whole, and that scale.
+
+    >>> whole_numbers([1, 0.5, 0.75])
+    ([4, 2, 3], 4)
+    """
+    if set(map(type, values)) == {float}:
+        # A float has only so many bits, so the power of two that makes the smallest whole makes
+        # them all whole. This is three times as quick as the general way below.
+        floats: "list[float]" = values  # type: ignore[assignment]
+        smallest = min(filter(None, map(abs, floats)), default=1.0)
+        shift = max(FLOAT_BITS - frexp(smallest)[1], 0)
+        try:
+            factor = ldexp(1.0, shift)
+            return [trunc(value * factor) for value in floats], 2**shift
+        except (OverflowError, ValueError):  # The largest is out of range once it is scaled.
+            pass
+    ratios, scale = list(map(ratio, values)), 1
+    for _, bottom in ratios:
+        if scale % bottom:
+            scale = common_multiple(scale, bottom)
+    return [top * (scale // bottom) for top, bottom in ratios], scale
+
+
+# The lesson ends here. The rest is arithmetic, written out because MicroPython lacks it.
+
+
+def ratio(value: "Value") -> "tuple[int, int]":
+    """Any finite number as top / bottom. A float becomes whole if it is doubled often enough."""
+    if hasattr(value, "adjusted") and abs(value.adjusted()) > 10_000:  # It would take hours.
+        raise ValueError(f"{value} is out of range: rescale it to exponents within ±10,000")
+    if hasattr(value, "as_integer_ratio"):
+        return value.as_integer_ratio()
+    bottom = 1
+    while value % 1:
+        value, bottom = value * 2, bottom * 2
+    return int(value), bottom
+
+
+def common_multiple(a: int, b: int) -> int:
+    """The least one, by Euclid's algorithm."""
+    divisor, rest = a, b
+    while rest:
+        divisor, rest = rest, divisor % rest
+    return a // divisor * b
+
+
+def bit_length(value: int) -> int:
+    return value.bit_length() if hasattr(value, "bit_length") else len(bin(abs(value))) - 2
+
+
+def divide(top: int, bottom: int) -> float:
+    """The float nearest to top / bottom, for bottom > 0."""
+    if sys.implementation.name not in ("micropython", "circuitpython"):
+        return top / bottom
+    # There, / rounds both ints first. So find a few bits too many, and let one addition round.
+    power = bit_length(top) - bit_length(bottom) - FLOAT_BITS - 4
+    bits, rest = divmod(top << max(-power, 0), bottom << max(power, 0))
+    answer = ldexp(bits // 64 * 64.0 + (bits % 64 + (0.5 if rest else 0)), power)
+    if isinf(answer):
+        raise OverflowError("the answer is too large for a float")
+    return answer
+
+
+def root(top: int, bottom: int) -> float:
+    """√(top / bottom). Powers of 4 keep the quotient near 1, where it cannot be out of range."""
+    up, down = bit_length(bottom) // 2, bit_length(top) // 2
+    return ldexp(sqrt(divide(top << 2 * up, bottom << 2 * down)), down - up)
+
+
+def _checked_column(values: "Values", name: str, rows: int) -> "tuple[Value, ...]":
+    (column,) = zip(*matrix.checked(values, name, flat=True))
+    if len(column) != rows:
+        raise ValueError(f"{name} has {len(column)} rows but X has {rows}: make them match")
+    return column

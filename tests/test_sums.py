@@ -1,0 +1,99 @@
+"""Lesson 3: laws of Sums, and its fit against the definition and the oracle."""
+
+from decimal import Decimal
+from fractions import Fraction
+from math import isnan, nan
+from operator import mul
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from purelinreg import SingularMatrixError, TextbookRegression
+from purelinreg.sums import Sums
+
+from .hostile import KINDS, hostile
+from .oracle import exact_fit
+from .shared import near
+from .test_textbook import tables
+
+VALUES = st.floats(-1e6, 1e6) | st.integers() | st.sampled_from([Decimal("0.1"), Fraction(1, 3)])
+ROWS = st.lists(st.tuples(VALUES, VALUES, st.sampled_from([1, 0, 0.3])), min_size=1, max_size=6)
+
+
+@given(tables(st.integers(-99, 99)), st.lists(st.integers(-99, 99), min_size=6, max_size=6))
+def test_known_coefficients_are_recovered(X, truth):
+    X = X + [[int(i == j) for j in range(len(X[0]))] for i in range(len(X[0]) + 1)]  # Of full rank.
+    y = [truth[0] + sum(map(mul, row, truth[1:])) for row in X]
+    fit = Sums.of(X, y).solve()
+    assert [fit.intercept, *fit.coef_] == truth[: len(X[0]) + 1] and fit.predict(X) == y
+
+
+@given(
+    tables(st.floats(-1e6, 1e6).filter(lambda v: not 0 < abs(v) < 1e-30) | st.integers()),
+    st.lists(st.floats(-1e9, 1e9), min_size=12, max_size=12),
+    st.booleans(),
+)
+def test_it_gives_the_bits_of_the_definition(X, y, intercept):
+    try:
+        slow = TextbookRegression(intercept).fit(X, y[: len(X)])
+    except SingularMatrixError:
+        return
+    fit = Sums.of(X, y[: len(X)]).solve(intercept)
+    assert (fit.intercept, fit.coef_) == (slow.intercept, slow.coef_)
+    assert fit.predict(X) == slow.predict(X)
+
+
+@given(ROWS, ROWS)
+def test_sums_add_and_subtract_as_their_rows_do(first, second):
+    a, b, both = (Sums.of(*zip(*rows)) for rows in (first, second, first + second))
+    assert (a + b) - b == a and a + b == b + a == both
+    assert (a + b == a) == (b.n == 0)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("intercept", [True, False])
+def test_weights_r2_and_standard_errors(kind, intercept):
+    X, y, weights = hostile(kind, 1, rows=15)
+    fit, truth = Sums.of(X, y, weights).solve(intercept), exact_fit(X, y, weights, intercept)
+    assert [fit.intercept] * intercept + fit.coef_ == list(map(float, truth.coef))
+    assert fit.stderr == near(truth.stderr, 1e-15)
+    total = sum(Fraction(w) * Fraction(v) ** 2 for w, v in zip(weights or [1] * 15, y))
+    if intercept:
+        total = exact_fit([[1]] * 15, y, weights, intercept=False).rss
+    assert fit.r2 == float(1 - truth.rss / total)
+
+
+def test_what_is_undefined_is_nan():
+    assert isnan(Sums.of([1, 2], [3, 5]).solve().stderr[0])
+    assert isnan(Sums.of([1, 2, 3], [4, 4, 4]).solve().r2)
+
+
+def test_columns_that_only_rounding_keeps_apart():
+    sums = Sums.of([[c, c * 1.8 + 32] for c in (36.6, 37.1, 38.3, 39.9)], [1, 2, 4, 3])
+    with pytest.raises(SingularMatrixError, match="only rounding"):
+        sums.solve()
+    assert abs(sums.solve(unrounded=True).coef_[0]) > 1e10
+    assert Sums.of([10**18 + k for k in range(3)], [0, 2, 4]).solve().coef_ == [2]
+
+
+@pytest.mark.parametrize(
+    "attempt, message",
+    [
+        (lambda: Sums.of([[1], [nan]], [1, 2]), "X row 1, column 0 is nan"),
+        (lambda: Sums.of([1, 2], [1, None]), "y row 1, column 0 is None"),
+        (lambda: Sums.of([[1], [2, 3]], [1, 2]), "X row 1 has 2 entries"),
+        (lambda: Sums.of([1, 2], [1]), "y has 1 rows but X has 2"),
+        (lambda: Sums.of([], []), "list of rows"),
+        (lambda: Sums.of([1, 2], [1, 2], [1, -1]), "weights row 1 is -1"),
+        (lambda: Sums.of([Decimal("1e999999999")], [1]), "10,000"),
+        (lambda: Sums.of([1], [1]).solve(), "needs 2 or more rows and has 1"),
+        (lambda: Sums.of([[1, 2], [2, 4], [3, 6]], [1, 2, 4]).solve(), "X column 1"),
+        (lambda: Sums.of([0, 0], [1, 2]).solve(False), "X column 0"),
+        (lambda: Sums.of([1], [1]) + Sums.of([[1, 2]], [1]), "different numbers of columns"),
+        (lambda: Sums.of([1, 2], [1, 2]).solve().predict([[1, 2]]), "give rows of 1"),
+    ],
+)
+def test_bad_input_is_named(attempt, message):
+    with pytest.raises(ValueError, match=message):
+        attempt()
