@@ -28,8 +28,7 @@ if TYPE_CHECKING:
     from .display.source_code import to_source
     from .display.summary_table import robust_summary, summary
     from .files.sheet import read_csv
-    from .formula.lm import FormulaRegression, lm
-    from .formula.logit import FormulaLogistic, logit
+    from .formula.lm import FormulaLogistic, FormulaRegression, lm, logit
     from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
     from .models.huber import HuberRegression
     from .models.lasso import Lasso
@@ -47,7 +46,7 @@ if TYPE_CHECKING:
 # The module of each public name. Those not imported above load on first use, for a quick start.
 HOMES = {
     "ExponentialRegression": "models.curves",
-    "FormulaLogistic": "formula.logit",
+    "FormulaLogistic": "formula.lm",
     "FormulaRegression": "formula.lm",
     "HuberRegression": "models.huber",
     "Lasso": "models.lasso",
@@ -71,7 +70,7 @@ HOMES = {
     "from_dict": "saving",
     "inverse_predict": "stats.inverse_prediction",
     "lm": "formula.lm",
-    "logit": "formula.logit",
+    "logit": "formula.lm",
     "matrix": "matrix",
     "metrics": "metrics",
     "plot": "display.plots",

@@ -5,8 +5,7 @@ from __future__ import annotations
 from .base.format_1 import migrated_state
 from .base.saved_format import FORMAT, checksum
 from .data.cells import shown
-from .formula.lm import FormulaRegression
-from .formula.logit import FormulaLogistic
+from .formula.lm import FormulaLogistic, FormulaRegression
 from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
 from .models.huber import HuberRegression
 from .models.lasso import Lasso

@@ -20,8 +20,7 @@ from ..display.plots import plot
 from ..display.source_code import to_source
 from ..display.summary_table import robust_summary, summary
 from ..files.sheet import Sheet
-from ..formula.lm import lm
-from ..formula.logit import logit
+from ..formula.lm import lm, logit
 from ..formula.rows import rows_to_predict
 from ..saving import from_dict
 from ..stats.intervals import predict_interval

@@ -11,7 +11,7 @@ from ..base.interface import ModelInterface
 from ..base.polynomial import PolynomialTerm, terms_about_centre, terms_about_zero
 from ..data.cells import shown
 from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, Expression
-from ..formula.monomials import exact_constant
+from ..formula.evaluate import exact_constant
 from ..stats.requirements import fits_of
 from .languages import LANGUAGES, Identifiers, Language, comment_text, is_identifier
 

@@ -1,9 +1,10 @@
-"""The design matrix: the columns that a formula makes from a table."""
+"""The design matrix: the columns that a formula makes, and what it learns from the data first."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from datetime import date
 from fractions import Fraction
 from functools import reduce
 from itertools import product
@@ -12,13 +13,13 @@ from typing import Any, NamedTuple
 
 from ..data.cells import shown
 from ..data.columns import Sparse
-from ..data.expression import Expression
+from ..data.expression import COMPARISON_SIGNS, Expression
+from ..data.labels import sorted_labels
 from ..data.source import Chunk, Source, Wanted
 from ..matrix import SingularMatrixError
-from .in_memory import level_name
-from .monomials import Monomial, as_monomial
-from .parser import Formula, check_expansion, term_label
-from .values import Evaluator
+from .evaluate import Evaluator, Monomial, as_monomial, level_name
+from .parse import Formula, check_expansion, term_label
+from .rows import Rows
 
 
 class DesignTerm(NamedTuple):
@@ -227,3 +228,202 @@ def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> S
         f"no row has {first} with {' and '.join(others)}, so {term} cannot be estimated: "
         f"add such rows, or leave the interaction out, as in {' + '.join(factors)}"
     )
+
+
+def learn_design(rows: Rows) -> Design:
+    """The rows are read only if there are factors or dates."""
+    formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
+    texts = [name for name in formula.wanted() if kinds[name] == "text"]
+    levels: dict[str, list[str]] = {}
+    factors, numeric = [], []
+    for variable in formula.predictors:
+        if variable.operator == "factor" or (
+            variable.operator == "column" and variable.text in texts
+        ):
+            factors.append(variable)
+        else:
+            numeric.append(variable)
+            if variable.unbracketed().operator in COMPARISON_SIGNS:
+                levels[variable.label] = ["FALSE", "TRUE"]
+
+    def dates_in(expression: Expression) -> list[str]:
+        return [name for name in expression.column_names() if kinds.get(name) == "date"]
+
+    expressions = [*numeric, formula.response]
+    if rows.weights is not None:
+        expressions.append(rows.weights)
+    combined = [expression for expression in expressions if len(dates_in(expression)) > 1]
+    dated = [name for expression in numeric + combined for name in dates_in(expression)]
+
+    seen, origins, zoned = _values_and_first_days(rows, factors, dated)
+    if combined:  # end - start is a duration only if both count from the same day.
+        origins = dict.fromkeys(origins, min(origins.values()))
+    for factor in factors:
+        levels[factor.label] = _ordered_levels(factor, seen[factor], rows.source)
+    return Design(formula, levels, _coding_as_in_r(formula, levels), origins, texts, sorted(zoned))
+
+
+def _values_and_first_days(
+    rows: Rows, factors: list[Expression], dated: list[str]
+) -> tuple[dict[Expression, set[Any]], dict[str, int], set[str]]:
+    """Also the columns whose times have a zone."""
+    zoned = set()
+    seen: dict[Expression, set[Any]] = {factor: set() for factor in factors}
+    first_days = dict.fromkeys(dated, date.max.toordinal())
+    if factors or dated:
+        for _, columns in rows.chunks():
+            for factor, values in seen.items():
+                (name,) = factor.column_names()
+                values.update(columns[name])
+                check_expansion(len(values) - 1)
+            for name, first in first_days.items():
+                first_days[name] = min(first, min(map(date.toordinal, columns[name])))
+                if getattr(columns[name][0], "tzinfo", None):
+                    zoned.add(name)
+    return seen, first_days, zoned
+
+
+def _ordered_levels(factor: Expression, values: set[Any], source: Source) -> list[str]:
+    """The baseline comes first."""
+    (name,) = factor.column_names()
+    levels = [level for level in source.declared.get(name, ()) if level in values]
+    if not levels:
+        levels = list(dict.fromkeys(map(level_name, sorted_labels(values))))
+    if len(levels) < 2:
+        raise ValueError(f"column {shown(name)} has only the levels {shown(levels)}: drop it")
+    if len(factor.operands) < 2:
+        return levels
+    _, ref = factor.operands
+    baseline = level_name(Fraction(ref.text)) if ref.operator == "number" else ref.text
+    if baseline not in levels:
+        raise ValueError(
+            f"no row that is fitted has the level {shown(baseline)} in column {shown(name)}: "
+            f"for ref, use one of {shown(levels)}"
+        )
+    return [baseline] + [level for level in levels if level != baseline]
+
+
+def coding_by_marginality(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
+    """For each term, the factors that keep a column for their baseline, given an intercept.
+
+    A factor can give its baseline up only if an earlier term covers the rest of this term.
+    """
+    fully_coded = []
+    earlier: list[set[str]] = [set()]  # The intercept is the term with no variables.
+    for term in formula.terms:
+        labels = {variable.label for variable in term}
+        coded = []
+        for variable in term:
+            rest = labels - {variable.label}
+            if variable.label in levels and not any(map(rest.issubset, earlier)):
+                coded.append(variable)
+        fully_coded.append(coded)
+        earlier.append(labels)
+    return fully_coded
+
+
+def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
+    """With no intercept, the first factor keeps its baseline, whether or not it had it already."""
+    fully_coded = coding_by_marginality(formula, levels)
+    if not formula.intercept:
+        for term, coded in zip(formula.terms, fully_coded):
+            factors = [variable for variable in term if variable.label in levels]
+            if factors:
+                if factors[0] not in coded:
+                    coded.append(factors[0])
+                break
+    return fully_coded
+
+
+def encode_design(design: Design) -> dict[str, Any]:
+    formula = design.formula
+    place = {variable: i for i, variable in enumerate(formula.predictors)}
+    return {
+        "response": _encode_expression(formula.response),
+        "predictors": [_encode_expression(variable) for variable in formula.predictors],
+        "terms": [
+            [{"predictor": place[v], "fully_coded": v in coded} for v in term]
+            for term, coded in zip(formula.terms, design.fully_coded)
+        ],
+        "intercept": formula.intercept,
+        "levels": {label: list(levels) for label, levels in design.levels.items()},
+        "origins": dict(design.origins),
+        "texts": list(design.texts),
+        "zoned": list(design.zoned) or None,
+    }
+
+
+def decode_design(saved: dict[str, Any]) -> Design:
+    if "format 1" in saved:
+        return decode_format_1_design(saved["format 1"])
+    predictors = [_decode_expression(variable) for variable in saved["predictors"]]
+    terms, fully_coded = [], []
+    for term in saved["terms"]:
+        is_coded = {predictors[int(part["predictor"])]: part["fully_coded"] for part in term}
+        terms.append(tuple(is_coded))
+        fully_coded.append([variable for variable, coded in is_coded.items() if coded])
+    formula = Formula(_decode_expression(saved["response"]), predictors, terms, saved["intercept"])
+    return _design_with_saved_facts(formula, fully_coded, saved)
+
+
+def decode_format_1_design(saved: dict[str, Any]) -> Design:
+    """Format 1 lists the response first among the variables, each as [column, function, power]."""
+    variables = [_format_1_variable(*variable) for variable in saved["variables"]]
+    terms = [tuple(variables[int(i)] for i in term) for term in saved["terms"]]
+    used = {variable for term in terms for variable in term}
+    predictors = [variable for variable in variables if variable in used]
+    formula = Formula(variables[0], predictors, terms, saved["intercept"])
+    return _design_with_saved_facts(formula, _format_1_coding(formula, saved["levels"]), saved)
+
+
+def _design_with_saved_facts(
+    formula: Formula, fully_coded: list[list[Expression]], saved: dict[str, Any]
+) -> Design:
+    levels = {label: list(levels) for label, levels in saved["levels"].items()}
+    origins = {name: int(day) for name, day in saved["origins"].items()}
+    return Design(
+        formula, levels, fully_coded, origins, list(saved["texts"]), saved.get("zoned") or ()
+    )
+
+
+def _encode_expression(expression: Expression) -> dict[str, Any]:
+    if not expression.operands:
+        return {"operator": expression.operator, "text": expression.text}
+    operands = [_encode_expression(operand) for operand in expression.operands]
+    return {"operator": expression.operator, "operands": operands}
+
+
+def _decode_expression(saved: dict[str, Any]) -> Expression:
+    if "operands" not in saved:
+        return Expression(saved["operator"], text=saved["text"])
+    return Expression(saved["operator"], tuple(map(_decode_expression, saved["operands"])))
+
+
+def _format_1_variable(name: str, function: str, power: int) -> Expression:
+    inside = Expression("column", text=name)
+    if function == "I":
+        inside = Expression("^", (inside, Expression("number", text=str(int(power)))))
+    return Expression(function, (inside,)) if function else inside
+
+
+def _format_1_coding(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
+    """With no intercept, format 1 gave the baseline back to the first factor that lacked one."""
+    fully_coded = coding_by_marginality(formula, levels)
+    if not formula.intercept:
+        for term, coded in zip(formula.terms, fully_coded):
+            lacking = [v for v in term if v.label in levels and v not in coded]
+            if lacking:
+                coded.append(lacking[0])
+                break
+    return fully_coded
+
+
+def design_notes(design: Design) -> list[str]:
+    notes = [
+        f"{name} is in days from {date.fromordinal(origin)}."
+        for name, origin in sorted(design.origins.items())
+    ]
+    baselines = [f"{factor} = {level}" for factor, level in design.baselines().items()]
+    if baselines:
+        notes.append(f"Baseline: {', '.join(baselines)}.")
+    return notes

@@ -15,15 +15,10 @@ from ..data.expression import Expression
 from ..data.source import Chunk, Source
 from ..data.tables import Layout, is_array, is_one_record
 from ..matrix import SingularMatrixError
-from .design import Design
-from .expression_parser import parse_weights
-from .in_memory import InMemory
-from .learning import learn_design
-from .notes import Reading, design_notes, reading_of
-from .parser import parse_formula
-from .rows import Rows, as_source, rows_to_predict, weights_in
-from .saved_design import decode_design, encode_design
-from .values import Evaluator
+from .design import Design, decode_design, design_notes, encode_design, learn_design
+from .evaluate import Evaluator
+from .parse import parse_formula, parse_weights
+from .rows import InMemory, Reading, Rows, as_source, reading_of, rows_to_predict, weights_in
 
 if TYPE_CHECKING:
     from typing_extensions import Self

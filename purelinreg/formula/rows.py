@@ -1,22 +1,25 @@
-"""The rows that a formula fits: those with the response, every predictor and a weight."""
+"""The rows that a formula fits: those in the subset that have every value it needs."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from datetime import date
 from itertools import compress
+from math import inf, isfinite
+from os import PathLike
 from typing import Any, NamedTuple
 
-from ..data.cells import shown
-from ..data.containers import as_list, check_rows
+from ..data.cells import as_number, shown, unwrap
+from ..data.containers import as_list, as_table, check_rows, column_keys
 from ..data.expression import Expression
+from ..data.labels import is_missing
 from ..data.source import Chunk, Source, Wanted, has_gaps
-from .design import Design
-from .expression_parser import parse_weights
-from .in_memory import InMemory
-from .monomials import as_monomial
-from .parser import Formula
-from .values import Evaluator
+from .evaluate import Evaluator, as_monomial, level_name
+from .parse import Formula, parse_weights
 
 _LISTED_WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
 
@@ -79,27 +82,27 @@ class Rows:
         indices = [index for part in parts for index in part.indices]
         return KeptRows(joined_chunks(part.chunk for part in parts), indices)
 
-    def response_values(self, design: Design, chunk: Chunk) -> Any:
+    def response_values(self, origins: dict[str, int], chunk: Chunk) -> Any:
         """The left side as numbers: a list, or a Product."""
         response = self.formula.response
         if response.operator == "factor":
             raise ValueError(
                 f"the response {response.label} is not a number: use logistic regression"
             )
-        return Evaluator(chunk, self.source, design.origins).column([as_monomial(response)])
+        return Evaluator(chunk, self.source, origins).column([as_monomial(response)])
 
-    def response_labels(self, design: Design, chunk: Chunk) -> list[Any]:
+    def response_labels(self, origins: dict[str, int], chunk: Chunk) -> list[Any]:
         """The left side for logistic regression, where it may be text."""
-        response, evaluator = self.formula.response, Evaluator(chunk, self.source, design.origins)
+        response, evaluator = self.formula.response, Evaluator(chunk, self.source, origins)
         if response.operator in ("column", "factor"):
             (name,) = response.column_names()
             return evaluator.cells[name]
         return evaluator.numbers(response)
 
-    def weight_values(self, design: Design, chunk: Chunk) -> list[Any] | None:
+    def weight_values(self, origins: dict[str, int], chunk: Chunk) -> list[Any] | None:
         if self.weights is None:
             return None
-        return weights_in(self.weights, Evaluator(chunk, self.source, design.origins))
+        return weights_in(self.weights, Evaluator(chunk, self.source, origins))
 
     def extra_column(self, column: Any, kept: KeptRows, title: str = "cluster") -> list[Any]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
@@ -185,3 +188,165 @@ def _refuse_gaps(chunk: Chunk, source: Source) -> None:
         if has_gaps(column):
             remedy = "fill it in or leave the row out"
             raise source.fault(positions[column.index(None)], name, None, remedy)
+
+
+class Reading(NamedTuple):
+    """How the rows were read: how many were left out, notes on it, and how a file was spelt."""
+
+    dropped: int
+    notes: list[str]
+    conventions: dict[str, Any]
+
+    def saved(self) -> dict[str, Any]:
+        conventions = deepcopy(self.conventions) or None
+        return {"dropped": self.dropped, "notes": self.notes[:], "conventions": conventions}
+
+    @staticmethod
+    def restored(saved: dict[str, Any]) -> Reading:
+        dropped, notes = int(saved["dropped"]), saved["notes"]
+        if notes is None:  # Format 1 kept only the count.
+            notes = _left_out(dropped, [])
+        return Reading(dropped, notes[:], deepcopy(saved["conventions"] or {}))
+
+
+def reading_of(rows: Rows) -> Reading:
+    """For rows that have been read to the end."""
+    source, names, gaps = rows.source, list(rows.wanted), []
+    for name in rows.gaps:
+        markers = [marker or "empty" for marker in source.markers(name)] if name in names else []
+        gaps.append(f"{name} ({', '.join(markers)})" if markers else name)
+    notes = source.notes(names) + _left_out(rows.dropped, gaps)
+    return Reading(rows.dropped, notes, source.conventions(names))
+
+
+def _left_out(count: int, gaps: list[str]) -> list[str]:
+    if not count:
+        return []
+    rows = "1 row" if count == 1 else f"{count:,} rows"
+    where = f", in {', '.join(gaps)}" if gaps else ""
+    return [f"Left out: {rows} with missing values{where}."]
+
+
+class InMemory(Source):
+    """A mapping of columns, a list of dicts or a data frame."""
+
+    def __init__(self, data: Any) -> None:
+        if isinstance(data, (str, PathLike)):
+            raise ValueError(f"data is {shown(data)}: for a file, give read_csv(path)")
+        self.table, self.declared = as_table(data, "data"), {}
+        if isinstance(self.table, list):
+            raise ValueError(f"data is {shown(self.table)}: give named columns, or a list of dicts")
+        self.keys = column_keys(self.table)
+        self.names = [str(key) for key in self.keys]
+        self.kind_of: dict[str, str] = {}
+        self.values_of: dict[str, list[Any]] = {}
+
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        for name, way in wanted.items():
+            if name not in self.kind_of:
+                any_cell = way in ("labels", "text")
+                kind, values = self._checked(name, self._cells(name), any_cell)
+                if kind == "text" and not any_cell and name not in self.declared:
+                    self._refuse_disguised(name, values)
+                self.kind_of[name], self.values_of[name] = kind, values
+        return {name: self.kind_of[name] for name in wanted}
+
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        self.kinds(wanted)
+        columns = {name: self.values_of[name] for name in wanted}
+        first = next(iter(columns or self.names))
+        rows = len(columns[first] if columns else self._cells(first))
+        for name, column in columns.items():
+            check_rows(len(column), f"data column {name!r}", rows, f"column {first!r}")
+        yield list(range(rows)), columns
+
+    def _cells(self, name: str) -> list[Any]:
+        column = self.table[self.keys[self.find(name)]]
+        if str(getattr(column, "dtype", "")).startswith(("category", "Enum")):
+            self.declared[name] = list(map(level_name, unwrap(column.dtype.categories)))
+            cells = unwrap(column)
+            level_of = {cell: level_name(cell) for cell in set(cells) if not is_missing(cell)}
+            return list(map(level_of.get, cells))
+        return as_list(column, f"data column {name!r}")
+
+    def _checked(self, name: str, cells: list[Any], any_cell: bool) -> tuple[str, list[Any]]:
+        """The column's kind, and its values with None for those that are missing."""
+        types = set(map(type, cells)) - {type(None)}
+        if types in ({str}, {bool}):
+            return "text", cells
+        if types == {int}:
+            return "number", cells
+        if types <= {int, float}:
+            with suppress(TypeError, OverflowError):
+                if isfinite(sum(cells)):
+                    return "number", cells
+            if inf not in cells and -inf not in cells:
+                return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
+        return self._checked_cell_by_cell(name, cells, any_cell)
+
+    def _checked_cell_by_cell(
+        self, name: str, cells: list[Any], any_cell: bool
+    ) -> tuple[str, list[Any]]:
+        values: list[Any] = []
+        rows_of: dict[str, list[int]] = {"text": [], "date": [], "number": []}
+        for row, cell in enumerate(map(unwrap, cells)):
+            if is_missing(cell):
+                cell = None
+            elif isinstance(cell, (str, bool)):
+                rows_of["text"].append(row)
+            elif isinstance(cell, date):
+                rows_of["date"].append(row)
+            else:
+                rows_of["number"].append(row)
+                try:
+                    cell = as_number(cell)
+                except ValueError as remedy:
+                    raise self.fault(row, name, cell, str(remedy)) from None
+            values.append(cell)
+        kinds = [kind for kind, rows in rows_of.items() if rows] or ["number"]
+        if len(kinds) == 1:
+            return kinds[0], values
+        if any_cell:
+            return "text", values
+        rarest, *_, commonest = sorted(kinds, key=lambda kind: len(rows_of[kind]))
+        row = rows_of[rarest][0]
+        raise self.fault(row, name, cells[row], f"make it a {commonest} like the rest, or None")
+
+    def _refuse_disguised(self, name: str, cells: list[Any]) -> None:
+        cell = disguised_value(cells)
+        if cell is not None:
+            factor = Expression("factor", (Expression("column", text=name),))
+            remedy = (
+                "these are numbers or dates held as text, so convert them or load the file with "
+                f"read_csv; if they are labels, write {factor.label}"
+            )
+            raise self.fault(cells.index(cell), name, cell, remedy)
+
+
+_MONTH_PATTERN = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DISGUISED_PATTERN = re.compile(
+    r"[-+]?[$€£]?(?:\d[\d.,' ]*|[.,]\d+)(?:e[-+]?\d+)?%?"  # 1,234.5
+    r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ,].*)?"  # 2026-01-31, perhaps with a time
+    r"|\d{4}-(?:0[1-9]|1[0-2])"  # 2026-01
+    rf"|\d\d?[-/ ]{_MONTH_PATTERN}[-/ ]\d\d.*"  # 31 Jan 2026
+    rf"|{_MONTH_PATTERN} (?:\d\d?,? )?\d{{4}}.*",  # Jan 31, 2026
+    re.IGNORECASE,
+)
+_WORDS_FOR_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."}
+
+
+def disguised_value(cells: Iterable[object]) -> str | None:
+    """The first such string, if nine in ten of the distinct ones spell a number or a date.
+
+    >>> disguised_value(["NA", "1.5", "", "2"]), disguised_value(["1", "2", "3 or more"])
+    ('1.5', None)
+    """
+    strings = [
+        cell
+        for cell in dict.fromkeys(cells)
+        if isinstance(cell, str) and cell.strip().lower() not in _WORDS_FOR_NO_VALUE
+    ]
+    disguised = [cell for cell in strings if _DISGUISED_PATTERN.fullmatch(cell.strip())]
+    if disguised and len(disguised) >= 0.9 * len(strings):
+        return disguised[0]
+    return None

@@ -7,11 +7,14 @@ import pytest
 
 from purelinreg import lm, read_csv
 from purelinreg.data.columns import Sparse
-from purelinreg.formula.in_memory import InMemory
-from purelinreg.formula.learning import learn_design
-from purelinreg.formula.parser import parse_formula
-from purelinreg.formula.rows import Rows, as_source
-from purelinreg.formula.saved_design import decode_design, decode_format_1_design, encode_design
+from purelinreg.formula.design import (
+    decode_design,
+    decode_format_1_design,
+    encode_design,
+    learn_design,
+)
+from purelinreg.formula.parse import parse_formula
+from purelinreg.formula.rows import InMemory, Rows, as_source
 
 from ..shared import ROOT
 

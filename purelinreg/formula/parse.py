@@ -1,0 +1,535 @@
+"""A formula's text, read into terms by R's rules. The text is never evaluated as Python.
+
+Three readers stand on one another: of terms, of the arithmetic inside them, and of tokens.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from itertools import chain, islice
+from typing import NamedTuple
+
+from ..data.cells import shown
+from ..data.containers import MAX_COLUMNS
+from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, PLAIN_NAME_PATTERN, Expression
+from ..data.source import Source, Wanted
+from ..models.curves import MAX_DEGREE
+from .evaluate import FORMULA_FUNCTIONS, as_monomial, expression_degree
+
+_MAX_EXPANSION_STEPS = 1_000_000  # Terms that cancel or repeat take time without adding columns.
+
+_TermNumbers = frozenset[int]  # The variables that a term multiplies, numbered as they first come.
+
+
+class Formula(NamedTuple):
+    """A variable is a column or a function of columns, and a term is a product of variables."""
+
+    response: Expression
+    predictors: list[Expression]  # The variables in the terms, in the order that they were written.
+    terms: list[tuple[Expression, ...]]
+    intercept: bool
+
+    def wanted(self, texts: Iterable[str] = ()) -> Wanted:
+        """The predictors' columns. Those named in texts stay text, even if they are all digits."""
+        wanted = {name: "" for variable in self.predictors for name in variable.column_names()}
+        for variable in self.predictors:
+            if variable.operator == "factor":
+                wanted[variable.operands[0].text] = "labels"
+        return wanted | dict.fromkeys(texts, "text")
+
+
+def parse_formula(text: str, source: Source) -> Formula:
+    """The source is asked only for the names of its columns.
+
+    >>> from purelinreg.formula.in_memory import InMemory
+    >>> formula = parse_formula("y ~ a * log(b) - 1", InMemory({"y": [], "a": [], "b": []}))
+    >>> [term_label(term) for term in formula.terms], formula.intercept
+    (['a', 'log(b)', 'a:log(b)'], False)
+    """
+    if not isinstance(text, str):
+        raise ValueError(f"the formula is {shown(text)}: give text such as 'y ~ x'")
+    return _FormulaParser(Tokens(text, "formula"), source).formula()
+
+
+def term_label(term: tuple[Expression, ...]) -> str:
+    return ":".join(variable.label for variable in term)
+
+
+def check_expansion(columns: int) -> None:
+    if columns > MAX_COLUMNS:
+        raise ValueError(
+            f"the formula expands past the limit of {MAX_COLUMNS:,} columns: "
+            "use fewer terms, and no text column with a level for nearly every row"
+        )
+
+
+class _FormulaParser:
+    """One method for each level of precedence: + and -, then *, then :, then ^."""
+
+    def __init__(self, tokens: Tokens, source: Source) -> None:
+        self.tokens, self.source = tokens, source
+        self.expressions = ExpressionParser(tokens, source)
+        self.variables: list[Expression] = []
+        self.number_of: dict[Hashable, int] = {}  # Each variable's place in that list.
+        self.intercept = True
+        self.steps = 0
+        self.response = self._response()
+        self.other_columns: list[_TermNumbers] = []  # What "." stands for, once it has been met.
+
+    def formula(self) -> Formula:
+        (response_number,) = self._term(self.response)
+        self.tokens.expect("~", "put ~ between the response and the predictors, as in y ~ x")
+        terms = self._sum(outermost=True)
+        self._expect_after_terms("")
+        used = sorted(set(chain.from_iterable(terms)))
+        if response_number in used:
+            raise ValueError(f"{shown(self.response.label)} is on both sides of ~: remove one")
+        if not terms and not self.intercept:
+            raise self.tokens.error("this leaves nothing to fit, so add a term or the intercept")
+        return Formula(
+            response=self.response,
+            predictors=[self.variables[i] for i in used],
+            terms=[tuple(self.variables[i] for i in sorted(t)) for t in sorted(terms, key=len)],
+            intercept=self.intercept,
+        )
+
+    def _response(self) -> Expression:
+        """As in R, signs on the left side are arithmetic even without I()."""
+        start = self.tokens.peek()
+        if self.tokens.peek(1).text == "~":
+            return self.expressions.variable()
+        if not self.expressions.at_call("factor"):
+            return self.expressions.arithmetic()
+        response = self.expressions.variable()
+        if len(response.operands) > 1:
+            raise self.tokens.error("only a predictor has a baseline, so leave ref out", start)
+        return response
+
+    def _sum(self, outermost: bool) -> list[_TermNumbers]:
+        terms: dict[_TermNumbers, None] = {}  # A set that keeps its order.
+        sign = self.tokens.take("+", "-") or "+"
+        while sign:
+            if self.tokens.peek().text == "-" and self.tokens.peek(1).text in ("0", "1"):
+                self.tokens.pop()
+                sign = "-" if sign == "+" else "+"
+            if outermost and (digit := self.tokens.take("0", "1")):
+                self.intercept = sign + digit in ("+1", "-0")
+            elif sign == "+":
+                terms.update(dict.fromkeys(self._crossing()))
+                check_expansion(len(terms))
+            else:
+                for term in self._crossing():
+                    terms.pop(term, None)
+            sign = self.tokens.take("+", "-")
+        return list(terms)
+
+    def _crossing(self) -> list[_TermNumbers]:
+        terms = self._interaction()
+        while self.tokens.take("*"):
+            more = self._interaction()
+            terms = self._distinct(chain(terms, more, self._products(terms, more)))
+        return terms
+
+    def _interaction(self) -> list[_TermNumbers]:
+        terms = self._power()
+        while self.tokens.take(":"):
+            terms = self._products(terms, self._power())
+        return terms
+
+    def _power(self) -> list[_TermNumbers]:
+        """(a + b + c)^2 is the terms and their interactions in twos."""
+        base = self._operand()
+        sign = self.tokens.peek()
+        if not self.tokens.take("^", "**"):
+            return base
+        if len(base) < 2:  # R would read x^2 as x, which nobody who writes it means.
+            raise self.tokens.error("write a power as I(x^2)", sign)
+        terms = base
+        for _ in range(self._whole_power() - 1):
+            terms = self._products(base, terms)
+        return terms
+
+    def _operand(self) -> list[_TermNumbers]:
+        start = self.tokens.peek()
+        if self.tokens.take("."):
+            return self._dot()
+        if self.tokens.take("("):
+            with self.tokens.nested():
+                terms = self._sum(outermost=False)
+            self._expect_after_terms(")")
+            if not terms:
+                raise self.tokens.error("these brackets leave no term, so remove them", start)
+            return terms
+        if self.expressions.at_call("poly"):
+            return self._poly()
+        if start.kind == "number" and self.tokens.peek(1).kind in ("sign", "end"):
+            raise self.tokens.error(
+                "put arithmetic inside I(), an intercept's 0 or 1 outside any brackets, "
+                "and a column's name in `backticks` if it starts with a digit"
+            )
+        return [self._term(self.expressions.variable())]
+
+    def _dot(self) -> list[_TermNumbers]:
+        if not self.other_columns:
+            place = self.expressions.place
+            taken = set(map(place, self.response.column_names()))
+            names = (name for name in self.source.names if name and place(name) not in taken)
+            self.other_columns = self._distinct(
+                self._term(Expression("column", text=name)) for name in names
+            )
+        return self._distinct(self.other_columns)
+
+    def _poly(self) -> list[_TermNumbers]:
+        """poly(x, 3) is short for (x + I(x^2) + I(x^3))."""
+        usage = "write poly(x, 3) for x, I(x^2) and I(x^3)"
+        start = self.tokens.pop()
+        self.tokens.take("(")
+        x = self.expressions.arithmetic()
+        self.tokens.expect(",", usage)
+        degree = self._whole_power()
+        if self.tokens.take(","):
+            for word in ("raw", "=", "TRUE"):
+                self.tokens.expect(word, f"the powers are always raw: {usage}")
+        self.tokens.expect(")", usage)
+        variables, base = [x], x
+        if x.operator in (*BINARY_SIGNS, "negate", "()"):
+            variables = [Expression("I", (x.unbracketed(),))]
+            base = Expression("()", (x.unbracketed(),))
+        for k in range(2, degree + 1):
+            power = Expression("^", (base, Expression("number", text=str(k))))
+            variables.append(Expression("I", (power,)))
+        self.expressions.checked(variables[-1], start)
+        return [self._term(variable) for variable in variables]
+
+    def _whole_power(self) -> int:
+        if digits := self.tokens.take(*map(str, range(1, MAX_DEGREE + 1))):
+            return int(digits)
+        raise self.tokens.error(f"use a whole power from 1 to {MAX_DEGREE}")
+
+    def _expect_after_terms(self, wanted: str) -> None:
+        token = self.tokens.peek()
+        if token.text in BINARY_SIGNS:
+            remedy = "put arithmetic and comparisons inside I(), as in I(a / b)"
+        elif token.kind == "end":
+            remedy = "close the ( with )"
+        elif token.text == ")":
+            remedy = "this ) has no ( before it, so remove it"
+        else:
+            remedy = (
+                "join terms with + - : or *, and put a name with spaces or signs in `backticks`"
+            )
+        self.tokens.expect(wanted, remedy)
+
+    def _term(self, variable: Expression) -> _TermNumbers:
+        number = self.number_of.setdefault(self._identity(variable), len(self.variables))
+        if number == len(self.variables):
+            self.variables.append(variable)
+        return frozenset([number])
+
+    def _identity(self, expression: Expression) -> Hashable:
+        """Equal for two spellings of one variable, such as log(Price) and log(price) in a file."""
+        if expression.operator == "column":
+            return self.expressions.place(expression.text)
+        return expression.operator, expression.text, *map(self._identity, expression.operands)
+
+    def _products(self, left: list[_TermNumbers], right: list[_TermNumbers]) -> list[_TermNumbers]:
+        return self._distinct(a | b for a in left for b in right)
+
+    def _distinct(self, terms: Iterable[_TermNumbers]) -> list[_TermNumbers]:
+        """Counted as they come, since each * can double them."""
+        found: dict[_TermNumbers, None] = {}
+        for term in terms:
+            found[term] = None
+            check_expansion(len(found))
+            self.steps += len(term)
+            if self.steps > _MAX_EXPANSION_STEPS:
+                limit = f"{_MAX_EXPANSION_STEPS:,} steps"
+                raise self.tokens.error(f"it takes over {limit} to expand, so repeat fewer terms")
+        return list(found)
+
+
+_MAX_NUMBER_LENGTH = 50
+_MAX_NUMBER_EXPONENT = 300
+
+
+def parse_weights(text: str, source: Source) -> Expression:
+    """The column of that very name if there is one, and otherwise arithmetic such as 1/x^2."""
+    if source.matches(text):
+        return Expression("column", text=text)
+    tokens = Tokens(text, "weights")
+    weights = ExpressionParser(tokens, source).arithmetic()
+    tokens.expect("", "give a column's name, or arithmetic such as 1/x^2")
+    return weights
+
+
+class ExpressionParser:
+    """One method for each level of precedence: comparisons, + and -, * and /, a sign, then ^."""
+
+    def __init__(self, tokens: Tokens, source: Source) -> None:
+        self.tokens, self.source = tokens, source
+        self.places: dict[str, int] = {}  # Where each name that was read stands in the source.
+
+    def arithmetic(self) -> Expression:
+        start = self.tokens.peek()
+        return self.checked(self._comparison(), start)
+
+    def variable(self) -> Expression:
+        """What can stand as a term: a column, or a function such as log(x), I(x/2) or factor(g)."""
+        start = self.tokens.peek()
+        if self.at_call("factor"):
+            return self._factor()
+        if self.tokens.peek(1).text == "(":
+            return self.checked(self._call(), start)
+        return self._column()
+
+    def at_call(self, function: str) -> bool:
+        return self.tokens.peek().text == function and self.tokens.peek(1).text == "("
+
+    def checked(self, expression: Expression, start: Token) -> Expression:
+        """The expression, unless it is a constant or is past one of the limits."""
+        if _tree_depth(expression) > MAX_FORMULA_DEPTH:
+            raise self.tokens.error(TOO_DEEP_REMEDY, start)
+        if not expression.column_names():
+            raise self.tokens.error("this is the same in every row: use a column in it", start)
+        try:
+            if expression_degree(expression) > MAX_DEGREE:
+                raise ValueError(
+                    f"use a whole power from 1 to {MAX_DEGREE}, counting powers of powers "
+                    "and products together"
+                )
+            as_monomial(expression)  # This refuses a constant that is too long.
+        except ValueError as remedy:
+            raise self.tokens.error(str(remedy), start) from None
+        return expression
+
+    def _comparison(self) -> Expression:
+        left = self._sum()
+        if sign := self.tokens.take(*COMPARISON_SIGNS):
+            left = Expression(sign, (left, self._sum()))
+        if self.tokens.peek().text in COMPARISON_SIGNS:
+            raise self.tokens.error("compare two things at a time, as in (1 < x) * (x < 2)")
+        if self.tokens.peek().text == "=":
+            raise self.tokens.error("write == to compare")
+        return left
+
+    def _sum(self) -> Expression:
+        left = self._product()
+        while sign := self.tokens.take("+", "-"):
+            left = Expression(sign, (left, self._product()))
+        return left
+
+    def _product(self) -> Expression:
+        left = self._signed()
+        while sign := self.tokens.take("*", "/"):
+            left = Expression(sign, (left, self._signed()))
+        return left
+
+    def _signed(self) -> Expression:
+        with self.tokens.nested():
+            if self.tokens.take("-"):
+                return Expression("negate", (self._signed(),))
+            return self._power()
+
+    def _power(self) -> Expression:
+        base = self._operand()
+        if self.tokens.take("^", "**"):
+            return Expression("^", (base, self._signed()))
+        return base
+
+    def _operand(self) -> Expression:
+        token = self.tokens.peek()
+        if token.kind == "number":
+            return self._number()
+        if token.kind == "text":
+            raise self.tokens.error("arithmetic takes numbers; a column's name takes `backticks`")
+        if self.tokens.take("("):
+            inside = self._comparison()
+            self.tokens.expect(")", "an operator or a closing ) belongs here")
+            return Expression("()", (inside,))
+        if token.kind == "name" and self.tokens.peek(1).text == "(":
+            return self._call()
+        if token.text == "pi" and "pi" not in self.source.names:
+            return self._pi()
+        return self._column()
+
+    def _pi(self) -> Expression:
+        if not self.source.matches("pi"):
+            self.tokens.pop()
+            return Expression("pi")
+        # A file's names match in any case, so its column PI could be taken for the number.
+        if {self.tokens.peek(-1).text, self.tokens.peek(1).text} & {"*", "/"}:
+            raise self.tokens.error("write `pi` for the column, or 3.141592653589793")
+        return self._column()
+
+    def _call(self) -> Expression:
+        token = self.tokens.peek()
+        if token.text in ("factor", "poly"):
+            raise self.tokens.error(f"{token.text}() can only be a term of its own, after the ~")
+        if token.text != "I" and token.text not in FORMULA_FUNCTIONS:
+            known = f"the functions are {', '.join(FORMULA_FUNCTIONS)}, I, poly and factor"
+            raise self.tokens.error(self._backticks_hint() or known)
+        self.tokens.pop()
+        self.tokens.take("(")
+        operand = self._comparison()
+        self.tokens.expect(")", f"{token.text}() takes one value and ends with )")
+        return Expression(token.text, (operand,))
+
+    def _factor(self) -> Expression:
+        usage = 'write factor(g), or factor(g, ref="b") to make b the baseline'
+        self.tokens.take("factor")
+        self.tokens.take("(")
+        if self.tokens.peek(1).text == "(":
+            raise self.tokens.error(usage)
+        operands = [self._column()]
+        if self.tokens.take(","):
+            self.tokens.expect("ref", usage)
+            self.tokens.expect("=", usage)
+            if self.tokens.peek().kind == "number":
+                operands.append(self._number())
+            elif self.tokens.peek().kind == "text":
+                operands.append(Expression("text", text=self.tokens.pop().text[1:-1]))
+            else:
+                raise self.tokens.error(usage)
+        self.tokens.expect(")", usage)
+        return Expression("factor", tuple(operands))
+
+    def _number(self) -> Expression:
+        """Spelt as R prints it: with an exponent only if that is shorter."""
+        token = self.tokens.pop()
+        if len(token.text) > _MAX_NUMBER_LENGTH:
+            raise self.tokens.error(f"use at most {_MAX_NUMBER_LENGTH} digits", token)
+        mantissa, _, power_of_ten = token.text.lower().partition("e")
+        digits = mantissa.replace(".", "").strip("0")
+        if not digits:
+            return Expression("number", text="0")
+        exponent = Decimal(mantissa).adjusted() + int(power_of_ten or 0)
+        if abs(exponent) > _MAX_NUMBER_EXPONENT:
+            raise self.tokens.error(f"exponents are limited to ±{_MAX_NUMBER_EXPONENT}", token)
+        scientific = f"{digits[0]}.{digits[1:]}".rstrip(".") + f"e{exponent:+03d}"
+        fixed = format(Decimal(scientific), "f")
+        return Expression("number", text=fixed if len(fixed) <= len(scientific) else scientific)
+
+    def _column(self) -> Expression:
+        token = self.tokens.peek()
+        if token.kind != "name" or token.text == ".":
+            remedy = "a column's name belongs here, in `backticks` if it is unusual"
+            raise self.tokens.error(self._backticks_hint() or remedy)
+        name = token.text.strip("`")
+        try:
+            self.place(name)
+        except ValueError as unknown:
+            remedy = str(unknown).replace(repr(name), shown(name))
+            raise self.tokens.error(self._backticks_hint() or remedy) from None
+        self.tokens.pop()
+        return Expression("column", text=name)
+
+    def place(self, name: str) -> int:
+        """Where a column stands in the source, which is asked only once for each name."""
+        if name not in self.places:
+            self.places[name] = self.source.find(name)
+        return self.places[name]
+
+    def _backticks_hint(self) -> str:
+        """Advice, if the text from here on spells a name that is longer than the next token."""
+        token = self.tokens.peek()
+        rest = self.tokens.text[token.start :].lower()
+        meant = [name for name in self.source.names if rest.startswith(name.lower())]
+        longest = max(meant, key=len, default="")
+        if len(longest) <= len(token.text):
+            return ""
+        return f"did you mean `{longest}`, in backticks?"
+
+
+def _tree_depth(expression: Expression) -> int:
+    """Found level by level, since a long sum makes a tree that is too deep for recursion."""
+    depth, level = 0, list(expression.operands)
+    while level:
+        depth += 1
+        level = [operand for node in level for operand in node.operands]
+    return depth
+
+
+MAX_FORMULA_LENGTH = 200_000  # Room to list 1,000 columns with long names.
+MAX_FORMULA_TOKENS = 20_000
+MAX_FORMULA_DEPTH = 50  # Far below Python's own limit on recursion.
+TOO_DEEP_REMEDY = f"the limit is {MAX_FORMULA_DEPTH} operations, one inside another: use fewer"
+
+_TOKEN_PATTERN = re.compile(
+    rf"(?P<name>`[^`]+`|{PLAIN_NAME_PATTERN})"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"""|(?P<text>"[^"]*"|'[^']*')"""
+    r"|(?P<sign>\*\*|[<>=!]=|\S)"
+)
+
+
+class Token(NamedTuple):
+    kind: str  # "name", "number", "text", "sign" or "end"
+    text: str
+    start: int
+
+
+class Tokens:
+    """The tokens of a text, read from left to right. title is what errors call the text."""
+
+    def __init__(self, text: str, title: str) -> None:
+        if len(text) > MAX_FORMULA_LENGTH:
+            raise ValueError(
+                f"{title} {shown(text)} has {len(text):,} characters and the limit is "
+                f"{MAX_FORMULA_LENGTH:,}: shorten it, or write . for all the other columns"
+            )
+        self.text, self.title = text, title
+        self._tokens = [
+            Token(str(match.lastgroup), match.group(), match.start())
+            for match in islice(_TOKEN_PATTERN.finditer(text), MAX_FORMULA_TOKENS + 1)
+        ]
+        self._read = 0
+        self._depth = 0
+        if len(self._tokens) > MAX_FORMULA_TOKENS:
+            limit = f"the limit is {MAX_FORMULA_TOKENS:,} names, numbers and signs"
+            raise self.error(f"{limit}, so shorten it", self._tokens[-1])
+
+    def peek(self, ahead: int = 0) -> Token:
+        if 0 <= self._read + ahead < len(self._tokens):
+            return self._tokens[self._read + ahead]
+        return Token("end", "", len(self.text))
+
+    def pop(self) -> Token:
+        token = self.peek()
+        self._read += 1
+        return token
+
+    def take(self, *wanted: str) -> str:
+        """Read the next token if it is one of these. Otherwise give ""."""
+        return self.pop().text if self.peek().text in wanted else ""
+
+    def expect(self, wanted: str, remedy: str) -> None:
+        if self.peek().text != wanted:
+            raise self.error(remedy)
+        self.pop()
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        """Count one more level of recursion in a parser."""
+        if self._depth == MAX_FORMULA_DEPTH:
+            raise self.error(TOO_DEEP_REMEDY)
+        self._depth += 1
+        yield
+        self._depth -= 1
+
+    def error(self, remedy: str, token: Token | None = None) -> ValueError:
+        """An error at a token, by default the next. Of a long text it shows only that part."""
+        token = token or self.peek()
+        excerpt = self.text
+        if len(excerpt) > 100:
+            start, stop = max(token.start - 40, 0), token.start + 40
+            before = "..." if start > 0 else ""
+            after = "..." if stop < len(self.text) else ""
+            excerpt = before + self.text[start:stop] + after
+        if token.kind == "end":
+            place = "at its end"
+        else:
+            place = f"at {shown(token.text)} (character {token.start + 1})"
+        return ValueError(f"{self.title} {excerpt!r}, {place}: {remedy}")
