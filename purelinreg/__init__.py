@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from .display.source_code import to_source
     from .display.summary_table import robust_summary, summary
     from .files.sheet import read_csv
-    from .formula.lm import FormulaLogistic, FormulaRegression, lm, logit
+    from .formula.lm import FormulaLogistic, FormulaRegression, lm, lm_by, logit, model_matrix
     from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
     from .models.huber import HuberRegression
     from .models.lasso import Lasso
@@ -70,9 +70,11 @@ HOMES = {
     "from_dict": "saving",
     "inverse_predict": "stats.inverse_prediction",
     "lm": "formula.lm",
+    "lm_by": "formula.lm",
     "logit": "formula.lm",
     "matrix": "matrix",
     "metrics": "metrics",
+    "model_matrix": "formula.lm",
     "plot": "display.plots",
     "plot_residuals": "display.residual_plots",
     "predict_interval": "stats.intervals",
@@ -109,9 +111,11 @@ __all__ = [
     "from_dict",
     "inverse_predict",
     "lm",
+    "lm_by",
     "logit",
     "matrix",
     "metrics",
+    "model_matrix",
     "plot",
     "plot_residuals",
     "predict_interval",

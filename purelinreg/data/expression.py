@@ -1,4 +1,4 @@
-"""Arithmetic on named columns, such as log(x + 1), as a tree."""
+"""Arithmetic and conditions on named columns, such as log(x + 1), as a tree."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ import re
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any, Final
+    from fractions import Fraction
+    from typing import Final
 
 COMPARISON_SIGNS = ("<", "<=", ">", ">=", "==", "!=")
-BINARY_SIGNS = ("+", "-", "*", "/", "^") + COMPARISON_SIGNS
+LOGICAL_SIGNS = ("&", "|", "!")
+CONDITION_SIGNS = COMPARISON_SIGNS + LOGICAL_SIGNS
+BINARY_SIGNS = ("+", "-", "*", "/", "^", "&", "|") + COMPARISON_SIGNS
 # A name that needs no backticks: a letter or a dot, then anything but spaces and ASCII signs.
 PLAIN_NAME_PATTERN = r"(?:[^\W\d_]|\.(?!\d))[^\s\x00-\x2d/:-@\[-^`{-\x7f]*"
 
@@ -20,12 +23,14 @@ class Expression:
     Operator                 Operands
     "column"                 none; text is its name
     "number"                 none; text is its exact decimal value, without a sign
-    "pi"                     none
+    "text"                   none; text is what stands between the quotes
+    "pi", "TRUE", "FALSE"    none
     one of BINARY_SIGNS      two
-    "negate"                 one
+    "negate", "!"            one
     "()", "I"                one, whose value is unchanged. As in R, a label keeps its brackets
     "log", "sqrt", ...       one
     "factor"                 a column, and perhaps the baseline, as a "number" or a "text"
+    "poly"                   what is raised to powers, and the degree. It only ever names a term
 
     >>> total = Expression("+", (Expression("column", text="x"), Expression("number", text="1")))
     >>> Expression("log", (total,)).label
@@ -61,9 +66,9 @@ class Expression:
         if self.operator == "number":
             return self.text
         if self.operator == "text":
-            return f'"{self.text}"'
-        if self.operator == "pi":
-            return "pi"
+            return '"' + self.text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        if not self.operands:
+            return self.operator
         labels = [operand.label for operand in self.operands]
         if self.operator in ("/", "^"):
             return self.operator.join(labels)
@@ -71,11 +76,15 @@ class Expression:
             return f" {self.operator} ".join(labels)
         if self.operator == "negate":
             return f"-{labels[0]}"
+        if self.operator == "!":
+            return f"!{labels[0]}"
         if self.operator == "()":
             return f"({labels[0]})"
         if self.operator == "factor" and len(labels) == 2:
-            return f"factor({labels[0]}, ref = {labels[1]})"
-        return f"{self.operator}({labels[0]})"
+            ref = self.operands[1]  # Saved levels are filed under this label, with no escapes.
+            baseline = f'"{ref.text}"' if ref.operator == "text" else ref.text
+            return f"factor({labels[0]}, ref = {baseline})"
+        return f"{self.operator}({', '.join(labels)})"
 
     def column_names(self) -> list[str]:
         """The columns that it uses, from left to right, once each."""
@@ -93,7 +102,7 @@ class Expression:
         return self
 
 
-def exact_number(value: Any) -> Expression:
+def exact_number(value: float | Fraction) -> Expression:
     """A positive number of any type, written as a fraction so that no digit is lost."""
     top, bottom = value.as_integer_ratio()
     parts = Expression("number", text=str(top)), Expression("number", text=str(bottom))

@@ -3,35 +3,38 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from fractions import Fraction
 from functools import reduce
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..base.interface import ModelTerm
 from ..data.cells import shown
-from ..data.columns import Sparse
-from ..data.expression import COMPARISON_SIGNS, Expression
-from ..data.labels import sorted_labels
-from ..data.source import Chunk, Source, Wanted
+from ..data.columns import Product, Sparse
+from ..data.expression import COMPARISON_SIGNS, CONDITION_SIGNS, LOGICAL_SIGNS, Expression
+from ..data.source import Chunk, Source, Wanted, has_gaps
 from ..matrix import SingularMatrixError
-from .evaluate import Evaluator, Monomial, as_monomial, level_name
+from .evaluate import (
+    Evaluator,
+    Monomial,
+    Values,
+    as_monomial,
+    compared_text,
+    expression_degree,
+    level_name,
+    texts_sought,
+)
 from .parse import Formula, check_expansion, term_label
-from .rows import Rows
+from .rows import Rows, levels_in_order
+
+if TYPE_CHECKING:
+    from ..base.interface import Powers
 
 
-class DesignTerm(NamedTuple):
-    label: str
-    columns: list[int]  # Their positions, not counting the intercept.
-
-
-class NamedMonomial(NamedTuple):
-    """A column as constant · Π value^power, where each value is known by its label."""
-
-    constant: Fraction
-    powers: dict[str, int]
+_OTHER_TEXT = "(other)"
 
 
 class SharedVariable(NamedTuple):
@@ -41,15 +44,16 @@ class SharedVariable(NamedTuple):
     products: list[int]
 
 
-class _ExpandedTerm(NamedTuple):
-    """A term has a column for each cell: its numeric part in that cell's rows, and 0 elsewhere."""
+class _DesignColumn(NamedTuple):
+    """A product of numbers in the rows of one cell, and 0 elsewhere."""
 
-    label: str
+    name: str
+    term: str
     numbers: list[Monomial]  # One for each variable that is not a factor.
     numeric_part: Monomial  # Their product.
-    factors: list[Expression]
-    cells: list[tuple[str, ...]]  # A level of each factor. With no factors, one cell has all rows.
-    names: list[str]
+    factors: tuple[Expression, ...]
+    cell: tuple[str, ...]  # A level of each factor. With no factors, the cell has all the rows.
+    ranks: tuple[int, ...]  # For each variable, the place of its level, or its degree.
 
 
 class Design:
@@ -73,139 +77,163 @@ class Design:
         self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
         self.levels, self.fully_coded = levels, fully_coded
         self.origins, self.texts, self.zoned = origins, texts, list(zoned)
-        self._terms: list[_ExpandedTerm] = []
-        width = 0
-        for variables, coded in zip(formula.terms, fully_coded):
-            self._terms.append(self._expanded(variables, coded))
-            width += len(self._terms[-1].cells)
-            check_expansion(width)
+        self._columns: list[_DesignColumn] = []
+        for name, variables, coded in zip(formula.term_names, formula.terms, fully_coded):
+            self._columns += self._expanded(name, variables, coded)
+            check_expansion(len(self._columns))
+        # As in R, a term's first variable varies fastest, be it by its levels or by its powers.
+        place = {name: j for j, name in enumerate(formula.term_names)}
+        self._columns.sort(key=lambda column: (place[column.term], column.ranks[::-1]))
 
     def _expanded(
-        self, variables: tuple[Expression, ...], coded: list[Expression]
-    ) -> _ExpandedTerm:
+        self, term: str, variables: tuple[Expression, ...], coded: list[Expression]
+    ) -> Iterator[_DesignColumn]:
         numbers, factors, choices = [], [], []
-        for variable in variables:
-            levels = self.levels.get(variable.label)
-            if levels:
+        labels = [variable.label for variable in variables]
+        for variable, label in zip(variables, labels):
+            if label in self.levels:
                 factors.append(variable)
-                choices.append(levels if variable in coded else levels[1:])
+                ranked = list(enumerate(self.levels[label]))
+                choices.append(ranked if variable in coded else ranked[1:])
             else:
                 numbers.append(as_monomial(variable))
+                choices.append([(expression_degree(variable), "")])
         check_expansion(prod(map(len, choices)))
-        # As in R, the first factor varies fastest, where product() would vary the last.
-        cells = [cell[::-1] for cell in product(*choices[::-1])]
-        labels = {variable: variable.label for variable in variables}
-        names = []
-        for cell in cells:
-            level_of = dict(zip(factors, cell))
-            names.append(":".join(label + level_of.get(v, "") for v, label in labels.items()))
         numeric_part = reduce(Monomial.times, numbers) if numbers else Monomial(Fraction(1), {})
-        return _ExpandedTerm(term_label(variables), numbers, numeric_part, factors, cells, names)
+        for choice in product(*choices):
+            ranks, levels = zip(*choice)
+            name = ":".join(label + level for label, level in zip(labels, levels))
+            cell = tuple(level for label, level in zip(labels, levels) if label in self.levels)
+            yield _DesignColumn(name, term, numbers, numeric_part, tuple(factors), cell, ranks)
 
     def wanted(self) -> Wanted:
         return self.formula.wanted(self.texts)
 
     def names(self) -> list[str]:
-        return [name for term in self._terms for name in term.names]
+        return [column.name for column in self._columns]
 
-    def terms(self) -> list[DesignTerm]:
-        terms, start = [], 0
-        for term in self._terms:
-            stop = start + len(term.cells)
-            terms.append(DesignTerm(term.label, list(range(start, stop))))
-            start = stop
-        return terms
+    def terms(self) -> list[ModelTerm]:
+        columns_of = defaultdict(list)
+        for j, column in enumerate(self._columns):
+            columns_of[column.term].append(j)
+        return [ModelTerm(name, columns) for name, columns in columns_of.items()]
 
     def baselines(self) -> dict[str, str]:
         """By each factor's label, the level that some term leaves out."""
         return {
             factor.label: self.levels[factor.label][0]
-            for term, coded in zip(self._terms, self.fully_coded)
-            for factor in term.factors
-            if factor not in coded
+            for term, coded in zip(self.formula.terms, self.fully_coded)
+            for factor in term
+            if factor.label in self.levels and factor not in coded
         }
 
     def definitions(self) -> dict[str, Expression]:
         """What the labels in monomials() stand for. One that is not here is a level's dummy."""
-        found = {atom.label: atom for term in self._terms for atom in term.numeric_part.powers}
+        found = {atom.label: _as_arithmetic(atom) for atom in self._atoms()}
         for variable in self.formula.predictors:
-            if variable.label in self.levels and not self.is_named_factor(
-                variable
-            ):  # A comparison.
-                one = Expression("number", text="1")
-                found[f"{variable.label}TRUE"] = variable
-                found[f"{variable.label}FALSE"] = Expression("-", (one, variable))
+            if variable.label in self.levels and not self.is_named_factor(variable):
+                one, truth = Expression("number", text="1"), _as_arithmetic(variable)
+                found[f"{variable.label}TRUE"] = truth
+                found[f"{variable.label}FALSE"] = Expression("-", (one, truth))
         return found
 
+    def _atoms(self) -> Iterable[Expression]:
+        return dict.fromkeys(atom for each in self._columns for atom in each.numeric_part.powers)
+
+    def input_levels(self, variable: Expression) -> list[str] | None:
+        """A factor's levels. A column compared with texts has those, and one for the rest."""
+        if variable.label in self.levels or variable.text in self.origins:
+            return self.levels.get(variable.label)
+        sought = [pair for each in self.formula.predictors for pair in texts_sought(each)]
+        texts = sorted({text for name, text in sought if name == variable.text})
+        return [*texts, _OTHER_TEXT] if texts else None
+
+    def input_values(self, variable: Expression, evaluator: Evaluator) -> Sequence[object]:
+        """For each row, the level of a factor or of a column, or else its number."""
+        if self.is_named_factor(variable):
+            return self._level_by_row(variable, evaluator)
+        cells = evaluator.cells[variable.text]
+        if levels := self.input_levels(variable):
+            return [text if text in levels else _OTHER_TEXT for text in map(compared_text, cells)]
+        if has_gaps(cells) or evaluator.holds_text(variable):  # Only a condition uses it.
+            return cells
+        return evaluator.numbers(variable)
+
     def is_named_factor(self, variable: Expression) -> bool:
-        """Whether its levels are the cells of a column, not the outcomes of a comparison."""
+        """Whether its levels are the cells of a column, not the outcomes of a condition."""
         return variable.label in self.levels and variable.operator in ("column", "factor")
 
-    def monomials(self) -> list[NamedMonomial]:
+    def monomials(self) -> list[Powers]:
         """One for each column: I(x^2/10):g gives 1/10 with {"x": 2, "gb": 1}."""
-        numeric_labels = {atom.label for term in self._terms for atom in term.numeric_part.powers}
-        monomials = []
-        for term in self._terms:
-            for cell in term.cells:
-                powers = {atom.label: power for atom, power in term.numeric_part.powers.items()}
-                for factor, level in zip(term.factors, cell):
-                    dummy = factor.label + level
-                    if dummy in numeric_labels:  # Level 1 of g, say, beside a column named g1.
-                        dummy = f"{factor.label}[{level}]"
-                    powers[dummy] = 1
-                monomials.append(NamedMonomial(term.numeric_part.constant, powers))
+        numeric_labels = {atom.label for atom in self._atoms()}
+        monomials: list[Powers] = []
+        for column in self._columns:
+            powers = {atom.label: power for atom, power in column.numeric_part.powers.items()}
+            for factor, level in zip(column.factors, column.cell):
+                dummy = factor.label + level
+                if dummy in numeric_labels:  # Level 1 of g, say, beside a column named g1.
+                    dummy = f"{factor.label}[{level}]"
+                powers[dummy] = 1
+            monomials.append((column.numeric_part.constant, powers))
         return monomials
 
-    def columns(self, chunk: Chunk, source: Source) -> list[Any]:
-        """Each is a list, a Product, or a Sparse if it involves a factor."""
-        evaluator = Evaluator(chunk, source, self.origins)
-        columns: list[Any] = []
-        for term in self._terms:
-            if not term.factors:
-                columns.append(evaluator.column(term.numbers))
-                continue
-            rows_of = self._rows_of_cells(term.factors, evaluator)
-            for cell in term.cells:
-                rows = rows_of.get(cell, [])
-                values = evaluator.column(term.numbers, rows)
-                columns.append(Sparse(evaluator.rows, rows, values))
+    def evaluator(self, chunk: Chunk, source: Source) -> Evaluator:
+        return Evaluator(chunk, source, self.origins)
+
+    def columns(self, evaluator: Evaluator) -> list[Values | Product | Sparse]:
+        """Those that involve a factor are Sparse."""
+        rows_of = {
+            factors: self._rows_of_cells(factors, evaluator) for factors in self._crossings()
+        }
+        columns: list[Values | Product | Sparse] = []
+        for column in self._columns:
+            if column.factors:
+                rows = rows_of[column.factors].get(column.cell, [])
+                columns.append(Sparse(evaluator.rows, rows, evaluator.column(column.numbers, rows)))
+            else:
+                columns.append(evaluator.column(column.numbers))
         return columns
+
+    def _crossings(self) -> dict[tuple[Expression, ...], str]:
+        """Each set of factors that a term has, with the name of the first such term."""
+        found: dict[tuple[Expression, ...], str] = {}
+        for column in self._columns:
+            if column.factors:
+                found.setdefault(column.factors, column.term)
+        return found
 
     def shared_variables(self) -> list[SharedVariable]:
         alone: dict[Expression, list[int]] = defaultdict(list)
         products: dict[Expression, list[int]] = defaultdict(list)
-        for term, (_, columns) in zip(self._terms, self.terms()):
-            powers = term.numeric_part.powers
+        for j, column in enumerate(self._columns):
+            powers = column.numeric_part.powers
             for atom in powers:
-                (alone if sum(powers.values()) == 1 else products)[atom] += columns
+                (alone if sum(powers.values()) == 1 else products)[atom].append(j)
         return [SharedVariable(alone[atom], products[atom]) for atom in alone if atom in products]
 
-    def empty_cell(self, chunks: Iterable[Chunk], source: Source) -> SingularMatrixError | None:
+    def empty_cell(self, rows: Rows) -> SingularMatrixError | None:
         """The error for a singular fit, if an interaction has levels that never come together."""
-        crossed = [term for term in self._terms if len(term.factors) > 1]
-        if not crossed:
-            return None
-        seen: dict[str, set[tuple[str, ...]]] = {term.label: set() for term in crossed}
-        for chunk in chunks:
-            evaluator = Evaluator(chunk, source, self.origins)
-            for term in crossed:
-                seen[term.label].update(self._rows_of_cells(term.factors, evaluator))
-        for term in crossed:
-            labels = [factor.label for factor in term.factors]
+        for factors, term in self._crossings().items():
+            if len(factors) < 2:
+                continue
+            seen: set[tuple[str, ...]] = set()
+            for chunk in rows.chunks():
+                seen.update(self._rows_of_cells(factors, self.evaluator(chunk, rows.source)))
+            labels = [factor.label for factor in factors]
             for cell in product(*[self.levels[label] for label in labels]):
-                if cell not in seen[term.label]:
-                    return _empty_cell_error(term.label, labels, cell)
+                if cell not in seen:
+                    return _empty_cell_error(term, labels, cell)
         return None
 
     def _rows_of_cells(
-        self, factors: list[Expression], evaluator: Evaluator
+        self, factors: tuple[Expression, ...], evaluator: Evaluator
     ) -> dict[tuple[str, ...], list[int]]:
         rows_of = defaultdict(list)
-        for row, cell in enumerate(zip(*[self.level_by_row(f, evaluator) for f in factors])):
+        for row, cell in enumerate(zip(*[self._level_by_row(f, evaluator) for f in factors])):
             rows_of[cell].append(row)
         return rows_of
 
-    def level_by_row(self, factor: Expression, evaluator: Evaluator) -> list[str]:
+    def _level_by_row(self, factor: Expression, evaluator: Evaluator) -> list[str]:
         if not self.is_named_factor(factor):
             return ["TRUE" if value else "FALSE" for value in evaluator.numbers(factor)]
         (name,) = factor.column_names()
@@ -221,6 +249,22 @@ class Design:
         return [level_of[cell] for cell in cells]
 
 
+def _as_arithmetic(expression: Expression) -> Expression:
+    """The same 1s and 0s without &, | and !, which each programming language spells its own way."""
+    operands = tuple(map(_as_arithmetic, expression.operands))
+    if expression.operator not in LOGICAL_SIGNS:
+        return Expression(expression.operator, operands, expression.text)
+    zero = Expression("number", text="0")
+    if expression.operator == "!":
+        return Expression("==", (*operands, zero))
+    truths = tuple(
+        each if each.unbracketed().operator in COMPARISON_SIGNS else Expression("!=", (each, zero))
+        for each in operands
+    )
+    combined = Expression("*" if expression.operator == "&" else "+", truths)
+    return Expression(">", (combined, zero))
+
+
 def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> SingularMatrixError:
     levels = [shown(level).strip("'") for level in cell]
     first, *others = [f"{factor} = {level}" for factor, level in zip(factors, levels)]
@@ -231,9 +275,10 @@ def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> S
 
 
 def learn_design(rows: Rows) -> Design:
-    """The rows are read only if there are factors or dates."""
+    """A long file is read only if there are factors or dates."""
+    rows.hold_if_few()
     formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
-    texts = [name for name in formula.wanted() if kinds[name] == "text"]
+    texts = [name for name in formula.wanted() if kinds.get(name) == "text"]
     levels: dict[str, list[str]] = {}
     factors, numeric = [], []
     for variable in formula.predictors:
@@ -243,7 +288,7 @@ def learn_design(rows: Rows) -> Design:
             factors.append(variable)
         else:
             numeric.append(variable)
-            if variable.unbracketed().operator in COMPARISON_SIGNS:
+            if variable.unbracketed().operator in CONDITION_SIGNS:
                 levels[variable.label] = ["FALSE", "TRUE"]
 
     def dates_in(expression: Expression) -> list[str]:
@@ -265,10 +310,10 @@ def learn_design(rows: Rows) -> Design:
 
 def _values_and_first_days(
     rows: Rows, factors: list[Expression], dated: list[str]
-) -> tuple[dict[Expression, set[Any]], dict[str, int], set[str]]:
+) -> tuple[dict[Expression, set[object]], dict[str, int], set[str]]:
     """Also the columns whose times have a zone."""
     zoned = set()
-    seen: dict[Expression, set[Any]] = {factor: set() for factor in factors}
+    seen: dict[Expression, set[object]] = {factor: set() for factor in factors}
     first_days = dict.fromkeys(dated, date.max.toordinal())
     if factors or dated:
         for _, columns in rows.chunks():
@@ -277,18 +322,17 @@ def _values_and_first_days(
                 values.update(columns[name])
                 check_expansion(len(values) - 1)
             for name, first in first_days.items():
-                first_days[name] = min(first, min(map(date.toordinal, columns[name])))
-                if getattr(columns[name][0], "tzinfo", None):
+                days = list(filter(None, columns[name]))  # A condition can do without some.
+                first_days[name] = min([first, *map(date.toordinal, days)])
+                if days and getattr(days[0], "tzinfo", None):
                     zoned.add(name)
     return seen, first_days, zoned
 
 
-def _ordered_levels(factor: Expression, values: set[Any], source: Source) -> list[str]:
+def _ordered_levels(factor: Expression, values: set[object], source: Source) -> list[str]:
     """The baseline comes first."""
     (name,) = factor.column_names()
-    levels = [level for level in source.declared.get(name, ()) if level in values]
-    if not levels:
-        levels = list(dict.fromkeys(map(level_name, sorted_labels(values))))
+    levels = list(dict.fromkeys(map(level_name, levels_in_order(source, name, values))))
     if len(levels) < 2:
         raise ValueError(f"column {shown(name)} has only the levels {shown(levels)}: drop it")
     if len(factor.operands) < 2:
@@ -326,12 +370,13 @@ def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list
     """With no intercept, the first factor keeps its baseline, whether or not it had it already."""
     fully_coded = coding_by_marginality(formula, levels)
     if not formula.intercept:
-        for term, coded in zip(formula.terms, fully_coded):
+        first = None  # The first term with a factor, whose name all the powers of a poly share.
+        for name, term, coded in zip(formula.term_names, formula.terms, fully_coded):
             factors = [variable for variable in term if variable.label in levels]
-            if factors:
+            if factors and first in (None, name):
+                first = name
                 if factors[0] not in coded:
                     coded.append(factors[0])
-                break
     return fully_coded
 
 
@@ -345,6 +390,7 @@ def encode_design(design: Design) -> dict[str, Any]:
             [{"predictor": place[v], "fully_coded": v in coded} for v in term]
             for term, coded in zip(formula.terms, design.fully_coded)
         ],
+        "term_names": list(formula.term_names),
         "intercept": formula.intercept,
         "levels": {label: list(levels) for label, levels in design.levels.items()},
         "origins": dict(design.origins),
@@ -359,10 +405,12 @@ def decode_design(saved: dict[str, Any]) -> Design:
     predictors = [_decode_expression(variable) for variable in saved["predictors"]]
     terms, fully_coded = [], []
     for term in saved["terms"]:
-        is_coded = {predictors[int(part["predictor"])]: part["fully_coded"] for part in term}
-        terms.append(tuple(is_coded))
-        fully_coded.append([variable for variable, coded in is_coded.items() if coded])
-    formula = Formula(_decode_expression(saved["response"]), predictors, terms, saved["intercept"])
+        variables = tuple(predictors[int(part["predictor"])] for part in term)
+        terms.append(variables)
+        fully_coded.append([v for v, part in zip(variables, term) if part["fully_coded"]])
+    names = list(saved.get("term_names") or map(term_label, terms))  # Older models have none.
+    response = _decode_expression(saved["response"])
+    formula = Formula(response, predictors, terms, names, saved["intercept"])
     return _design_with_saved_facts(formula, fully_coded, saved)
 
 
@@ -372,7 +420,9 @@ def decode_format_1_design(saved: dict[str, Any]) -> Design:
     terms = [tuple(variables[int(i)] for i in term) for term in saved["terms"]]
     used = {variable for term in terms for variable in term}
     predictors = [variable for variable in variables if variable in used]
-    formula = Formula(variables[0], predictors, terms, saved["intercept"])
+    formula = Formula(
+        variables[0], predictors, terms, list(map(term_label, terms)), saved["intercept"]
+    )
     return _design_with_saved_facts(formula, _format_1_coding(formula, saved["levels"]), saved)
 
 

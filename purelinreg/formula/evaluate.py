@@ -3,29 +3,56 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from datetime import date
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import date, datetime
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
-from typing import Any, NamedTuple
+from typing import NamedTuple, Union
 
-from ..arithmetic.compat import ratio
 from ..data.cells import as_number, fits_in_floats, shown
 from ..data.columns import Product
 from ..data.days import days_since
-from ..data.expression import BINARY_SIGNS, Expression
-from ..data.source import Chunk, Source
+from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
+from ..data.source import Chunk, Source, has_gaps
 
-FORMULA_FUNCTIONS: dict[str, Callable[[Any], Any]] = {
+Values = list[Union[float, Fraction]]  # An expression's number in each row.
+
+EPOCH_DAY = date(1970, 1, 1).toordinal()  # Day 0 where dates are only compared.
+_ANGLE_ROUNDING = 2.0**-50  # What a few operations leave in an angle, as a share of it.
+_LARGEST_ANGLE = 1e11  # Beyond it, so much rounding could hide a real part of a turn.
+
+
+def _exact_at_right_angles(function: Callable[[float], float]) -> Callable[[float], float]:
+    """In floats sin(pi * 3) is 4e-16, and a column of such noise would get a huge coefficient."""
+
+    def value(angle: float) -> float:
+        from_right_angle = abs(math.remainder(angle, math.pi / 2))
+        if from_right_angle <= _ANGLE_ROUNDING * abs(angle) and abs(angle) < _LARGEST_ANGLE:
+            return float(round(function(angle)))
+        return function(angle)
+
+    return value
+
+
+FORMULA_FUNCTIONS: dict[str, Callable[[float], float]] = {
     "log": math.log,
     "log2": math.log2,
     "log10": math.log10,
     "exp": math.exp,
     "sqrt": math.sqrt,
     "abs": abs,
-    "sin": math.sin,
-    "cos": math.cos,
+    "sin": _exact_at_right_angles(math.sin),
+    "cos": _exact_at_right_angles(math.cos),
 }
+_RATIONAL_OPERATIONS: dict[str, Callable[..., Fraction]] = {
+    "+": add,
+    "-": sub,
+    "*": mul,
+    "/": truediv,
+    "negate": neg,
+}
+_MAX_CONSTANT_DIGITS = 600
+_TRUTH_WORDS = {"TRUE": 1, "FALSE": 0}
 _COMPARISON_TESTS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
 _WHY_UNDEFINED = {
     **dict.fromkeys(("log", "log2", "log10"), "only values above 0 have a logarithm"),
@@ -36,24 +63,27 @@ _WHY_UNDEFINED = {
 
 
 class Evaluator:
-    """Arithmetic on the rows of one chunk. origins holds day 0 of each column of dates."""
+    """Arithmetic and conditions on the rows of one chunk.
 
-    def __init__(self, chunk: Chunk, source: Source, origins: dict[str, int]) -> None:
+    origins holds day 0 of each column of dates. in_days says that they are counted from it already.
+    """
+
+    def __init__(
+        self, chunk: Chunk, source: Source, origins: dict[str, int], in_days: bool = False
+    ) -> None:
         self.positions, self.cells = chunk
-        self.source, self.origins = source, origins
+        self.source, self.origins, self.in_days = source, origins, in_days
         self.rows = len(self.positions)
-        self._known: dict[Expression, list[Any]] = {}
+        self._known: dict[Expression, Values] = {}
 
-    def numbers(self, expression: Expression) -> list[Any]:
-        """One finite number for each row. A comparison gives 1 or 0."""
+    def numbers(self, expression: Expression) -> Values:
+        """One finite number for each row. A condition gives 1 or 0."""
         expression = expression.unbracketed()
         if expression not in self._known:
             self._known[expression] = self._numbers(expression)
         return self._known[expression]
 
-    def column(
-        self, monomials: list[Monomial], rows: list[int] | None = None
-    ) -> list[Any] | Product:
+    def column(self, monomials: list[Monomial], rows: list[int] | None = None) -> Values | Product:
         """Their product in these rows, or in all. A lone atom is a plain list."""
         length = self.rows if rows is None else len(rows)
         factors = []
@@ -71,6 +101,56 @@ class Evaluator:
         values, _ = factors[0]
         return values if len(factors) == 1 else Product(factors, rescaled=True)
 
+    def truths(self, condition: Expression) -> list[bool | None]:
+        """As in R, it is None where it hangs on a missing value: FALSE & NA is still FALSE."""
+        condition = condition.unbracketed()
+        truths: list[bool | None]
+        if condition.operator == "!":
+            return [None if t is None else not t for t in self.truths(condition.operands[0])]
+        if condition.operator in ("&", "|"):
+            left, right = condition.operands
+            deciding = condition.operator == "|"  # What the left side must be to settle it alone.
+            truths = self.truths(left)
+            # The right side sees only the open rows, so that x > 0 & log(x) < 1 is safe.
+            rows = [row for row, truth in enumerate(truths) if truth is not deciding]
+            for row, truth in zip(rows, self.within(rows, right).truths(right)):
+                if truth is deciding or truth is None:
+                    truths[row] = truth
+            return truths
+        missing = self.missing_rows(condition)
+        if not missing:
+            return list(map(bool, self.numbers(condition)))
+        truths = [None] * self.rows
+        rows = [row for row in range(self.rows) if row not in missing]
+        for row, value in zip(rows, self.within(rows, condition).numbers(condition)):
+            truths[row] = bool(value)
+        return truths
+
+    def missing_rows(self, expression: Expression) -> set[int]:
+        """Where the expression has no value, for want of a cell."""
+        if not any(has_gaps(self.cells[name]) for name in expression.column_names()):
+            return set()
+        if expression.operator == "column":
+            return {row for row, cell in enumerate(self.cells[expression.text]) if cell is None}
+        if expression.operator in LOGICAL_SIGNS:
+            return {row for row, truth in enumerate(self.truths(expression)) if truth is None}
+        return set().union(*map(self.missing_rows, expression.operands))
+
+    def within(self, rows: list[int], expression: Expression) -> Evaluator:
+        """For working out one expression in only these rows."""
+        columns = {name: self.cells[name] for name in expression.column_names()}
+        chunk = part_of_chunk((self.positions, columns), rows)
+        return Evaluator(chunk, self.source, self.origins, self.in_days)
+
+    def holds_text(self, expression: Expression) -> bool:
+        """Whether it is a column with words in it, other than a file's TRUE and FALSE."""
+        if expression.operator != "column":
+            return False
+        cells = self.cells[expression.text]
+        if str not in set(map(type, cells)):
+            return False
+        return not all(compared_text(cell) in _TRUTH_WORDS for cell in set(cells))
+
     def fault(self, expression: Expression, row: int, remedy: str) -> ValueError:
         """An error that shows the cells which an expression uses in one row."""
         place = [f"{self.source.title} {self.source.unit} {self.positions[row]}"]
@@ -78,38 +158,95 @@ class Evaluator:
             place.append(f"column {shown(name)} is {shown(self.cells[name][row])}")
         return ValueError(f"{', '.join(place)}: {remedy}")
 
-    def _numbers(self, expression: Expression) -> list[Any]:
+    def _numbers(self, expression: Expression) -> Values:
         if not self.rows:
             return []
         if expression.operator == "column":
             return self._numeric_column(expression)
-        columns = [Expression("column", text=name) for name in expression.column_names()]
-        if all(fits_in_floats(self.numbers(column)) for column in columns):
+        if self._fits_in_floats(expression):
             return self._computed(expression, in_fractions=False)
         return list(map(_as_cell, self._computed(expression, in_fractions=True)))
 
-    def _numeric_column(self, column: Expression) -> list[Any]:
+    def _fits_in_floats(self, expression: Expression) -> bool:
+        """Whether floats hold every cell on which it does arithmetic."""
+        if expression.operator == "column":
+            return fits_in_floats(self.numbers(expression))
+        if expression.operator in LOGICAL_SIGNS or self._compares_text(expression):
+            return True
+        return all(map(self._fits_in_floats, expression.operands))
+
+    def _numeric_column(self, column: Expression) -> Values:
         """The cells as they are, or dates as days. The source has seen that they are all alike."""
         cells, origin = self.cells[column.text], self.origins.get(column.text)
-        if origin is None:
-            if isinstance(cells[0], (str, date)):
-                raise self.fault(column, 0, "the model needs numbers here")
-            return cells
-        if not isinstance(cells[0], date):
-            raise self.fault(column, 0, "the model needs dates here")
-        return [days_since(origin, cell) for cell in cells]
+        if origin is not None and not self.in_days:
+            if not isinstance(cells[0], date):
+                raise self.fault(column, 0, "the model needs dates here")
+            return [days_since(origin, cell) for cell in cells]
+        if isinstance(cells[0], str) and not self.holds_text(column):
+            return [_TRUTH_WORDS[compared_text(cell)] for cell in cells]
+        if isinstance(cells[0], (str, date)):
+            raise self.fault(column, 0, "the model needs numbers here")
+        return cells
 
-    def _computed(self, expression: Expression, in_fractions: bool) -> list[Any]:
+    def _compares_text(self, expression: Expression) -> bool:
+        if expression.operator not in COMPARISON_SIGNS:
+            return False
+        sides = [operand.unbracketed() for operand in expression.operands]
+        return any(side.operator == "text" or self.holds_text(side) for side in sides)
+
+    def _text_comparison(self, comparison: Expression) -> Values:
+        """Beside dates, text is a date. Beside anything else, that is spelt as text, as in R."""
+        sides = [operand.unbracketed() for operand in comparison.operands]
+        test = _COMPARISON_TESTS[comparison.operator]
+        name = comparison.column_names()[0]
+        if name in self.origins or are_dates(self.cells[name]):
+            return list(map(int, map(test, *[self._days(side, name) for side in sides])))
+        if comparison.operator not in ("==", "!="):
+            remedy = "text is compared only with == and !=, and a number takes no quotes"
+            raise self.fault(comparison, 0, remedy)
+        return list(map(int, map(test, *map(self._texts, sides))))
+
+    def _days(self, side: Expression, name: str) -> Values:
+        """One side of a comparison with the column of dates that has this name."""
+        origin = self.origins.get(name, EPOCH_DAY)
+        if side.operator != "text":
+            if name in self.origins or side.text != name:
+                return self.numbers(side)
+            return [days_since(origin, cell) for cell in self.cells[name]]
+        try:
+            return [days_since(origin, datetime.fromisoformat(side.text))] * self.rows
+        except ValueError:
+            raise ValueError(
+                f"column {shown(name)} holds dates, and {shown(side.text)} is not one: "
+                'write "YYYY-MM-DD" or "YYYY-MM-DD HH:MM"'
+            ) from None
+
+    def _texts(self, side: Expression) -> list[str]:
+        if side.operator == "text":
+            return [compared_text(side.text)] * self.rows
+        if side.operator in _TRUTH_WORDS:
+            return [side.operator] * self.rows
+        cells = self.cells[side.text] if side.operator == "column" else self.numbers(side)
+        text_of = {cell: compared_text(cell) for cell in set(cells)}
+        return [text_of[cell] for cell in cells]
+
+    def _computed(self, expression: Expression, in_fractions: bool) -> Values:
         """Python's own arithmetic, in which ints and Fractions stay exact and floats round."""
         expression = expression.unbracketed()
         operator = expression.operator
         if operator == "column":
             values = self.numbers(expression)
             if in_fractions:
-                return [v if isinstance(v, float) else Fraction(*ratio(v)) for v in values]
+                return [
+                    v if isinstance(v, float) else Fraction(*v.as_integer_ratio()) for v in values
+                ]
             return values
         if operator == "pi":
             return [math.pi] * self.rows
+        if operator in LOGICAL_SIGNS:
+            return [1 if truth else 0 for truth in self.truths(expression)]
+        if self._compares_text(expression):
+            return self._text_comparison(expression)
         constant = exact_constant(expression)
         if constant is not None:
             return self._repeated(expression, constant, in_fractions)
@@ -120,14 +257,14 @@ class Evaluator:
             return self._applied(expression, lambda base: base**exponent, operands[:1])
         if operator == "^":
             return self._applied(expression, math.pow, operands)
-        function = FORMULA_FUNCTIONS.get(operator) or RATIONAL_OPERATIONS[operator]
+        function = FORMULA_FUNCTIONS.get(operator) or _RATIONAL_OPERATIONS[operator]
         results = self._applied(expression, function, operands)
         if in_fractions and operator == "/" and expression.operands[1].column_names():
             # A different denominator in each row would make the exact sums impossibly long.
             return self._applied(expression, float, [results])
         return results
 
-    def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> list[Any]:
+    def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> Values:
         """A constant in every row. Beside floats it is rounded as they were, so 0.1 equals 0.1."""
         if value.denominator == 1:
             return [value.numerator] * self.rows
@@ -136,10 +273,13 @@ class Evaluator:
         return self._applied(expression, float, [[value]]) * self.rows
 
     def _applied(
-        self, expression: Expression, function: Callable[..., Any], operands: list[list[Any]]
-    ) -> list[Any]:
+        self,
+        expression: Expression,
+        function: Callable[..., float | Fraction],
+        operands: list[Values],
+    ) -> Values:
         too_large = "it is too large for a float"
-        results: list[Any] = []
+        results: Values = []
         try:
             results.extend(map(function, *operands))  # On an error, the rows before it are kept.
         except OverflowError:
@@ -147,22 +287,59 @@ class Evaluator:
         except (ValueError, ZeroDivisionError):
             row, reason = len(results), _WHY_UNDEFINED[expression.operator]
         else:
-            if max(map(abs, results)) != math.inf:
+            if math.inf not in map(abs, results):
                 return results
             row, reason = list(map(abs, results)).index(math.inf), too_large
         problem = f"{shown(expression.label)} has no value, since {reason}"
         raise self.fault(expression, row, f"{problem}; correct the row or leave it out")
 
 
-def _as_cell(value: Any) -> Any:
+def _as_cell(value: float | Fraction) -> float | Fraction:
     """A Fraction as the rest of the package holds numbers."""
     if isinstance(value, Fraction) and value.denominator == 1:
         return value.numerator
-    return as_number(value)
+    number: float | Fraction = as_number(value)
+    return number
 
 
-RATIONAL_OPERATIONS: dict[str, Any] = {"+": add, "-": sub, "*": mul, "/": truediv, "negate": neg}
-_MAX_CONSTANT_DIGITS = 600
+def part_of_chunk(chunk: Chunk, rows: Sequence[int]) -> Chunk:
+    positions, columns = chunk
+    if len(rows) == len(positions):
+        return chunk
+    parts = {name: [column[row] for row in rows] for name, column in columns.items()}
+    return [positions[row] for row in rows], parts
+
+
+def are_dates(cells: Iterable[object]) -> bool:
+    return all(cell is None or isinstance(cell, date) for cell in cells)
+
+
+def level_name(value: object) -> str:
+    """A factor's level as R spells it."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, date):
+        return str(value).removesuffix(" 00:00:00")
+    if not hasattr(value, "as_integer_ratio"):
+        return str(value)
+    top, bottom = value.as_integer_ratio()
+    return str(top) if bottom == 1 else f"{top / bottom:.15g}"
+
+
+def compared_text(cell: object) -> str:
+    """A cell as == sees it beside text. A file may spell its bools in any case."""
+    text = level_name(cell)
+    return text.upper() if text.upper() in _TRUTH_WORDS else text
+
+
+def texts_sought(expression: Expression) -> Iterator[tuple[str, str]]:
+    """The column's name and the text, for each part such as g == "a" or g != "a"."""
+    if expression.operator in ("==", "!="):
+        for side in expression.operands:
+            if side.operator == "text":
+                yield expression.column_names()[0], compared_text(side.text)
+    for operand in expression.operands:
+        yield from texts_sought(operand)
 
 
 class Monomial(NamedTuple):
@@ -198,7 +375,7 @@ def as_monomial(expression: Expression) -> Monomial:
         _check_constant_size(base.constant, exponent)
         powers = {atom: power * exponent for atom, power in base.powers.items()}
         return Monomial(base.constant**exponent, powers)
-    atom = Expression("()", (expression,)) if operator in BINARY_SIGNS else expression
+    atom = Expression("()", (expression,)) if operator in (*BINARY_SIGNS, "!") else expression
     return Monomial(Fraction(1), {atom: 1})
 
 
@@ -207,7 +384,9 @@ def exact_constant(expression: Expression) -> Fraction | None:
     expression = expression.unbracketed()
     if expression.operator == "number":
         return Fraction(expression.text)
-    if expression.operator != "^" and expression.operator not in RATIONAL_OPERATIONS:
+    if expression.operator in _TRUTH_WORDS:
+        return Fraction(_TRUTH_WORDS[expression.operator])
+    if expression.operator != "^" and expression.operator not in _RATIONAL_OPERATIONS:
         return None
     values = []
     for operand in expression.operands:
@@ -222,7 +401,7 @@ def exact_constant(expression: Expression) -> Fraction | None:
                 return None
             _check_constant_size(base, exponent.numerator)
             return base**exponent.numerator
-        result: Fraction = RATIONAL_OPERATIONS[expression.operator](*values)
+        result: Fraction = _RATIONAL_OPERATIONS[expression.operator](*values)
     except ZeroDivisionError:
         return None  # It is reported when the rows are worked out, like any division by zero.
     _check_constant_size(result)
@@ -256,15 +435,3 @@ def _check_constant_size(base: Fraction, exponent: int = 1) -> None:
         raise ValueError(
             f"its numbers come to over {_MAX_CONSTANT_DIGITS} digits: use smaller ones"
         )
-
-
-def level_name(value: Any) -> str:
-    """A factor's level as R spells it."""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, date):
-        return str(value).removesuffix(" 00:00:00")
-    if not hasattr(value, "as_integer_ratio"):
-        return str(value)
-    top, bottom = ratio(value)
-    return str(top) if bottom == 1 else f"{top / bottom:.15g}"

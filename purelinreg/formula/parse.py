@@ -9,44 +9,96 @@ import re
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import NamedTuple
 
 from ..data.cells import shown
 from ..data.containers import MAX_COLUMNS
-from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, PLAIN_NAME_PATTERN, Expression
+from ..data.expression import (
+    BINARY_SIGNS,
+    COMPARISON_SIGNS,
+    CONDITION_SIGNS,
+    PLAIN_NAME_PATTERN,
+    Expression,
+)
 from ..data.source import Source, Wanted
 from ..models.curves import MAX_DEGREE
 from .evaluate import FORMULA_FUNCTIONS, as_monomial, expression_degree
 
+_MAX_FORMULA_LENGTH = 200_000  # Room to list 1,000 columns with long names.
+_MAX_FORMULA_TOKENS = 20_000
+_MAX_FORMULA_DEPTH = 50  # Far below Python's own limit on recursion.
 _MAX_EXPANSION_STEPS = 1_000_000  # Terms that cancel or repeat take time without adding columns.
+_MAX_NUMBER_LENGTH = 50
+_MAX_NUMBER_EXPONENT = 300
 
-_TermNumbers = frozenset[int]  # The variables that a term multiplies, numbered as they first come.
+_TEXT_REMEDY = "text is only for comparing with a column; a column's name takes `backticks`"
+_TOO_DEEP_REMEDY = f"the limit is {_MAX_FORMULA_DEPTH} operations, one inside another: use fewer"
+
+_TOKEN_PATTERN = re.compile(
+    rf"(?P<name>`[^`]+`|{PLAIN_NAME_PATTERN})"
+    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
+    r"""|(?P<text>"(?:[^"\\]|\\[\s\S])*"|'(?:[^'\\]|\\[\s\S])*')"""
+    r"|(?P<sign>\*\*|[<>=!]=|\S)"
+)
+
+
+class _Part(NamedTuple):
+    """A variable in a term, by its place among all that were met.
+
+    In poly(x, 2) one part is the variable I(x^2), written as the poly. Otherwise both are the same.
+    """
+
+    written: int
+    variable: int
+
+
+_Term = frozenset[_Part]
 
 
 class Formula(NamedTuple):
-    """A variable is a column or a function of columns, and a term is a product of variables."""
+    """A variable is a column or a function of columns, and a term is a product of variables.
+
+    poly(x, 2) gives the terms x and I(x^2), which have one name and so are tested as one.
+    """
 
     response: Expression
     predictors: list[Expression]  # The variables in the terms, in the order that they were written.
     terms: list[tuple[Expression, ...]]
+    term_names: list[str]
     intercept: bool
 
     def wanted(self, texts: Iterable[str] = ()) -> Wanted:
         """The predictors' columns. Those named in texts stay text, even if they are all digits."""
-        wanted = {name: "" for variable in self.predictors for name in variable.column_names()}
-        for variable in self.predictors:
-            if variable.operator == "factor":
-                wanted[variable.operands[0].text] = "labels"
-        return wanted | dict.fromkeys(texts, "text")
+        return columns_wanted(self.predictors) | dict.fromkeys(texts, "text")
+
+
+def columns_wanted(expressions: list[Expression]) -> Wanted:
+    """Any cell will do in a factor(), and in a column that is only ever compared with text."""
+    wanted: Wanted = {}
+
+    def add(expression: Expression) -> None:
+        signs = [operand.operator for operand in expression.operands]
+        if expression.operator == "column":
+            wanted[expression.text] = ""
+        elif expression.operator in ("==", "!=") and "text" in signs:
+            wanted.setdefault(expression.column_names()[0], "labels")
+        else:
+            for operand in expression.operands:
+                add(operand)
+
+    for expression in expressions:
+        add(expression)
+    factors = [each.operands[0].text for each in expressions if each.operator == "factor"]
+    return wanted | dict.fromkeys(factors, "labels")
 
 
 def parse_formula(text: str, source: Source) -> Formula:
     """The source is asked only for the names of its columns.
 
-    >>> from purelinreg.formula.in_memory import InMemory
+    >>> from purelinreg.formula.rows import InMemory
     >>> formula = parse_formula("y ~ a * log(b) - 1", InMemory({"y": [], "a": [], "b": []}))
-    >>> [term_label(term) for term in formula.terms], formula.intercept
+    >>> formula.term_names, formula.intercept
     (['a', 'log(b)', 'a:log(b)'], False)
     """
     if not isinstance(text, str):
@@ -54,7 +106,41 @@ def parse_formula(text: str, source: Source) -> Formula:
     return _FormulaParser(Tokens(text, "formula"), source).formula()
 
 
-def term_label(term: tuple[Expression, ...]) -> str:
+def parse_weights(text: str, source: Source) -> Expression:
+    """The column of that very name if there is one, and otherwise arithmetic such as 1/x^2."""
+    if source.matches(text):
+        return Expression("column", text=text)
+    tokens = Tokens(text, "weights")
+    weights = ExpressionParser(tokens, source).arithmetic()
+    tokens.expect("", "give a column's name, or arithmetic such as 1/x^2")
+    return weights
+
+
+def parse_subset(text: str, source: Source) -> Expression:
+    """A condition, or a column of bools. R would take numbers for the rows' positions."""
+    example = """a condition, such as 'g == "a" & x > 0'"""
+    if not isinstance(text, str):
+        raise ValueError(f"subset is {shown(text)}: give {example}")
+    tokens = Tokens(text, "subset")
+    start = tokens.peek()
+    subset = ExpressionParser(tokens, source).arithmetic().unbracketed()
+    tokens.expect("", "join conditions with & or |, and put a name with spaces in `backticks`")
+    is_bools = subset.operator == "column" and "text" in source.kinds({subset.text: ""}).values()
+    if subset.operator not in CONDITION_SIGNS and not is_bools:
+        raise tokens.error(f"give {example}", start)
+    return subset
+
+
+def without_column_in_dot(text: str, column: Expression) -> str:
+    """The formula with each . written as (. - column)."""
+
+    def rewritten(token: re.Match[str]) -> str:
+        return f"(. - {column.label})" if token.group() == "." else token.group()
+
+    return _TOKEN_PATTERN.sub(rewritten, text)
+
+
+def term_label(term: Iterable[Expression]) -> str:
     return ":".join(variable.label for variable in term)
 
 
@@ -67,7 +153,7 @@ def check_expansion(columns: int) -> None:
 
 
 class _FormulaParser:
-    """One method for each level of precedence: + and -, then *, then :, then ^."""
+    """One method for each level of precedence: + and -, then * and /, then :, then ^."""
 
     def __init__(self, tokens: Tokens, source: Source) -> None:
         self.tokens, self.source = tokens, source
@@ -77,22 +163,27 @@ class _FormulaParser:
         self.intercept = True
         self.steps = 0
         self.response = self._response()
-        self.other_columns: list[_TermNumbers] = []  # What "." stands for, once it has been met.
+        self.other_columns: list[_Term] = []  # What "." stands for, once it has been met.
 
     def formula(self) -> Formula:
-        (response_number,) = self._term(self.response)
+        response_number = self._number(self.response)
         self.tokens.expect("~", "put ~ between the response and the predictors, as in y ~ x")
         terms = self._sum(outermost=True)
         self._expect_after_terms("")
-        used = sorted(set(chain.from_iterable(terms)))
+        used = sorted({part.variable for term in terms for part in term})
         if response_number in used:
             raise ValueError(f"{shown(self.response.label)} is on both sides of ~: remove one")
         if not terms and not self.intercept:
             raise self.tokens.error("this leaves nothing to fit, so add a term or the intercept")
+        by_name: dict[str, list[tuple[Expression, ...]]] = {}
+        for parts in map(sorted, sorted(terms, key=len)):
+            name = term_label(self.variables[part.written] for part in parts)
+            by_name.setdefault(name, []).append(tuple(self.variables[p.variable] for p in parts))
         return Formula(
             response=self.response,
             predictors=[self.variables[i] for i in used],
-            terms=[tuple(self.variables[i] for i in sorted(t)) for t in sorted(terms, key=len)],
+            terms=[term for named in by_name.values() for term in named],
+            term_names=[name for name, named in by_name.items() for _ in named],
             intercept=self.intercept,
         )
 
@@ -108,8 +199,9 @@ class _FormulaParser:
             raise self.tokens.error("only a predictor has a baseline, so leave ref out", start)
         return response
 
-    def _sum(self, outermost: bool) -> list[_TermNumbers]:
-        terms: dict[_TermNumbers, None] = {}  # A set that keeps its order.
+    def _sum(self, outermost: bool) -> list[_Term]:
+        """Terms are matched by their variables, so x repeats or removes the x of poly(x, 2)."""
+        terms: dict[tuple[int, ...], _Term] = {}
         sign = self.tokens.take("+", "-") or "+"
         while sign:
             if self.tokens.peek().text == "-" and self.tokens.peek(1).text in ("0", "1"):
@@ -118,41 +210,46 @@ class _FormulaParser:
             if outermost and (digit := self.tokens.take("0", "1")):
                 self.intercept = sign + digit in ("+1", "-0")
             elif sign == "+":
-                terms.update(dict.fromkeys(self._crossing()))
+                for term in self._crossing():
+                    terms.setdefault(_variables_in(term), term)
                 check_expansion(len(terms))
             else:
                 for term in self._crossing():
-                    terms.pop(term, None)
+                    terms.pop(_variables_in(term), None)
             sign = self.tokens.take("+", "-")
-        return list(terms)
+        return list(terms.values())
 
-    def _crossing(self) -> list[_TermNumbers]:
+    def _crossing(self) -> list[_Term]:
         terms = self._interaction()
-        while self.tokens.take("*"):
+        while sign := self.tokens.take("*", "/"):
             more = self._interaction()
-            terms = self._distinct(chain(terms, more, self._products(terms, more)))
+            if sign == "*":
+                terms = self._distinct(chain(terms, more, self._products(terms, more)))
+            else:  # (a + b)/c is a + b + a:b:c.
+                terms = self._distinct(chain(terms, self._products(_all_crossed(terms), more)))
         return terms
 
-    def _interaction(self) -> list[_TermNumbers]:
+    def _interaction(self) -> list[_Term]:
         terms = self._power()
         while self.tokens.take(":"):
             terms = self._products(terms, self._power())
         return terms
 
-    def _power(self) -> list[_TermNumbers]:
+    def _power(self) -> list[_Term]:
         """(a + b + c)^2 is the terms and their interactions in twos."""
         base = self._operand()
         sign = self.tokens.peek()
         if not self.tokens.take("^", "**"):
             return base
-        if len(base) < 2:  # R would read x^2 as x, which nobody who writes it means.
+        # R would read x^2 as x, which nobody who writes it means.
+        if len({frozenset(part.written for part in term) for term in base}) < 2:
             raise self.tokens.error("write a power as I(x^2)", sign)
         terms = base
         for _ in range(self._whole_power() - 1):
             terms = self._products(base, terms)
         return terms
 
-    def _operand(self) -> list[_TermNumbers]:
+    def _operand(self) -> list[_Term]:
         start = self.tokens.peek()
         if self.tokens.take("."):
             return self._dot()
@@ -172,7 +269,7 @@ class _FormulaParser:
             )
         return [self._term(self.expressions.variable())]
 
-    def _dot(self) -> list[_TermNumbers]:
+    def _dot(self) -> list[_Term]:
         if not self.other_columns:
             place = self.expressions.place
             taken = set(map(place, self.response.column_names()))
@@ -182,8 +279,8 @@ class _FormulaParser:
             )
         return self._distinct(self.other_columns)
 
-    def _poly(self) -> list[_TermNumbers]:
-        """poly(x, 3) is short for (x + I(x^2) + I(x^3))."""
+    def _poly(self) -> list[_Term]:
+        """poly(x, 3) is x, I(x^2) and I(x^3), under one name."""
         usage = "write poly(x, 3) for x, I(x^2) and I(x^3)"
         start = self.tokens.pop()
         self.tokens.take("(")
@@ -195,14 +292,15 @@ class _FormulaParser:
                 self.tokens.expect(word, f"the powers are always raw: {usage}")
         self.tokens.expect(")", usage)
         variables, base = [x], x
-        if x.operator in (*BINARY_SIGNS, "negate", "()"):
+        if x.operator in (*BINARY_SIGNS, "negate", "!", "()"):
             variables = [Expression("I", (x.unbracketed(),))]
             base = Expression("()", (x.unbracketed(),))
         for k in range(2, degree + 1):
             power = Expression("^", (base, Expression("number", text=str(k))))
             variables.append(Expression("I", (power,)))
         self.expressions.checked(variables[-1], start)
-        return [self._term(variable) for variable in variables]
+        written = self._number(Expression("poly", (x, Expression("number", text=str(degree)))))
+        return [frozenset([_Part(written, self._number(variable))]) for variable in variables]
 
     def _whole_power(self) -> int:
         if digits := self.tokens.take(*map(str, range(1, MAX_DEGREE + 1))):
@@ -212,22 +310,26 @@ class _FormulaParser:
     def _expect_after_terms(self, wanted: str) -> None:
         token = self.tokens.peek()
         if token.text in BINARY_SIGNS:
-            remedy = "put arithmetic and comparisons inside I(), as in I(a / b)"
+            remedy = "put arithmetic and conditions inside I(), as in I(a > b)"
         elif token.kind == "end":
             remedy = "close the ( with )"
         elif token.text == ")":
             remedy = "this ) has no ( before it, so remove it"
         else:
             remedy = (
-                "join terms with + - : or *, and put a name with spaces or signs in `backticks`"
+                "join terms with + - : * or /, and put a name with spaces or signs in `backticks`"
             )
         self.tokens.expect(wanted, remedy)
 
-    def _term(self, variable: Expression) -> _TermNumbers:
+    def _term(self, variable: Expression) -> _Term:
+        number = self._number(variable)
+        return frozenset([_Part(number, number)])
+
+    def _number(self, variable: Expression) -> int:
         number = self.number_of.setdefault(self._identity(variable), len(self.variables))
         if number == len(self.variables):
             self.variables.append(variable)
-        return frozenset([number])
+        return number
 
     def _identity(self, expression: Expression) -> Hashable:
         """Equal for two spellings of one variable, such as log(Price) and log(price) in a file."""
@@ -235,12 +337,14 @@ class _FormulaParser:
             return self.expressions.place(expression.text)
         return expression.operator, expression.text, *map(self._identity, expression.operands)
 
-    def _products(self, left: list[_TermNumbers], right: list[_TermNumbers]) -> list[_TermNumbers]:
-        return self._distinct(a | b for a in left for b in right)
+    def _products(self, left: Iterable[_Term], right: list[_Term]) -> list[_Term]:
+        """a:a is a, and so a poly's powers are not multiplied by one another."""
+        products = (a | b for a in left for b in right)
+        return self._distinct(t for t in products if len({part.written for part in t}) == len(t))
 
-    def _distinct(self, terms: Iterable[_TermNumbers]) -> list[_TermNumbers]:
+    def _distinct(self, terms: Iterable[_Term]) -> list[_Term]:
         """Counted as they come, since each * can double them."""
-        found: dict[_TermNumbers, None] = {}
+        found: dict[_Term, None] = {}
         for term in terms:
             found[term] = None
             check_expansion(len(found))
@@ -251,22 +355,20 @@ class _FormulaParser:
         return list(found)
 
 
-_MAX_NUMBER_LENGTH = 50
-_MAX_NUMBER_EXPONENT = 300
+def _variables_in(term: _Term) -> tuple[int, ...]:
+    return tuple(sorted(part.variable for part in term))
 
 
-def parse_weights(text: str, source: Source) -> Expression:
-    """The column of that very name if there is one, and otherwise arithmetic such as 1/x^2."""
-    if source.matches(text):
-        return Expression("column", text=text)
-    tokens = Tokens(text, "weights")
-    weights = ExpressionParser(tokens, source).arithmetic()
-    tokens.expect("", "give a column's name, or arithmetic such as 1/x^2")
-    return weights
+def _all_crossed(terms: list[_Term]) -> Iterator[_Term]:
+    """The interaction of every variable in the terms: one term, or one for each power of a poly."""
+    choices: dict[int, list[_Part]] = {}
+    for part in sorted(set(chain.from_iterable(terms))):
+        choices.setdefault(part.written, []).append(part)
+    return map(frozenset, product(*choices.values()))
 
 
 class ExpressionParser:
-    """One method for each level of precedence: comparisons, + and -, * and /, a sign, then ^."""
+    """One method for each level of precedence: |, &, comparisons, + and -, * and /, a sign, ^."""
 
     def __init__(self, tokens: Tokens, source: Source) -> None:
         self.tokens, self.source = tokens, source
@@ -274,7 +376,7 @@ class ExpressionParser:
 
     def arithmetic(self) -> Expression:
         start = self.tokens.peek()
-        return self.checked(self._comparison(), start)
+        return self.checked(self._either(), start)
 
     def variable(self) -> Expression:
         """What can stand as a term: a column, or a function such as log(x), I(x/2) or factor(g)."""
@@ -290,8 +392,8 @@ class ExpressionParser:
 
     def checked(self, expression: Expression, start: Token) -> Expression:
         """The expression, unless it is a constant or is past one of the limits."""
-        if _tree_depth(expression) > MAX_FORMULA_DEPTH:
-            raise self.tokens.error(TOO_DEEP_REMEDY, start)
+        if _tree_depth(expression) > _MAX_FORMULA_DEPTH:
+            raise self.tokens.error(_TOO_DEEP_REMEDY, start)
         if not expression.column_names():
             raise self.tokens.error("this is the same in every row: use a column in it", start)
         try:
@@ -305,15 +407,43 @@ class ExpressionParser:
             raise self.tokens.error(str(remedy), start) from None
         return expression
 
+    def _either(self) -> Expression:
+        left = self._both()
+        while self.tokens.take("|"):
+            left = Expression("|", (left, self._both()))
+        return left
+
+    def _both(self) -> Expression:
+        left = self._comparison()
+        while self.tokens.take("&"):
+            left = Expression("&", (left, self._comparison()))
+        return left
+
     def _comparison(self) -> Expression:
-        left = self._sum()
+        start = self.tokens.peek()
+        left = self._side()
         if sign := self.tokens.take(*COMPARISON_SIGNS):
-            left = Expression(sign, (left, self._sum()))
+            right = self._side()
+            kinds = {left.operator, right.operator}
+            if "text" in kinds and "column" not in kinds:
+                raise self.tokens.error(_TEXT_REMEDY, start)
+            left = Expression(sign, (left, right))
         if self.tokens.peek().text in COMPARISON_SIGNS:
-            raise self.tokens.error("compare two things at a time, as in (1 < x) * (x < 2)")
+            raise self.tokens.error("compare two things at a time, as in 1 < x & x < 2")
         if self.tokens.peek().text == "=":
             raise self.tokens.error("write == to compare")
+        if self.tokens.peek().text + self.tokens.peek(1).text in ("&&", "||"):
+            raise self.tokens.error("write a single & or |")
+        if left.operator == "text":
+            raise self.tokens.error(_TEXT_REMEDY, start)
         return left
+
+    def _side(self) -> Expression:
+        return self._text() if self.tokens.peek().kind == "text" else self._sum()
+
+    def _text(self) -> Expression:
+        quoted = self.tokens.pop().text
+        return Expression("text", text=re.sub(r"""\\([\\"'])""", r"\1", quoted[1:-1]))
 
     def _sum(self) -> Expression:
         left = self._product()
@@ -331,6 +461,8 @@ class ExpressionParser:
         with self.tokens.nested():
             if self.tokens.take("-"):
                 return Expression("negate", (self._signed(),))
+            if self.tokens.take("!"):  # As in R, !x > 0 is !(x > 0).
+                return Expression("!", (self._comparison(),))
             return self._power()
 
     def _power(self) -> Expression:
@@ -344,15 +476,17 @@ class ExpressionParser:
         if token.kind == "number":
             return self._number()
         if token.kind == "text":
-            raise self.tokens.error("arithmetic takes numbers; a column's name takes `backticks`")
+            raise self.tokens.error(_TEXT_REMEDY)
         if self.tokens.take("("):
-            inside = self._comparison()
+            inside = self._either()
             self.tokens.expect(")", "an operator or a closing ) belongs here")
             return Expression("()", (inside,))
         if token.kind == "name" and self.tokens.peek(1).text == "(":
             return self._call()
         if token.text == "pi" and "pi" not in self.source.names:
             return self._pi()
+        if token.text in ("TRUE", "FALSE") and token.text not in self.source.names:
+            return Expression(self.tokens.pop().text)
         return self._column()
 
     def _pi(self) -> Expression:
@@ -373,7 +507,7 @@ class ExpressionParser:
             raise self.tokens.error(self._backticks_hint() or known)
         self.tokens.pop()
         self.tokens.take("(")
-        operand = self._comparison()
+        operand = self._either()
         self.tokens.expect(")", f"{token.text}() takes one value and ends with )")
         return Expression(token.text, (operand,))
 
@@ -390,7 +524,7 @@ class ExpressionParser:
             if self.tokens.peek().kind == "number":
                 operands.append(self._number())
             elif self.tokens.peek().kind == "text":
-                operands.append(Expression("text", text=self.tokens.pop().text[1:-1]))
+                operands.append(self._text())
             else:
                 raise self.tokens.error(usage)
         self.tokens.expect(")", usage)
@@ -422,6 +556,8 @@ class ExpressionParser:
             self.place(name)
         except ValueError as unknown:
             remedy = str(unknown).replace(repr(name), shown(name))
+            if self.tokens.peek(-1).text in ("==", "!="):
+                remedy = f'text takes "quotes", and a bool is TRUE or FALSE; {remedy}'
             raise self.tokens.error(self._backticks_hint() or remedy) from None
         self.tokens.pop()
         return Expression("column", text=name)
@@ -452,19 +588,6 @@ def _tree_depth(expression: Expression) -> int:
     return depth
 
 
-MAX_FORMULA_LENGTH = 200_000  # Room to list 1,000 columns with long names.
-MAX_FORMULA_TOKENS = 20_000
-MAX_FORMULA_DEPTH = 50  # Far below Python's own limit on recursion.
-TOO_DEEP_REMEDY = f"the limit is {MAX_FORMULA_DEPTH} operations, one inside another: use fewer"
-
-_TOKEN_PATTERN = re.compile(
-    rf"(?P<name>`[^`]+`|{PLAIN_NAME_PATTERN})"
-    r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
-    r"""|(?P<text>"[^"]*"|'[^']*')"""
-    r"|(?P<sign>\*\*|[<>=!]=|\S)"
-)
-
-
 class Token(NamedTuple):
     kind: str  # "name", "number", "text", "sign" or "end"
     text: str
@@ -475,20 +598,20 @@ class Tokens:
     """The tokens of a text, read from left to right. title is what errors call the text."""
 
     def __init__(self, text: str, title: str) -> None:
-        if len(text) > MAX_FORMULA_LENGTH:
+        if len(text) > _MAX_FORMULA_LENGTH:
             raise ValueError(
                 f"{title} {shown(text)} has {len(text):,} characters and the limit is "
-                f"{MAX_FORMULA_LENGTH:,}: shorten it, or write . for all the other columns"
+                f"{_MAX_FORMULA_LENGTH:,}: shorten it, or write . for all the other columns"
             )
         self.text, self.title = text, title
         self._tokens = [
             Token(str(match.lastgroup), match.group(), match.start())
-            for match in islice(_TOKEN_PATTERN.finditer(text), MAX_FORMULA_TOKENS + 1)
+            for match in islice(_TOKEN_PATTERN.finditer(text), _MAX_FORMULA_TOKENS + 1)
         ]
         self._read = 0
         self._depth = 0
-        if len(self._tokens) > MAX_FORMULA_TOKENS:
-            limit = f"the limit is {MAX_FORMULA_TOKENS:,} names, numbers and signs"
+        if len(self._tokens) > _MAX_FORMULA_TOKENS:
+            limit = f"the limit is {_MAX_FORMULA_TOKENS:,} names, numbers and signs"
             raise self.error(f"{limit}, so shorten it", self._tokens[-1])
 
     def peek(self, ahead: int = 0) -> Token:
@@ -513,8 +636,8 @@ class Tokens:
     @contextmanager
     def nested(self) -> Iterator[None]:
         """Count one more level of recursion in a parser."""
-        if self._depth == MAX_FORMULA_DEPTH:
-            raise self.error(TOO_DEEP_REMEDY)
+        if self._depth == _MAX_FORMULA_DEPTH:
+            raise self.error(_TOO_DEEP_REMEDY)
         self._depth += 1
         yield
         self._depth -= 1

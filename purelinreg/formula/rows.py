@@ -6,21 +6,33 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from copy import deepcopy
+from copy import copy, deepcopy
 from datetime import date
-from itertools import compress
+from difflib import get_close_matches
 from math import inf, isfinite
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..data.cells import as_number, shown, unwrap
 from ..data.containers import as_list, as_table, check_rows, column_keys
-from ..data.expression import Expression
-from ..data.labels import is_missing
+from ..data.expression import COMPARISON_SIGNS, Expression
+from ..data.labels import is_missing, sorted_labels
 from ..data.source import Chunk, Source, Wanted, has_gaps
-from .evaluate import Evaluator, as_monomial, level_name
-from .parse import Formula, parse_weights
+from ..matrix import SingularMatrixError
+from .evaluate import (
+    EPOCH_DAY,
+    Evaluator,
+    Values,
+    are_dates,
+    compared_text,
+    exact_constant,
+    level_name,
+    part_of_chunk,
+    texts_sought,
+)
+from .parse import Formula, columns_wanted, parse_subset, parse_weights
 
+MOST_CELLS_HELD = 100_000
 _LISTED_WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
 
 
@@ -28,29 +40,37 @@ class KeptRows(NamedTuple):
     chunk: Chunk  # Its positions are row numbers, or lines in a file.
     indices: Sequence[int]  # Each row's place among the rows given, counting from 0.
 
+    def only(self, rows: Sequence[int]) -> KeptRows:
+        return KeptRows(part_of_chunk(self.chunk, rows), [self.indices[row] for row in rows])
+
 
 class Rows:
     """y, if given, stands in for the response's column. weights is text such as "1/x", or a list.
 
-    texts is a fitted design's. Once the rows have been read to the end, given and dropped count
-    them, and gaps says how many values each column with a gap was missing.
+    texts is a fitted design's, or None if these rows are for a fit. Once they have been read to the
+    end, given counts them all, outside those for which the subset is FALSE, and dropped those that
+    lack a value. gaps says how many of the last each column was missing in.
     """
 
     def __init__(
         self,
         formula: Formula,
         source: Source,
-        y: Any = None,
-        weights: Any = None,
-        texts: Iterable[str] = (),
+        y: object = None,
+        weights: object = None,
+        subset: str | None = None,
+        texts: list[str] | None = None,
     ) -> None:
-        self.formula, self.source = formula, source
-        self.given = self.dropped = 0
-        self.gaps: dict[str, int] = {}
+        self.formula, self.source, self.subset_text = formula, source, subset
+        self.weights_text = weights if isinstance(weights, str) else None
+        self.given = self.outside = self.dropped = 0
+        self.gaps: Counter[str] = Counter()
+        self.held: KeptRows | None = None
+        self._is_for_fit = texts is None
 
         listed = {}
-        names = formula.response.column_names()
         if y is not None:
+            names = formula.response.column_names()
             if len(names) > 1:
                 raise ValueError(f"y cannot stand for all of {shown(names)}: put them in the data")
             listed[names[0]] = as_list(y, "y")
@@ -60,51 +80,73 @@ class Rows:
         elif weights is not None:
             self.weights = Expression("column", text=_LISTED_WEIGHTS)
             listed[_LISTED_WEIGHTS] = as_list(weights, "weights")
+        self._subset = None if subset is None else parse_subset(subset, source)
 
-        wanted = dict.fromkeys(names, "labels" if formula.response.operator == "factor" else "")
-        if self.weights is not None:
-            wanted |= dict.fromkeys(self.weights.column_names(), "")
+        needed = [formula.response, self.weights, *formula.predictors, self._subset]
+        self._needed = [expression for expression in needed if expression]
+        self.wanted = columns_wanted(self._needed) | dict.fromkeys(texts or (), "text")
         self._listed = {
-            name: _whole_column(InMemory({name: values}), name, wanted.pop(name))
+            name: _whole_column(InMemory({name: values}), name, self.wanted.pop(name))
             for name, values in listed.items()
         }
-        self.wanted = wanted | formula.wanted(texts)
+        # Each text that a column is compared with, until a row has it, with some that rows do have.
+        self._unmet: dict[tuple[str, str], list[str]] = {
+            sought: [] for expression in self._needed for sought in texts_sought(expression)
+        }
+
+    def hold_if_few(self) -> None:
+        """Keep the rows for later passes, unless they are a long file's."""
+        if self.held:
+            return
+        parts, cells = [], 0
+        for part in self._complete(self._in_subset()):
+            if cells > MOST_CELLS_HELD:
+                return
+            parts.append(part)
+            cells += len(part.indices) * len(self.wanted)
+        self.held = _joined_rows(parts)
 
     def chunks(self) -> Iterator[Chunk]:
-        """The complete rows, some at a time, so that a file need not be held."""
-        return (kept.chunk for kept in self._kept_in_parts())
+        """The rows, some at a time, so that a file need not be held."""
+        parts = [self.held] if self.held else self._complete(self._in_subset())
+        return (part.chunk for part in parts)
 
     def kept(self) -> KeptRows:
-        """All the complete rows at once."""
-        parts = list(self._kept_in_parts())
-        if len(parts) == 1:
-            return parts[0]
-        indices = [index for part in parts for index in part.indices]
-        return KeptRows(joined_chunks(part.chunk for part in parts), indices)
+        """All the rows at once."""
+        return self.held or _joined_rows(list(self._complete(self._in_subset())))
 
-    def response_values(self, origins: dict[str, int], chunk: Chunk) -> Any:
-        """The left side as numbers: a list, or a Product."""
-        response = self.formula.response
-        if response.operator == "factor":
-            raise ValueError(
-                f"the response {response.label} is not a number: use logistic regression"
-            )
-        return Evaluator(chunk, self.source, origins).column([as_monomial(response)])
+    def groups(self, by: str) -> Iterator[tuple[object, Rows]]:
+        """Each level of a column, in order, with the rows that its own subset would have chosen."""
+        self.wanted.setdefault(by, "labels")
+        everything = _joined_rows(list(self._in_subset()))
+        _, columns = everything.chunk
+        text_of = {cell: compared_text(cell) for cell in set(columns[by]) if cell is not None}
+        if not text_of:
+            raise ValueError(f"column {shown(by)} is missing in every row: group by another")
+        rows_of: dict[str | None, list[int]] = {}
+        for row, cell in enumerate(columns[by]):
+            rows_of.setdefault(text_of.get(cell), []).append(row)
+        in_no_group = len(rows_of.pop(None, []))
 
-    def response_labels(self, origins: dict[str, int], chunk: Chunk) -> list[Any]:
-        """The left side for logistic regression, where it may be text."""
-        response, evaluator = self.formula.response, Evaluator(chunk, self.source, origins)
-        if response.operator in ("column", "factor"):
-            (name,) = response.column_names()
-            return evaluator.cells[name]
-        return evaluator.numbers(response)
+        for level in levels_in_order(self.source, by, set(text_of)):
+            rows = rows_of.pop(text_of[level], None)
+            if not rows:  # It is another spelling of an earlier level.
+                continue
+            sides = Expression("column", text=by), Expression("text", text=text_of[level])
+            condition = Expression("==", sides).label
+            group = copy(self)
+            group.subset_text = f"{condition} & ({self.subset_text})" if self._subset else condition
+            group.outside = self.given - len(rows) - in_no_group
+            try:
+                group.held = _joined_rows(list(group._complete([everything.only(rows)])))
+            except ValueError as error:
+                raise group_error(by, level, error) from None
+            if in_no_group:
+                group.dropped += in_no_group
+                group.gaps[by] += in_no_group
+            yield level, group
 
-    def weight_values(self, origins: dict[str, int], chunk: Chunk) -> list[Any] | None:
-        if self.weights is None:
-            return None
-        return weights_in(self.weights, Evaluator(chunk, self.source, origins))
-
-    def extra_column(self, column: Any, kept: KeptRows, title: str = "cluster") -> list[Any]:
+    def extra_column(self, column: object, kept: KeptRows, title: str = "cluster") -> list[object]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
         if isinstance(column, str):
             name, source = column, self.source
@@ -117,38 +159,146 @@ class Rows:
         _refuse_gaps((positions, {name: labels}), self.source)
         return labels
 
-    def _kept_in_parts(self) -> Iterator[KeptRows]:
-        read = kept = 0
-        gaps: Counter[str] = Counter()
+    def reading(self) -> Reading:
+        """For rows that have been read to the end."""
+        source, names, gaps = self.source, list(self.wanted), []
+        for name in self.gaps:
+            markers = [mark or "empty" for mark in source.markers(name)] if name in names else []
+            gaps.append(f"{name} ({', '.join(markers)})" if markers else name)
+        notes = source.notes(names)
+        if self.subset_text is not None:
+            notes.append(
+                f"Left out: {_row_count(self.outside)} outside the subset {self.subset_text}."
+            )
+        notes += [f"In the subset, {self._unmet_text(*sought)}." for sought in self._unmet]
+        return Reading(
+            self.dropped, notes + _left_out(self.dropped, gaps), source.conventions(names)
+        )
+
+    def _in_subset(self) -> Iterator[KeptRows]:
+        """Rows for which the subset is missing stay for now: R counts them as incomplete."""
+        read = chosen = 0
+        is_ever_true = self._subset is None
         for positions, columns in self.source.chunks(self.wanted):
             start, read = read, read + len(positions)
             for name, column in self._listed.items():
                 check_rows(min(len(column), read), name, read, "data")
                 columns[name] = column[start:read]
-            indices: Sequence[int] = range(start, read)
-            incomplete = {name: column for name, column in columns.items() if has_gaps(column)}
-            if incomplete:
-                gaps.update({name: column.count(None) for name, column in incomplete.items()})
-                keep = [None not in cells for cells in zip(*incomplete.values())]
-                positions, indices = list(compress(positions, keep)), list(compress(indices, keep))
-                columns = {name: list(compress(column, keep)) for name, column in columns.items()}
-            kept += len(positions)
-            if positions:
-                yield KeptRows((positions, columns), indices)
+            part = KeptRows((positions, columns), range(start, read))
+            self._look_for_texts(part.chunk)
+            if self._subset:
+                evaluator = self._evaluator(part.chunk)
+                _refuse_unquoted_dates(self._subset, evaluator.origins)
+                truths = evaluator.truths(self._subset)
+                is_ever_true = is_ever_true or any(truths)
+                part = part.only([row for row, truth in enumerate(truths) if truth is not False])
+            chosen += len(part.indices)
+            if part.indices:
+                yield part
         for name, column in self._listed.items():
             check_rows(len(column), name, read, "data")
         if not read:
             raise ValueError(f"{self.source.title} has no complete rows: add some")
-        if not kept:
-            emptiest = max(gaps, key=lambda name: gaps[name])
+        if self._is_for_fit:
+            self._refuse_unmet_texts()
+        if not is_ever_true:
+            reasons = [self._unmet_text(*sought) for sought in self._unmet] or ["widen it"]
+            subset = shown(self.subset_text)
+            raise ValueError(
+                f"no row of {self.source.title} is in the subset {subset}: {reasons[0]}"
+            )
+        self.given, self.outside = read, read - chosen
+
+    def _complete(self, parts: Iterable[KeptRows]) -> Iterator[KeptRows]:
+        read = dropped = 0
+        gaps: Counter[str] = Counter()
+        for part in parts:
+            _, columns = part.chunk
+            count = len(part.indices)
+            if any(map(has_gaps, columns.values())):
+                missing = set().union(*map(self._evaluator(part.chunk).missing_rows, self._needed))
+                for name, column in columns.items():
+                    gaps.update(name for row in missing if column[row] is None)
+                part = part.only([row for row in range(count) if row not in missing])
+                dropped += len(missing)
+            read += count
+            if part.indices:
+                yield part
+        if dropped == read:
+            ((emptiest, count),) = gaps.most_common(1)
             raise ValueError(
                 f"{self.source.title} has no complete rows: column {shown(emptiest)} is missing "
-                f"in {gaps[emptiest]:,} of {read:,}, so fill it in or leave it out"
+                f"in {count:,} of {read:,}, so fill it in or leave it out"
             )
-        self.given, self.dropped, self.gaps = read, read - kept, dict(gaps)
+        self.dropped, self.gaps = dropped, gaps
+
+    def _evaluator(self, chunk: Chunk) -> Evaluator:
+        """For choosing rows, which comes before a design can know each column's first day."""
+        _, columns = chunk
+        dated = [name for name, cells in columns.items() if are_dates(cells) and any(cells)]
+        return Evaluator(chunk, self.source, dict.fromkeys(dated, EPOCH_DAY))
+
+    def _look_for_texts(self, chunk: Chunk) -> None:
+        _, columns = chunk
+        for name, text in list(self._unmet):
+            cells = set(columns[name]) - {None}
+            found = set(map(compared_text, cells))
+            if text in found or (cells and are_dates(cells)):
+                del self._unmet[name, text]
+            else:
+                self._unmet[name, text] = sorted(found.union(self._unmet[name, text]))[:100]
+
+    def _refuse_unmet_texts(self) -> None:
+        """In a formula it is a typo. A subset may exclude what is not there, so gets a note."""
+        for variable in (self.formula.response, *self.formula.predictors):
+            for sought in texts_sought(variable):
+                if sought in self._unmet:
+                    raise ValueError(f"in {shown(variable.label)}, {self._unmet_text(*sought)}")
+
+    def _unmet_text(self, name: str, text: str) -> str:
+        others = self._unmet[name, text]
+        close = get_close_matches(text, others, 1)
+        hint = f"the nearest is {shown(close[0])}" if close else f"it has {shown(others)}"
+        return f"no row has {shown(text)} in column {shown(name)}; {hint}"
 
 
-def weights_in(expression: Expression, evaluator: Evaluator) -> list[Any]:
+def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
+    """day > 2026-01-31 compares with the number 1994, and would keep every row."""
+    if subset.operator in COMPARISON_SIGNS:
+        for side, other in (subset.operands, subset.operands[::-1]):
+            if (
+                side.operator == "column"
+                and side.text in dated
+                and exact_constant(other) is not None
+            ):
+                raise ValueError(
+                    f"the subset compares the dates in {shown(side.text)} with a number: "
+                    'write a date in quotes, as "YYYY-MM-DD"'
+                )
+    for operand in subset.operands:
+        _refuse_unquoted_dates(operand, dated)
+
+
+def group_error(by: str, level: object, error: ValueError) -> ValueError:
+    kind = SingularMatrixError if isinstance(error, SingularMatrixError) else ValueError
+    return kind(f"in the group {by} = {shown(level_name(level))}, {error}")
+
+
+def levels_in_order(source: Source, name: str, cells: set[object]) -> list[object]:
+    """In the order that the column came with, or else sorted."""
+    return [level for level in source.declared.get(name, ()) if level in cells] or sorted_labels(
+        cells
+    )
+
+
+def _joined_rows(parts: list[KeptRows]) -> KeptRows:
+    if len(parts) == 1:
+        return parts[0]
+    indices = [index for part in parts for index in part.indices]
+    return KeptRows(joined_chunks(part.chunk for part in parts), indices)
+
+
+def weights_in(expression: Expression, evaluator: Evaluator) -> Values:
     weights = evaluator.numbers(expression)
     least = min(weights, default=0)
     if least < 0:
@@ -156,7 +306,7 @@ def weights_in(expression: Expression, evaluator: Evaluator) -> list[Any]:
     return weights
 
 
-def as_source(data: Any) -> Source:
+def as_source(data: object) -> Source:
     return data if isinstance(data, Source) else InMemory(data)
 
 
@@ -170,7 +320,7 @@ def rows_to_predict(source: Source, wanted: Wanted) -> Chunk:
 def joined_chunks(chunks: Iterable[Chunk], names: Iterable[str] = ()) -> Chunk:
     """The names get a column even if there are no chunks."""
     positions: list[int] = []
-    columns: dict[str, list[Any]] = {name: [] for name in names}
+    columns: dict[str, list[object]] = {name: [] for name in names}
     for more, parts in chunks:
         positions += more
         for name, part in parts.items():
@@ -178,7 +328,7 @@ def joined_chunks(chunks: Iterable[Chunk], names: Iterable[str] = ()) -> Chunk:
     return positions, columns
 
 
-def _whole_column(source: Source, name: str, way: str) -> list[Any]:
+def _whole_column(source: Source, name: str, way: str) -> list[object]:
     return [cell for _, columns in source.chunks({name: way}) for cell in columns[name]]
 
 
@@ -209,28 +359,21 @@ class Reading(NamedTuple):
         return Reading(dropped, notes[:], deepcopy(saved["conventions"] or {}))
 
 
-def reading_of(rows: Rows) -> Reading:
-    """For rows that have been read to the end."""
-    source, names, gaps = rows.source, list(rows.wanted), []
-    for name in rows.gaps:
-        markers = [marker or "empty" for marker in source.markers(name)] if name in names else []
-        gaps.append(f"{name} ({', '.join(markers)})" if markers else name)
-    notes = source.notes(names) + _left_out(rows.dropped, gaps)
-    return Reading(rows.dropped, notes, source.conventions(names))
-
-
 def _left_out(count: int, gaps: list[str]) -> list[str]:
     if not count:
         return []
-    rows = "1 row" if count == 1 else f"{count:,} rows"
     where = f", in {', '.join(gaps)}" if gaps else ""
-    return [f"Left out: {rows} with missing values{where}."]
+    return [f"Left out: {_row_count(count)} with missing values{where}."]
+
+
+def _row_count(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
 
 
 class InMemory(Source):
     """A mapping of columns, a list of dicts or a data frame."""
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: object) -> None:
         if isinstance(data, (str, PathLike)):
             raise ValueError(f"data is {shown(data)}: for a file, give read_csv(path)")
         self.table, self.declared = as_table(data, "data"), {}
@@ -239,7 +382,7 @@ class InMemory(Source):
         self.keys = column_keys(self.table)
         self.names = [str(key) for key in self.keys]
         self.kind_of: dict[str, str] = {}
-        self.values_of: dict[str, list[Any]] = {}
+        self.values_of: dict[str, list[object]] = {}
 
     def kinds(self, wanted: Wanted) -> dict[str, str]:
         for name, way in wanted.items():
@@ -260,7 +403,7 @@ class InMemory(Source):
             check_rows(len(column), f"data column {name!r}", rows, f"column {first!r}")
         yield list(range(rows)), columns
 
-    def _cells(self, name: str) -> list[Any]:
+    def _cells(self, name: str) -> list[object]:
         column = self.table[self.keys[self.find(name)]]
         if str(getattr(column, "dtype", "")).startswith(("category", "Enum")):
             self.declared[name] = list(map(level_name, unwrap(column.dtype.categories)))
@@ -269,7 +412,7 @@ class InMemory(Source):
             return list(map(level_of.get, cells))
         return as_list(column, f"data column {name!r}")
 
-    def _checked(self, name: str, cells: list[Any], any_cell: bool) -> tuple[str, list[Any]]:
+    def _checked(self, name: str, cells: list[object], any_cell: bool) -> tuple[str, list[object]]:
         """The column's kind, and its values with None for those that are missing."""
         types = set(map(type, cells)) - {type(None)}
         if types in ({str}, {bool}):
@@ -278,16 +421,16 @@ class InMemory(Source):
             return "number", cells
         if types <= {int, float}:
             with suppress(TypeError, OverflowError):
-                if isfinite(sum(cells)):
+                if isfinite(sum(cast("list[float]", cells))):
                     return "number", cells
             if inf not in cells and -inf not in cells:
                 return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
         return self._checked_cell_by_cell(name, cells, any_cell)
 
     def _checked_cell_by_cell(
-        self, name: str, cells: list[Any], any_cell: bool
-    ) -> tuple[str, list[Any]]:
-        values: list[Any] = []
+        self, name: str, cells: list[object], any_cell: bool
+    ) -> tuple[str, list[object]]:
+        values: list[object] = []
         rows_of: dict[str, list[int]] = {"text": [], "date": [], "number": []}
         for row, cell in enumerate(map(unwrap, cells)):
             if is_missing(cell):
@@ -312,7 +455,7 @@ class InMemory(Source):
         row = rows_of[rarest][0]
         raise self.fault(row, name, cells[row], f"make it a {commonest} like the rest, or None")
 
-    def _refuse_disguised(self, name: str, cells: list[Any]) -> None:
+    def _refuse_disguised(self, name: str, cells: list[object]) -> None:
         cell = disguised_value(cells)
         if cell is not None:
             factor = Expression("factor", (Expression("column", text=name),))

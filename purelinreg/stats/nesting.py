@@ -60,6 +60,7 @@ def _lost_terms(
 ) -> list[str]:
     """The terms of a model that cannot be found in another."""
     names = [set(term.name.split(":")) for term in other.model_terms()]
+    our_columns, their_columns = model.column_names(), set(other.column_names())
     factors = {x.name for x in other.predictors() if x.levels}
     whole_factors = {x for x in factors if {x} in names or {f"factor({x})"} in names}
     ours, theirs = (_moments_of_columns(each) for each in (fit, other_fit))
@@ -68,6 +69,8 @@ def _lost_terms(
 
     def is_found(term: ModelTerm) -> bool:
         if by_name and set(term.name.split(":")) in names:
+            return True
+        if by_name and all(our_columns[j] in their_columns for j in term.columns):
             return True
         labels = [label for j in term.columns for label in powers[j]]
         if whole_factors and all(label in definitions for label in labels):

@@ -1,15 +1,16 @@
-"""Names and coefficients as R 4.2's lm gives them. generated.R made the stored ones."""
+"""Names and coefficients as R 4.2's lm gives them. The .R files here made the stored ones."""
 
 from pathlib import Path
 
 import pytest
 
-from purelinreg import SingularMatrixError, lm, read_csv
+from purelinreg import SingularMatrixError, anova, f_test, from_dict, lm, logit, read_csv, summary
 
 from ..shared import FAULTS
 
 HERE = Path(__file__).parent
 CASES = [line.split("\t") for line in (HERE / "generated.tsv").read_text().splitlines()]
+CONDITIONS = [line.split("\t") for line in (HERE / "conditions.tsv").read_text().splitlines()]
 
 
 @pytest.fixture(scope="module")
@@ -78,3 +79,52 @@ def test_poly_is_raw_powers(formula, data):
     model = lm(formula, data)
     assert model.feature_names == ["x", "I(x^2)", "I(x^3)"]
     assert model.coef_ == close_to([-0.6321117116854, 0.2234053669504, -0.0213736235871])
+
+
+@pytest.mark.parametrize("case", CONDITIONS, ids=[" | ".join(case[:2]) for case in CONDITIONS])
+def test_conditions_nesting_and_poly(case):
+    formula, subset, dropped, terms, *results = case
+    table = read_csv(HERE / "conditions.csv")
+    expected = {name: float(value) for name, value in (pair.rsplit("=", 1) for pair in results)}
+    intercept = expected.pop("(Intercept)", 0)
+    fitted = lm(formula, table, subset=subset or None)
+    for model in (
+        fitted,
+        from_dict(fitted.to_dict()),
+        lm(formula, dict(table), subset=subset or None),
+    ):
+        assert (model.feature_names, model.dropped) == (list(expected), int(dropped))
+        assert [model.intercept, *model.coef_] == close_to([intercept, *expected.values()])
+        assert anova(model).terms == terms.split(";")
+        assert model.score(table) == close_to(fitted.score(dict(table)))
+
+
+def test_poly_is_one_term():
+    table = read_csv(FAULTS / "two_slopes.csv")
+    model = lm("y ~ poly(x, 2) + g", table)
+    assert (anova(model).df[0], anova(model).f[0]) == (2, pytest.approx(29.92785))
+    for names in "poly(x, 2)", ["x", "I(x^2)"]:
+        assert f_test(summary(model), names).statistic == pytest.approx(29.92785)
+    assert lm("y ~ (poly(x, 2) + g)^2", table).coef_ == close_to(
+        [1.11107142857, -0.02321428571, 0.16, 0.76857142857, 0.04285714286]
+    )
+
+
+@pytest.mark.parametrize(
+    "right, terms, columns",
+    [
+        ("x + poly(x, 3)", ["x", "poly(x, 3)"], ["x", "I(x^2)", "I(x^3)"]),
+        ("poly(x, 3) + x", ["poly(x, 3)"], ["x", "I(x^2)", "I(x^3)"]),
+        ("poly(x, 3) - x", ["poly(x, 3)"], ["I(x^2)", "I(x^3)"]),
+        ("poly(x, 2) + x:h", ["poly(x, 2)", "x:h"], ["x", "I(x^2)", "x:hv"]),
+        ("poly(x, 2) / h - x:h", ["poly(x, 2)", "poly(x, 2):h"], ["x", "I(x^2)", "I(x^2):hv"]),
+    ],
+)
+def test_a_power_can_be_repeated_or_removed_alone(right, terms, columns, data):
+    model = lm(f"y ~ {right}", data)
+    assert (anova(model).terms[:-1], model.feature_names) == (terms, columns)
+
+
+def test_a_condition_chooses_the_logistic_outcome():
+    model = logit('I(k == "case") ~ x', read_csv(FAULTS / "case_control.csv"))
+    assert [model.intercept, *model.coef_] == pytest.approx([-2.6733796209, 0.5940843602])

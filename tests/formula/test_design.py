@@ -1,11 +1,12 @@
 import json
+import math
 from datetime import date
 from decimal import Decimal
 from fractions import Fraction
 
 import pytest
 
-from purelinreg import lm, read_csv
+from purelinreg import SingularMatrixError, lm, model_matrix, read_csv
 from purelinreg.data.columns import Sparse
 from purelinreg.formula.design import (
     decode_design,
@@ -32,7 +33,7 @@ def design_of(text, data=DATA):
 
 def columns_of(design, data=DATA):
     source = InMemory(data)
-    return design.columns(next(source.chunks(design.wanted())), source)
+    return design.columns(design.evaluator(next(source.chunks(design.wanted())), source))
 
 
 @pytest.mark.parametrize(
@@ -128,7 +129,8 @@ def test_columns_with_a_level_are_sparse():
         ([2], [1]),
         ([3], [1]),
     ]
-    assert design.terms() == [("x", [0]), ("g", [1]), ("x:g", [2]), ("g:h", [3, 4])]
+    terms = {term.name: term.columns for term in design.terms()}
+    assert terms == {"x": [0], "g": [1], "x:g": [2], "g:h": [3, 4]}
 
 
 def test_a_baseline_is_named_only_where_it_is_left_out():
@@ -152,8 +154,8 @@ def test_monomials():
 
 
 def test_a_dummy_is_not_taken_for_a_column_of_the_same_name():
-    (monomial,) = design_of("y ~ g:gb + gb", DATA | {"gb": [1, 2, 3, 4]}).monomials()[1:]
-    assert monomial.powers == {"gb": 1, "g[b]": 1}
+    ((_, powers),) = design_of("y ~ g:gb + gb", DATA | {"gb": [1, 2, 3, 4]}).monomials()[1:]
+    assert powers == {"gb": 1, "g[b]": 1}
 
 
 def test_rows_know_where_they_stood(tmp_path):
@@ -204,3 +206,21 @@ def test_a_term_rounds_as_the_product_of_its_variables_so_that_saved_predictions
     data = {"y": x, "x": x}
     (column,) = columns_of(design_of("y ~ I(x^2):x", data), data)
     assert list(column) == [value**2 * value for value in x]
+
+
+@pytest.mark.parametrize("start", [0, -7, 2000, 1_700_000_000])
+@pytest.mark.parametrize("term", ["sin(pi * t)", "sin(2*pi*t/2)", "cos(pi * (t + 0.5))"])
+def test_a_wave_that_is_sampled_at_its_zeros_is_refused(term, start):
+    data = {"t": range(start, start + 12), "y": [k * k % 7 for k in range(12)]}
+    with pytest.raises(SingularMatrixError, match="zero"):
+        lm(f"y ~ {term}", data)
+
+
+def test_only_right_angles_are_made_exact():
+    def values(term, t):
+        return model_matrix(f"y ~ {term}", {"t": t, "y": t})[0][term]
+
+    assert values("cos(2 * pi * t)", [1_700_000_001, 1_700_000_002]) == [1, 1]
+    assert values("sin(10 * pi * t)", [k / 10 for k in range(50)]) == [0] * 50
+    angles = [1e-20, -1e-300, 3.14159265358, 1e17, *range(1_700_000_000, 1_700_000_500)]
+    assert values("sin(t)", angles) == list(map(math.sin, angles))

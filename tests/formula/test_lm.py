@@ -24,7 +24,7 @@ DATA = {"y": [3, 5, 13, 17, 12], "price": [1, 2, 1, 3, 0.5], "g": ["a", "a", "b"
         ("~ price", "at '~'"),
         ("", "at its end"),
         ("y ~ (price + g", r"at its end: close the \("),
-        ("y ~ price / g", "at '/'"),
+        ("y ~ price & g", "at '&'"),
         ("y ~ 2", "at '2'"),
         ("y ~ `price", "at '`'"),
         ("y ~ tan(price)", "at 'tan'.*functions are"),

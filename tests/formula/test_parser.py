@@ -9,12 +9,14 @@ from purelinreg.formula.rows import InMemory
 DATA = {"y": [1, 3, 2, 7, 5], "x": [0.5, 2.0, 0.0, -1.5, 3.0], "n": [1, 0, 4, 2, 9]}
 DATA |= {"g": list("ababb"), "weight(kg)": [1] * 5}
 PIECES = ["x", "n", "g", "y", ".", "pi", "0", "1", "2", "30", ".5", "1e300", '"a"', "`x`", "ref"]
-PIECES += [*"+-*/:^()~,=<` ", "**", "==", "I(", "log(", "exp(", "factor(", "poly("]
+PIECES += [*"+-*/:^()~,=<` &|!", "**", "==", "I(", "log(", "exp(", "factor(", "poly("]
 ARITHMETIC = st.recursive(
     st.sampled_from(["x", "n", "pi", "0", "2", "30", "0.1", "1e300", "1e-300"]),
     lambda inner: (
-        st.builds("{} {} {}".format, inner, st.sampled_from([*"+-*/^", "<"]), inner)
-        | st.builds("{}({})".format, st.sampled_from(["", "-", "log", "exp", "sin", "abs"]), inner)
+        st.builds("{} {} {}".format, inner, st.sampled_from([*"+-*/^<&|"]), inner)
+        | st.builds(
+            "{}({})".format, st.sampled_from(["", "-", "!", "log", "exp", "sin", "abs"]), inner
+        )
     ),
     max_leaves=8,
 )
@@ -60,7 +62,11 @@ def test_any_arithmetic_gives_a_fit_or_a_value_error(text, scale):
         ("I(2 * pi)", "same in every row"),
         ("I(1 < x < 2)", "two things at a time"),
         ("I(x = 2)", "write =="),
-        ("I(g == 'a')", "takes numbers"),
+        ("I(x + 'a')", "comparing with a column"),
+        ("I('a' == 'b')", "comparing with a column"),
+        ("I(g == a)", 'takes "quotes"'),
+        ("I(x > 0 && n > 0)", "a single &"),
+        ("poly(x, 2)^2", r"I\(x\^2\)"),
         ("log(x, 2)", "at ','.*one value"),
         ("I(log(z)^3)", "at 'z'.*no column 'z'"),
         ("log(factor(g))", "a term of its own"),
@@ -82,7 +88,9 @@ def test_any_arithmetic_gives_a_fit_or_a_value_error(text, scale):
         pytest.param("x + " * 11_000 + "x", "limit is 20,000", id="tokens"),
         pytest.param("x" * 300_000, "limit is 200,000", id="length"),
         pytest.param("z" * 100_000, "no column 'zzz", id="name"),
-        pytest.param("(poly(x, 9))^9 + " * 300 + "x", "1,000,000 steps", id="expansion"),
+        pytest.param(
+            "(poly(x, 9) + poly(n, 9) + g)^9 + " * 300 + "x", "1,000,000 steps", id="expansion"
+        ),
     ],
 )
 def test_an_error_is_short_and_gives_the_cause(right, message):
