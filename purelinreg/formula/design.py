@@ -84,6 +84,11 @@ class Design:
         # As in R, a term's first variable varies fastest, be it by its levels or by its powers.
         place = {name: j for j, name in enumerate(formula.term_names)}
         self._columns.sort(key=lambda column: (place[column.term], column.ranks[::-1]))
+        # Each set of factors that some term has, with the name of the first such term.
+        self._crossings: dict[tuple[Expression, ...], str] = {}
+        for column in self._columns:
+            if column.factors:
+                self._crossings.setdefault(column.factors, column.term)
 
     def _expanded(
         self, term: str, variables: tuple[Expression, ...], coded: list[Expression]
@@ -182,9 +187,7 @@ class Design:
 
     def columns(self, evaluator: Evaluator) -> list[Values | Product | Sparse]:
         """Those that involve a factor are Sparse."""
-        rows_of = {
-            factors: self._rows_of_cells(factors, evaluator) for factors in self._crossings()
-        }
+        rows_of = {factors: self._rows_of_cells(factors, evaluator) for factors in self._crossings}
         columns: list[Values | Product | Sparse] = []
         for column in self._columns:
             if column.factors:
@@ -193,14 +196,6 @@ class Design:
             else:
                 columns.append(evaluator.column(column.numbers))
         return columns
-
-    def _crossings(self) -> dict[tuple[Expression, ...], str]:
-        """Each set of factors that a term has, with the name of the first such term."""
-        found: dict[tuple[Expression, ...], str] = {}
-        for column in self._columns:
-            if column.factors:
-                found.setdefault(column.factors, column.term)
-        return found
 
     def shared_variables(self) -> list[SharedVariable]:
         alone: dict[Expression, list[int]] = defaultdict(list)
@@ -213,7 +208,7 @@ class Design:
 
     def empty_cell(self, rows: Rows) -> SingularMatrixError | None:
         """The error for a singular fit, if an interaction has levels that never come together."""
-        for factors, term in self._crossings().items():
+        for factors, term in self._crossings.items():
             if len(factors) < 2:
                 continue
             seen: set[tuple[str, ...]] = set()

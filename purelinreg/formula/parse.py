@@ -548,6 +548,8 @@ class ExpressionParser:
 
     def _column(self) -> Expression:
         token = self.tokens.peek()
+        if token.text in ('"', "'"):
+            raise self.tokens.error("this quote is never closed, so close it")
         if token.kind != "name" or token.text == ".":
             remedy = "a column's name belongs here, in `backticks` if it is unusual"
             raise self.tokens.error(self._backticks_hint() or remedy)
@@ -613,11 +615,10 @@ class Tokens:
         if len(self._tokens) > _MAX_FORMULA_TOKENS:
             limit = f"the limit is {_MAX_FORMULA_TOKENS:,} names, numbers and signs"
             raise self.error(f"{limit}, so shorten it", self._tokens[-1])
+        self._tokens += [Token("end", "", len(text))] * 2  # Two, since peek may look one ahead.
 
     def peek(self, ahead: int = 0) -> Token:
-        if 0 <= self._read + ahead < len(self._tokens):
-            return self._tokens[self._read + ahead]
-        return Token("end", "", len(self.text))
+        return self._tokens[self._read + ahead]
 
     def pop(self) -> Token:
         token = self.peek()
@@ -626,7 +627,7 @@ class Tokens:
 
     def take(self, *wanted: str) -> str:
         """Read the next token if it is one of these. Otherwise give ""."""
-        return self.pop().text if self.peek().text in wanted else ""
+        return self.pop().text if self._tokens[self._read].text in wanted else ""
 
     def expect(self, wanted: str, remedy: str) -> None:
         if self.peek().text != wanted:

@@ -170,7 +170,7 @@ class Rows:
             notes.append(
                 f"Left out: {_row_count(self.outside)} outside the subset {self.subset_text}."
             )
-        notes += [f"In the subset, {self._unmet_text(*sought)}." for sought in self._unmet]
+        notes += [f"Check the subset: {self._unmet_text(*sought)}." for sought in self._unmet]
         return Reading(
             self.dropped, notes + _left_out(self.dropped, gaps), source.conventions(names)
         )

@@ -64,6 +64,7 @@ def test_any_arithmetic_gives_a_fit_or_a_value_error(text, scale):
         ("I(x = 2)", "write =="),
         ("I(x + 'a')", "comparing with a column"),
         ("I('a' == 'b')", "comparing with a column"),
+        ("I(g == 'a)", "never closed"),
         ("I(g == a)", 'takes "quotes"'),
         ("I(x > 0 && n > 0)", "a single &"),
         ("poly(x, 2)^2", r"I\(x\^2\)"),

@@ -55,7 +55,7 @@ def test_logit_takes_a_subset():
 @pytest.mark.parametrize(
     "formula, subset, message",
     [
-        ("y ~ x", 'g == "A"', r"no row has 'A' in column 'g'; it has \['a', 'b'\]"),
+        ("y ~ x", 'g == "A"', r"no row has 'A' in column 'g'; it has \['a', 'b', 'c'\]"),
         ('I(g == "aa") ~ x', None, "no row has 'aa' in column 'g'; the nearest is 'a'"),
         ('y ~ I(g != "d")', None, "no row has 'd'"),
         ("y ~ x", "x > 9", "no row of .* is in the subset 'x > 9'"),
