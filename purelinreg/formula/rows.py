@@ -1,23 +1,38 @@
-"""The rows that a formula fits: those with the response, every predictor and a weight."""
+"""The rows that a formula fits: those in the subset that have every value it needs."""
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import compress
-from typing import Any, NamedTuple
+from contextlib import suppress
+from copy import copy, deepcopy
+from datetime import date
+from difflib import get_close_matches
+from math import inf, isfinite
+from os import PathLike
+from typing import Any, NamedTuple, cast
 
-from ..data.cells import shown
-from ..data.containers import as_list, check_rows
-from ..data.expression import Expression
+from ..data.cells import as_number, shown, unwrap
+from ..data.containers import as_list, as_table, check_rows, column_keys
+from ..data.expression import COMPARISON_SIGNS, Expression
+from ..data.labels import is_missing, sorted_labels
 from ..data.source import Chunk, Source, Wanted, has_gaps
-from .design import Design
-from .expression_parser import parse_weights
-from .in_memory import InMemory
-from .monomials import as_monomial
-from .parser import Formula
-from .values import Evaluator
+from ..matrix import SingularMatrixError
+from .evaluate import (
+    EPOCH_DAY,
+    Evaluator,
+    Values,
+    are_dates,
+    compared_text,
+    exact_constant,
+    level_name,
+    part_of_chunk,
+    texts_sought,
+)
+from .parse import Formula, columns_wanted, parse_subset, parse_weights
 
+MOST_CELLS_HELD = 100_000
 _LISTED_WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
 
 
@@ -25,29 +40,37 @@ class KeptRows(NamedTuple):
     chunk: Chunk  # Its positions are row numbers, or lines in a file.
     indices: Sequence[int]  # Each row's place among the rows given, counting from 0.
 
+    def only(self, rows: Sequence[int]) -> KeptRows:
+        return KeptRows(part_of_chunk(self.chunk, rows), [self.indices[row] for row in rows])
+
 
 class Rows:
     """y, if given, stands in for the response's column. weights is text such as "1/x", or a list.
 
-    texts is a fitted design's. Once the rows have been read to the end, given and dropped count
-    them, and gaps says how many values each column with a gap was missing.
+    texts is a fitted design's, or None if these rows are for a fit. Once they have been read to the
+    end, given counts them all, outside those for which the subset is FALSE, and dropped those that
+    lack a value. gaps says how many of the last each column was missing in.
     """
 
     def __init__(
         self,
         formula: Formula,
         source: Source,
-        y: Any = None,
-        weights: Any = None,
-        texts: Iterable[str] = (),
+        y: object = None,
+        weights: object = None,
+        subset: str | None = None,
+        texts: list[str] | None = None,
     ) -> None:
-        self.formula, self.source = formula, source
-        self.given = self.dropped = 0
-        self.gaps: dict[str, int] = {}
+        self.formula, self.source, self.subset_text = formula, source, subset
+        self.weights_text = weights if isinstance(weights, str) else None
+        self.given = self.outside = self.dropped = 0
+        self.gaps: Counter[str] = Counter()
+        self.held: KeptRows | None = None
+        self._is_for_fit = texts is None
 
         listed = {}
-        names = formula.response.column_names()
         if y is not None:
+            names = formula.response.column_names()
             if len(names) > 1:
                 raise ValueError(f"y cannot stand for all of {shown(names)}: put them in the data")
             listed[names[0]] = as_list(y, "y")
@@ -57,51 +80,73 @@ class Rows:
         elif weights is not None:
             self.weights = Expression("column", text=_LISTED_WEIGHTS)
             listed[_LISTED_WEIGHTS] = as_list(weights, "weights")
+        self._subset = None if subset is None else parse_subset(subset, source)
 
-        wanted = dict.fromkeys(names, "labels" if formula.response.operator == "factor" else "")
-        if self.weights is not None:
-            wanted |= dict.fromkeys(self.weights.column_names(), "")
+        needed = [formula.response, self.weights, *formula.predictors, self._subset]
+        self._needed = [expression for expression in needed if expression]
+        self.wanted = columns_wanted(self._needed) | dict.fromkeys(texts or (), "text")
         self._listed = {
-            name: _whole_column(InMemory({name: values}), name, wanted.pop(name))
+            name: _whole_column(InMemory({name: values}), name, self.wanted.pop(name))
             for name, values in listed.items()
         }
-        self.wanted = wanted | formula.wanted(texts)
+        # Each text that a column is compared with, until a row has it, with some that rows do have.
+        self._unmet: dict[tuple[str, str], list[str]] = {
+            sought: [] for expression in self._needed for sought in texts_sought(expression)
+        }
+
+    def hold_if_few(self) -> None:
+        """Keep the rows for later passes, unless they are a long file's."""
+        if self.held:
+            return
+        parts, cells = [], 0
+        for part in self._complete(self._in_subset()):
+            if cells > MOST_CELLS_HELD:
+                return
+            parts.append(part)
+            cells += len(part.indices) * len(self.wanted)
+        self.held = _joined_rows(parts)
 
     def chunks(self) -> Iterator[Chunk]:
-        """The complete rows, some at a time, so that a file need not be held."""
-        return (kept.chunk for kept in self._kept_in_parts())
+        """The rows, some at a time, so that a file need not be held."""
+        parts = [self.held] if self.held else self._complete(self._in_subset())
+        return (part.chunk for part in parts)
 
     def kept(self) -> KeptRows:
-        """All the complete rows at once."""
-        parts = list(self._kept_in_parts())
-        if len(parts) == 1:
-            return parts[0]
-        indices = [index for part in parts for index in part.indices]
-        return KeptRows(joined_chunks(part.chunk for part in parts), indices)
+        """All the rows at once."""
+        return self.held or _joined_rows(list(self._complete(self._in_subset())))
 
-    def response_values(self, design: Design, chunk: Chunk) -> Any:
-        """The left side as numbers: a list, or a Product."""
-        response = self.formula.response
-        if response.operator == "factor":
-            raise ValueError(
-                f"the response {response.label} is not a number: use logistic regression"
-            )
-        return Evaluator(chunk, self.source, design.origins).column([as_monomial(response)])
+    def groups(self, by: str) -> Iterator[tuple[object, Rows]]:
+        """Each level of a column, in order, with the rows that its own subset would have chosen."""
+        self.wanted.setdefault(by, "labels")
+        everything = _joined_rows(list(self._in_subset()))
+        _, columns = everything.chunk
+        text_of = {cell: compared_text(cell) for cell in set(columns[by]) if cell is not None}
+        if not text_of:
+            raise ValueError(f"column {shown(by)} is missing in every row: group by another")
+        rows_of: dict[str | None, list[int]] = {}
+        for row, cell in enumerate(columns[by]):
+            rows_of.setdefault(text_of.get(cell), []).append(row)
+        in_no_group = len(rows_of.pop(None, []))
 
-    def response_labels(self, design: Design, chunk: Chunk) -> list[Any]:
-        """The left side for logistic regression, where it may be text."""
-        response, evaluator = self.formula.response, Evaluator(chunk, self.source, design.origins)
-        if response.operator in ("column", "factor"):
-            (name,) = response.column_names()
-            return evaluator.cells[name]
-        return evaluator.numbers(response)
+        for level in levels_in_order(self.source, by, set(text_of)):
+            rows = rows_of.pop(text_of[level], None)
+            if not rows:  # It is another spelling of an earlier level.
+                continue
+            sides = Expression("column", text=by), Expression("text", text=text_of[level])
+            condition = Expression("==", sides).label
+            group = copy(self)
+            group.subset_text = f"{condition} & ({self.subset_text})" if self._subset else condition
+            group.outside = self.given - len(rows) - in_no_group
+            try:
+                group.held = _joined_rows(list(group._complete([everything.only(rows)])))
+            except ValueError as error:
+                raise group_error(by, level, error) from None
+            if in_no_group:
+                group.dropped += in_no_group
+                group.gaps[by] += in_no_group
+            yield level, group
 
-    def weight_values(self, design: Design, chunk: Chunk) -> list[Any] | None:
-        if self.weights is None:
-            return None
-        return weights_in(self.weights, Evaluator(chunk, self.source, design.origins))
-
-    def extra_column(self, column: Any, kept: KeptRows, title: str = "cluster") -> list[Any]:
+    def extra_column(self, column: object, kept: KeptRows, title: str = "cluster") -> list[object]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
         if isinstance(column, str):
             name, source = column, self.source
@@ -114,38 +159,146 @@ class Rows:
         _refuse_gaps((positions, {name: labels}), self.source)
         return labels
 
-    def _kept_in_parts(self) -> Iterator[KeptRows]:
-        read = kept = 0
-        gaps: Counter[str] = Counter()
+    def reading(self) -> Reading:
+        """For rows that have been read to the end."""
+        source, names, gaps = self.source, list(self.wanted), []
+        for name in self.gaps:
+            markers = [mark or "empty" for mark in source.markers(name)] if name in names else []
+            gaps.append(f"{name} ({', '.join(markers)})" if markers else name)
+        notes = source.notes(names)
+        if self.subset_text is not None:
+            notes.append(
+                f"Left out: {_row_count(self.outside)} outside the subset {self.subset_text}."
+            )
+        notes += [f"Check the subset: {self._unmet_text(*sought)}." for sought in self._unmet]
+        return Reading(
+            self.dropped, notes + _left_out(self.dropped, gaps), source.conventions(names)
+        )
+
+    def _in_subset(self) -> Iterator[KeptRows]:
+        """Rows for which the subset is missing stay for now: R counts them as incomplete."""
+        read = chosen = 0
+        is_ever_true = self._subset is None
         for positions, columns in self.source.chunks(self.wanted):
             start, read = read, read + len(positions)
             for name, column in self._listed.items():
                 check_rows(min(len(column), read), name, read, "data")
                 columns[name] = column[start:read]
-            indices: Sequence[int] = range(start, read)
-            incomplete = {name: column for name, column in columns.items() if has_gaps(column)}
-            if incomplete:
-                gaps.update({name: column.count(None) for name, column in incomplete.items()})
-                keep = [None not in cells for cells in zip(*incomplete.values())]
-                positions, indices = list(compress(positions, keep)), list(compress(indices, keep))
-                columns = {name: list(compress(column, keep)) for name, column in columns.items()}
-            kept += len(positions)
-            if positions:
-                yield KeptRows((positions, columns), indices)
+            part = KeptRows((positions, columns), range(start, read))
+            self._look_for_texts(part.chunk)
+            if self._subset:
+                evaluator = self._evaluator(part.chunk)
+                _refuse_unquoted_dates(self._subset, evaluator.origins)
+                truths = evaluator.truths(self._subset)
+                is_ever_true = is_ever_true or any(truths)
+                part = part.only([row for row, truth in enumerate(truths) if truth is not False])
+            chosen += len(part.indices)
+            if part.indices:
+                yield part
         for name, column in self._listed.items():
             check_rows(len(column), name, read, "data")
         if not read:
             raise ValueError(f"{self.source.title} has no complete rows: add some")
-        if not kept:
-            emptiest = max(gaps, key=lambda name: gaps[name])
+        if self._is_for_fit:
+            self._refuse_unmet_texts()
+        if not is_ever_true:
+            reasons = [self._unmet_text(*sought) for sought in self._unmet] or ["widen it"]
+            subset = shown(self.subset_text)
+            raise ValueError(
+                f"no row of {self.source.title} is in the subset {subset}: {reasons[0]}"
+            )
+        self.given, self.outside = read, read - chosen
+
+    def _complete(self, parts: Iterable[KeptRows]) -> Iterator[KeptRows]:
+        read = dropped = 0
+        gaps: Counter[str] = Counter()
+        for part in parts:
+            _, columns = part.chunk
+            count = len(part.indices)
+            if any(map(has_gaps, columns.values())):
+                missing = set().union(*map(self._evaluator(part.chunk).missing_rows, self._needed))
+                for name, column in columns.items():
+                    gaps.update(name for row in missing if column[row] is None)
+                part = part.only([row for row in range(count) if row not in missing])
+                dropped += len(missing)
+            read += count
+            if part.indices:
+                yield part
+        if dropped == read:
+            ((emptiest, count),) = gaps.most_common(1)
             raise ValueError(
                 f"{self.source.title} has no complete rows: column {shown(emptiest)} is missing "
-                f"in {gaps[emptiest]:,} of {read:,}, so fill it in or leave it out"
+                f"in {count:,} of {read:,}, so fill it in or leave it out"
             )
-        self.given, self.dropped, self.gaps = read, read - kept, dict(gaps)
+        self.dropped, self.gaps = dropped, gaps
+
+    def _evaluator(self, chunk: Chunk) -> Evaluator:
+        """For choosing rows, which comes before a design can know each column's first day."""
+        _, columns = chunk
+        dated = [name for name, cells in columns.items() if are_dates(cells) and any(cells)]
+        return Evaluator(chunk, self.source, dict.fromkeys(dated, EPOCH_DAY))
+
+    def _look_for_texts(self, chunk: Chunk) -> None:
+        _, columns = chunk
+        for name, text in list(self._unmet):
+            cells = set(columns[name]) - {None}
+            found = set(map(compared_text, cells))
+            if text in found or (cells and are_dates(cells)):
+                del self._unmet[name, text]
+            else:
+                self._unmet[name, text] = sorted(found.union(self._unmet[name, text]))[:100]
+
+    def _refuse_unmet_texts(self) -> None:
+        """In a formula it is a typo. A subset may exclude what is not there, so gets a note."""
+        for variable in (self.formula.response, *self.formula.predictors):
+            for sought in texts_sought(variable):
+                if sought in self._unmet:
+                    raise ValueError(f"in {shown(variable.label)}, {self._unmet_text(*sought)}")
+
+    def _unmet_text(self, name: str, text: str) -> str:
+        others = self._unmet[name, text]
+        close = get_close_matches(text, others, 1)
+        hint = f"the nearest is {shown(close[0])}" if close else f"it has {shown(others)}"
+        return f"no row has {shown(text)} in column {shown(name)}; {hint}"
 
 
-def weights_in(expression: Expression, evaluator: Evaluator) -> list[Any]:
+def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
+    """day > 2026-01-31 compares with the number 1994, and would keep every row."""
+    if subset.operator in COMPARISON_SIGNS:
+        for side, other in (subset.operands, subset.operands[::-1]):
+            if (
+                side.operator == "column"
+                and side.text in dated
+                and exact_constant(other) is not None
+            ):
+                raise ValueError(
+                    f"the subset compares the dates in {shown(side.text)} with a number: "
+                    'write a date in quotes, as "YYYY-MM-DD"'
+                )
+    for operand in subset.operands:
+        _refuse_unquoted_dates(operand, dated)
+
+
+def group_error(by: str, level: object, error: ValueError) -> ValueError:
+    kind = SingularMatrixError if isinstance(error, SingularMatrixError) else ValueError
+    return kind(f"in the group {by} = {shown(level_name(level))}, {error}")
+
+
+def levels_in_order(source: Source, name: str, cells: set[object]) -> list[object]:
+    """In the order that the column came with, or else sorted."""
+    return [level for level in source.declared.get(name, ()) if level in cells] or sorted_labels(
+        cells
+    )
+
+
+def _joined_rows(parts: list[KeptRows]) -> KeptRows:
+    if len(parts) == 1:
+        return parts[0]
+    indices = [index for part in parts for index in part.indices]
+    return KeptRows(joined_chunks(part.chunk for part in parts), indices)
+
+
+def weights_in(expression: Expression, evaluator: Evaluator) -> Values:
     weights = evaluator.numbers(expression)
     least = min(weights, default=0)
     if least < 0:
@@ -153,7 +306,7 @@ def weights_in(expression: Expression, evaluator: Evaluator) -> list[Any]:
     return weights
 
 
-def as_source(data: Any) -> Source:
+def as_source(data: object) -> Source:
     return data if isinstance(data, Source) else InMemory(data)
 
 
@@ -167,7 +320,7 @@ def rows_to_predict(source: Source, wanted: Wanted) -> Chunk:
 def joined_chunks(chunks: Iterable[Chunk], names: Iterable[str] = ()) -> Chunk:
     """The names get a column even if there are no chunks."""
     positions: list[int] = []
-    columns: dict[str, list[Any]] = {name: [] for name in names}
+    columns: dict[str, list[object]] = {name: [] for name in names}
     for more, parts in chunks:
         positions += more
         for name, part in parts.items():
@@ -175,7 +328,7 @@ def joined_chunks(chunks: Iterable[Chunk], names: Iterable[str] = ()) -> Chunk:
     return positions, columns
 
 
-def _whole_column(source: Source, name: str, way: str) -> list[Any]:
+def _whole_column(source: Source, name: str, way: str) -> list[object]:
     return [cell for _, columns in source.chunks({name: way}) for cell in columns[name]]
 
 
@@ -185,3 +338,158 @@ def _refuse_gaps(chunk: Chunk, source: Source) -> None:
         if has_gaps(column):
             remedy = "fill it in or leave the row out"
             raise source.fault(positions[column.index(None)], name, None, remedy)
+
+
+class Reading(NamedTuple):
+    """How the rows were read: how many were left out, notes on it, and how a file was spelt."""
+
+    dropped: int
+    notes: list[str]
+    conventions: dict[str, Any]
+
+    def saved(self) -> dict[str, Any]:
+        conventions = deepcopy(self.conventions) or None
+        return {"dropped": self.dropped, "notes": self.notes[:], "conventions": conventions}
+
+    @staticmethod
+    def restored(saved: dict[str, Any]) -> Reading:
+        dropped, notes = int(saved["dropped"]), saved["notes"]
+        if notes is None:  # Format 1 kept only the count.
+            notes = _left_out(dropped, [])
+        return Reading(dropped, notes[:], deepcopy(saved["conventions"] or {}))
+
+
+def _left_out(count: int, gaps: list[str]) -> list[str]:
+    if not count:
+        return []
+    where = f", in {', '.join(gaps)}" if gaps else ""
+    return [f"Left out: {_row_count(count)} with missing values{where}."]
+
+
+def _row_count(count: int) -> str:
+    return "1 row" if count == 1 else f"{count:,} rows"
+
+
+class InMemory(Source):
+    """A mapping of columns, a list of dicts or a data frame."""
+
+    def __init__(self, data: object) -> None:
+        if isinstance(data, (str, PathLike)):
+            raise ValueError(f"data is {shown(data)}: for a file, give read_csv(path)")
+        self.table, self.declared = as_table(data, "data"), {}
+        if isinstance(self.table, list):
+            raise ValueError(f"data is {shown(self.table)}: give named columns, or a list of dicts")
+        self.keys = column_keys(self.table)
+        self.names = [str(key) for key in self.keys]
+        self.kind_of: dict[str, str] = {}
+        self.values_of: dict[str, list[object]] = {}
+
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        for name, way in wanted.items():
+            if name not in self.kind_of:
+                any_cell = way in ("labels", "text")
+                kind, values = self._checked(name, self._cells(name), any_cell)
+                if kind == "text" and not any_cell and name not in self.declared:
+                    self._refuse_disguised(name, values)
+                self.kind_of[name], self.values_of[name] = kind, values
+        return {name: self.kind_of[name] for name in wanted}
+
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        self.kinds(wanted)
+        columns = {name: self.values_of[name] for name in wanted}
+        first = next(iter(columns or self.names))
+        rows = len(columns[first] if columns else self._cells(first))
+        for name, column in columns.items():
+            check_rows(len(column), f"data column {name!r}", rows, f"column {first!r}")
+        yield list(range(rows)), columns
+
+    def _cells(self, name: str) -> list[object]:
+        column = self.table[self.keys[self.find(name)]]
+        if str(getattr(column, "dtype", "")).startswith(("category", "Enum")):
+            self.declared[name] = list(map(level_name, unwrap(column.dtype.categories)))
+            cells = unwrap(column)
+            level_of = {cell: level_name(cell) for cell in set(cells) if not is_missing(cell)}
+            return list(map(level_of.get, cells))
+        return as_list(column, f"data column {name!r}")
+
+    def _checked(self, name: str, cells: list[object], any_cell: bool) -> tuple[str, list[object]]:
+        """The column's kind, and its values with None for those that are missing."""
+        types = set(map(type, cells)) - {type(None)}
+        if types in ({str}, {bool}):
+            return "text", cells
+        if types == {int}:
+            return "number", cells
+        if types <= {int, float}:
+            with suppress(TypeError, OverflowError):
+                if isfinite(sum(cast("list[float]", cells))):
+                    return "number", cells
+            if inf not in cells and -inf not in cells:
+                return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
+        return self._checked_cell_by_cell(name, cells, any_cell)
+
+    def _checked_cell_by_cell(
+        self, name: str, cells: list[object], any_cell: bool
+    ) -> tuple[str, list[object]]:
+        values: list[object] = []
+        rows_of: dict[str, list[int]] = {"text": [], "date": [], "number": []}
+        for row, cell in enumerate(map(unwrap, cells)):
+            if is_missing(cell):
+                cell = None
+            elif isinstance(cell, (str, bool)):
+                rows_of["text"].append(row)
+            elif isinstance(cell, date):
+                rows_of["date"].append(row)
+            else:
+                rows_of["number"].append(row)
+                try:
+                    cell = as_number(cell)
+                except ValueError as remedy:
+                    raise self.fault(row, name, cell, str(remedy)) from None
+            values.append(cell)
+        kinds = [kind for kind, rows in rows_of.items() if rows] or ["number"]
+        if len(kinds) == 1:
+            return kinds[0], values
+        if any_cell:
+            return "text", values
+        rarest, *_, commonest = sorted(kinds, key=lambda kind: len(rows_of[kind]))
+        row = rows_of[rarest][0]
+        raise self.fault(row, name, cells[row], f"make it a {commonest} like the rest, or None")
+
+    def _refuse_disguised(self, name: str, cells: list[object]) -> None:
+        cell = disguised_value(cells)
+        if cell is not None:
+            factor = Expression("factor", (Expression("column", text=name),))
+            remedy = (
+                "these are numbers or dates held as text, so convert them or load the file with "
+                f"read_csv; if they are labels, write {factor.label}"
+            )
+            raise self.fault(cells.index(cell), name, cell, remedy)
+
+
+_MONTH_PATTERN = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+_DISGUISED_PATTERN = re.compile(
+    r"[-+]?[$€£]?(?:\d[\d.,' ]*|[.,]\d+)(?:e[-+]?\d+)?%?"  # 1,234.5
+    r"|\d{1,4}[-/.]\d\d?[-/.]\d{1,4}(?:[T ,].*)?"  # 2026-01-31, perhaps with a time
+    r"|\d{4}-(?:0[1-9]|1[0-2])"  # 2026-01
+    rf"|\d\d?[-/ ]{_MONTH_PATTERN}[-/ ]\d\d.*"  # 31 Jan 2026
+    rf"|{_MONTH_PATTERN} (?:\d\d?,? )?\d{{4}}.*",  # Jan 31, 2026
+    re.IGNORECASE,
+)
+_WORDS_FOR_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."}
+
+
+def disguised_value(cells: Iterable[object]) -> str | None:
+    """The first such string, if nine in ten of the distinct ones spell a number or a date.
+
+    >>> disguised_value(["NA", "1.5", "", "2"]), disguised_value(["1", "2", "3 or more"])
+    ('1.5', None)
+    """
+    strings = [
+        cell
+        for cell in dict.fromkeys(cells)
+        if isinstance(cell, str) and cell.strip().lower() not in _WORDS_FOR_NO_VALUE
+    ]
+    disguised = [cell for cell in strings if _DISGUISED_PATTERN.fullmatch(cell.strip())]
+    if disguised and len(disguised) >= 0.9 * len(strings):
+        return disguised[0]
+    return None
