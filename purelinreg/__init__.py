@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from .display.residual_plots import plot_residuals
     from .display.source_code import to_source
     from .display.summary_table import robust_summary, summary
-    from .files.sheet import read_csv
+    from .files.table import read_csv
     from .formula.lm import FormulaRegression, lm
     from .formula.logit import FormulaLogistic, logit
     from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
@@ -77,7 +77,7 @@ HOMES = {
     "plot": "display.plots",
     "plot_residuals": "display.residual_plots",
     "predict_interval": "stats.intervals",
-    "read_csv": "files.sheet",
+    "read_csv": "files.table",
     "residuals": "stats.residuals",
     "robust_summary": "display.summary_table",
     "summary": "display.summary_table",

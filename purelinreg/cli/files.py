@@ -12,8 +12,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..files.options import Options
-from ..files.sheet import Sheet, open_csv
+from ..files.csv_text import CsvFile, Options
+from ..files.table import Table
 
 
 def title_of(path: str) -> str:
@@ -43,7 +43,7 @@ def _listed_markers(lists: list[str]) -> list[str]:
 
 def open_sheet(
     path: str, options: Options, progress: Callable[[int], None] | None, cleanup: ExitStack
-) -> Sheet:
+) -> Table:
     title = title_of(path)
     if path == "-" or not os.path.isfile(path):  # A pipe can be read only once, so keep a copy.
         source = sys.stdin.buffer if path == "-" else cleanup.enter_context(Path(path).open("rb"))  # noqa: SIM115
@@ -51,7 +51,7 @@ def open_sheet(
         with open(path, "wb") as spool:
             shutil.copyfileobj(source, spool)
     try:
-        return open_csv(path, title, options, progress)
+        return Table(CsvFile(path, title, options, progress), hold=False)
     except LookupError:
         raise ValueError(f"--encoding is {options.encoding!r}: use one such as cp1252") from None
 

@@ -19,7 +19,7 @@ from ..display.findings import diagnose
 from ..display.plots import plot
 from ..display.source_code import to_source
 from ..display.summary_table import robust_summary, summary
-from ..files.sheet import Sheet
+from ..files.table import Table
 from ..formula.lm import lm
 from ..formula.logit import logit
 from ..formula.rows import rows_to_predict
@@ -69,7 +69,7 @@ def _saved_model(path: str) -> Any:
     return from_dict(saved)
 
 
-def _fitted_model(sheet: Sheet, options: argparse.Namespace) -> Any:
+def _fitted_model(sheet: Table, options: argparse.Namespace) -> Any:
     fit = logit if options.logistic else lm
     if options.formula is not None:
         return fit(options.formula, sheet, options.weights)
@@ -80,7 +80,7 @@ def _fitted_model(sheet: Sheet, options: argparse.Namespace) -> Any:
         raise ValueError(f"{error} (no formula was given, so this was {shown(formula)})") from None
 
 
-def _last_on_the_rest(sheet: Sheet, set_aside: list[str | None]) -> str:
+def _last_on_the_rest(sheet: Table, set_aside: list[str | None]) -> str:
     """set_aside holds options that may name a column, which then has another job."""
     aside = [sheet.names[j] for text in set_aside if text for j in sheet.matches(text.strip("`"))]
     names = [name for name in sheet if name not in aside]
@@ -93,7 +93,7 @@ def _last_on_the_rest(sheet: Sheet, set_aside: list[str | None]) -> str:
     return " - ".join([f"{response} ~ .", *left_out])
 
 
-def _results_of_fit(model: Any, sheet: Sheet | None, options: argparse.Namespace) -> dict[str, Any]:
+def _results_of_fit(model: Any, sheet: Table | None, options: argparse.Namespace) -> dict[str, Any]:
     results: dict[str, Any] = {"equation": str(model), "dropped": getattr(model, "dropped", 0)}
     if len(model.result().fits) > 1:
         raise ValueError("the model has several y columns: use it from Python")
@@ -122,7 +122,7 @@ def _results_of_fit(model: Any, sheet: Sheet | None, options: argparse.Namespace
     return results
 
 
-def _predictions(model: Any, sheet: Sheet, level: float) -> list[dict[str, float]]:
+def _predictions(model: Any, sheet: Table, level: float) -> list[dict[str, float]]:
     fit = model.result().fits[0]
     new: Any = sheet
     if not model.holds_response:  # It was saved from Python with no formula, so it takes lists.

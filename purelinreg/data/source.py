@@ -20,6 +20,7 @@ class Source(ABC):
 
     names: list[str]
     declared: dict[str, list[str]] = {}  # The order of levels, for columns that come with one.
+    row_names = ""  # A column that only names or numbers the rows.
     title = "data"
     unit = "row"
 
@@ -47,6 +48,10 @@ class Source(ABC):
         """The same source, as new rows for a model whose own data had these conventions."""
         return self
 
+    def variables(self) -> list[str]:
+        """The columns that "." stands for in a formula."""
+        return [name for name in self.names if name and name != self.row_names]
+
     def matches(self, name: str) -> list[int]:
         return [j for j, known in enumerate(self.names) if known == name]
 
@@ -64,7 +69,7 @@ class Source(ABC):
         hint = f"did you mean `{lower[close[0]]}`?" if close else f"its columns are {listed}"
         raise ValueError(f"{self.title} has no column {name!r}; {hint}")
 
-    def fault(self, position: int, name: str, value: Any, remedy: str) -> ValueError:
+    def fault(self, position: int, name: str, value: object, remedy: str) -> ValueError:
         what = "missing" if value is None else shown(value)
         return ValueError(
             f"{self.title} {self.unit} {position}, column {name!r} is {what}: {remedy}"

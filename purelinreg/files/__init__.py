@@ -1,1 +1,1 @@
-"""From CSV text to named columns."""
+"""From CSV text to named columns. Start with table.py, which calls on the other files in turn."""

@@ -4,41 +4,30 @@ from __future__ import annotations
 
 import csv
 import re
-from dataclasses import dataclass
 from itertools import chain, islice
 from unicodedata import normalize
 
-from .dates import parse_date
-from .missing import Markers
-from .numbers import parse_number, to_ascii
-from .options import Options, option
-from .text import SPACES, Row, TextFile, split_rows
+from .csv_text import SPACES, CsvFile, FileLayout, Options, Row, option, split_rows
+from .spelling import Markers, parse_date, parse_number
 
 _HEAD = 200  # Lines that decide the layout.
 _MAX_UNIT_ROWS = 3
 _YEAR_AS_NAME = re.compile(r"(?:19|20)\d\d")
 _ONE_NUMBER = re.compile(r"-?[\d.]+(?:,\d+)?")
+_COMMENT = re.compile(r"#(?![,;\t\d])")  # "#" alone may be a name, and "#1" a cell.
+_BEFORE_NAMES = re.compile(r"^# +(?!of )")  # As numpy writes them, but not in "# of rooms".
 
 
-@dataclass(frozen=True)
-class FileLayout:
-    delimiter: str
-    names: list[str]
-    header_line: int  # 0 if there is no header.
-    first_line: int  # The line after the header, which may itself take several.
-    unit_lines: list[int]  # Of rows under the header that are not data.
-
-    def is_ordinary(self) -> bool:
-        """Whether the header is the first line, a word for each column, with the data under it."""
-        are_words = all(self.names[1:]) and not _has_value(self.names)
-        return are_words and self.header_line == 1 and not self.unit_lines
-
-
-def find_layout(file: TextFile, options: Options) -> FileLayout:
-    first = options.header or 1
+def find_layout(file: CsvFile) -> FileLayout:
+    options, comment = file.options, None
     with file.open() as reader:
-        reader.skip(first - 1)
-        head = list(islice(reader, _HEAD))
+        reader.skip((options.header or 1) - 1)
+        head = reader.read()
+        while head and not options.header and (_COMMENT.match(head[0]) or not head[0].strip()):
+            comment = Row(reader.count, head) if head[0].strip() else comment
+            head = reader.read()
+        first = reader.count
+        head = [_BEFORE_NAMES.sub("", line) for line in head] + list(islice(reader, _HEAD))
         last = min(reader.count, options.last or reader.count)
         delimiter = options.delimiter or _find_delimiter(head[: last - first + 1])
         rows = split_rows(chain(head, reader), delimiter, first, last, file.title)
@@ -50,19 +39,25 @@ def find_layout(file: TextFile, options: Options) -> FileLayout:
     if not rows:
         raise ValueError(f"{file.title} is empty: it needs a line of column names, and rows")
 
-    if delimiter == SPACES:
-        rows = _without_sentences(rows, options.header)
     if options.header is None:
-        header = _find_header(rows, file.title)
+        if delimiter == SPACES:
+            rows = _without_sentences(rows)
+        header = _names_in(comment, rows[0], delimiter) or _find_header(rows, file.title)
     else:
         header = rows[0] if options.header else None
     if header is None:
         width = min(len(rows[0].cells), max(map(_width, rows)))
-        return FileLayout(delimiter, [f"V{j + 1}" for j in range(width)], 0, 1, [])
+        return FileLayout(delimiter, [f"V{j + 1}" for j in range(width)], 0, first, [])
     names = [normalize("NFC", " ".join(name.strip("\ufeff").split())) for name in header.cells]
-    next_line = starts[starts.index(header.line) + 1]
+    next_line = next(line for line in starts if line > header.line)
     below = [row for row in rows if row.line > header.line]
     return FileLayout(delimiter, names, header.line, next_line, _unit_lines(below, options))
+
+
+def is_ordinary(layout: FileLayout) -> bool:
+    """Whether the header is the first line, a word for each column, with the data under it."""
+    are_words = all(layout.names[1:]) and not _has_value(layout.names)
+    return are_words and layout.header_line == 1 and not layout.unit_lines
 
 
 def _find_delimiter(head: list[str]) -> str:
@@ -77,13 +72,16 @@ def _find_delimiter(head: list[str]) -> str:
     counts = {delimiter: sum(delimiter in line for line in lines) for delimiter in "\t;,"}
     if len(top.split()) > 1 and _is_spaced(lines, max(counts.values())):
         return SPACES
+    if counts["\t"] and _mixes_spaces_with_tabs(lines):
+        return SPACES
     present = [delimiter for delimiter, count in counts.items() if count]
     if len(present) < 2:
         return present[0] if present else ","
-    split = {delimiter: _split_by(lines, delimiter) for delimiter in present}
-    scores = {delimiter: sum(map(_has_value, rows)) for delimiter, rows in split.items()}
+    split = {mark: [_cells(line, mark) for line in lines if mark in line] for mark in present}
+    split = {mark: [cells for cells in rows if len(cells) > 1] for mark, rows in split.items()}
+    scores = {mark: sum(map(_has_quantity, rows)) for mark, rows in split.items()}
     if not any(scores.values()):  # A table of words.
-        scores = {delimiter: len(rows) for delimiter, rows in split.items()}
+        scores = {mark: len(rows) for mark, rows in split.items()}
     best = max(scores.values())
     return next((delimiter for delimiter, score in scores.items() if 2 * score > best), ",")
 
@@ -96,26 +94,40 @@ def _is_spaced(lines: list[str], otherwise_split: int) -> bool:
     return 2 * len(spaced) >= len(lines) and len(spaced) > otherwise_split
 
 
-def _split_by(lines: list[str], delimiter: str) -> list[list[str]]:
-    """The cells of those lines that the delimiter divides. A line's start is enough to tell."""
-    starts = [line[:10_000].replace("\0", "") for line in lines if delimiter in line]
-    rows = [next(csv.reader([start], delimiter=delimiter)) for start in starts]
-    return [cells for cells in rows if len(cells) > 1]
+def _mixes_spaces_with_tabs(lines: list[str]) -> bool:
+    """Whether tabs alone leave numbers joined, while spaces and tabs give rows of one width."""
+    if len({len(_cells(line, SPACES)) for line in lines}) > 1:
+        return False
+    joined = (cell for line in lines for cell in line.split("\t") if len(cell.split()) > 1)
+    return any(all(map(_is_value, cell.split())) and not _is_value(cell.strip()) for cell in joined)
 
 
-def _without_sentences(rows: list[Row], header: int | None) -> list[Row]:
-    """Between spaces, a title has more cells than the data, and so has numpy's header, "# x y"."""
+def _cells(line: str, delimiter: str) -> list[str]:
+    """Of one line, with no complaint about its quotes. The start of a long one is enough."""
+    line = line[:100_000].replace("\0", "")
+    if delimiter == SPACES:
+        line = line.replace("\t", " ").strip()
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+
+
+def _without_sentences(rows: list[Row]) -> list[Row]:
+    """Between spaces, a title may have more cells than the data."""
     width = sorted(len(row.cells) for row in rows)[len(rows) // 2]
-    rows = [
-        Row(line, cells[1:] if cells[0] == "#" and len(cells) == width + 1 else cells)
-        for line, cells in rows
-    ]
     first = next(i for i, row in enumerate(rows) if len(row.cells) == width)
-    return rows if header is not None or _is_data(rows[first]) else rows[first:]
+    return rows if _is_data(rows[first]) else rows[first:]
+
+
+def _names_in(comment: Row | None, below: Row, delimiter: str) -> Row | None:
+    """The last comment is the header if it has a name for each cell of the data under it."""
+    if comment is None or not _is_data(below):
+        return None
+    names = Row(comment.line, _cells(_BEFORE_NAMES.sub("", comment.cells[0]), delimiter))
+    fits = _width(below) <= len(names.cells) <= len(below.cells)
+    return names if fits and not _is_data(names) else None
 
 
 def _find_header(rows: list[Row], title: str) -> Row | None:
-    """The fullest row of names above the data; None if the file opens with a row of numbers."""
+    """The fullest row of names above the data; None if the file opens with data."""
     usual = sorted(map(_fullness, rows))[len(rows) // 2]
     full = [row for row in rows if _fullness(row) >= usual]
     start = _start_of_data(full)
@@ -135,6 +147,9 @@ def _find_header(rows: list[Row], title: str) -> Row | None:
             if opens_table and _has_word_over_value(row, following, Markers()):
                 return row
         return start
+    # Names may be whole numbers, such as years, but they seldom have decimals or are dates.
+    if _is_value(start.cells[0]) and _has_value([c for c in start.cells if not c.isdecimal()]):
+        return None
     raise ValueError(
         f"{title} line {start.line} could be names or data: give the line of the names as "
         f"{option('header', 'LINE')}, or 0 if there are none"
@@ -180,11 +195,17 @@ def _has_word_over_value(row: Row, below: Row, markers: Markers) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    return bool(parse_number(cell) or parse_date(to_ascii(cell)))
+    """A number with a word after it does not count, since "2019 sales" may well be a name."""
+    number = parse_number(cell)
+    return not number.unit.isalpha() if number else bool(parse_date(cell))
 
 
 def _has_value(cells: list[str]) -> bool:
     return any(_is_value(cell.strip()) for cell in cells)
+
+
+def _has_quantity(cells: list[str]) -> bool:
+    return any(parse_number(cell) or parse_date(cell) for cell in map(str.strip, cells))
 
 
 def _fullness(row: Row) -> int:

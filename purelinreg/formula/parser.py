@@ -171,7 +171,7 @@ class _FormulaParser:
         if not self.other_columns:
             place = self.expressions.place
             taken = set(map(place, self.response.column_names()))
-            names = (name for name in self.source.names if name and place(name) not in taken)
+            names = (name for name in self.source.variables() if place(name) not in taken)
             self.other_columns = self._distinct(
                 self._term(Expression("column", text=name)) for name in names
             )

@@ -41,6 +41,7 @@ SAME = {
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "titles": "Sales, by town\nExported,2026-03-01\n,,,\n" + CLEAN,
+    "comments": '# A "log"book, with notes\n\n#more\n' + CLEAN,
     "sep line": "sep=;\n" + EUROPEAN,
     "two header rows": "when,,money,\n" + CLEAN,
     "empty rows": CLEAN.replace("\n", "\n\n , ,,\n"),
@@ -88,7 +89,8 @@ def test_the_same_result(read, name):
         ("x,y\n1,1\n1_0,2\n", "line 3, column 'x'"),
         ("x,y\n1,1\n1e999,2\n", "line 3, column 'x'"),
         ("x,y\n$5,1\n6,2\n", "line 3, column 'x' is '6': line 2 has '\\$5'"),
-        ("x,y\n5 kg,1\n6 kg,2\n", "line 2, column 'x' is '5 kg'"),
+        ("x,y\n5 kg,1\n6 g,2\n", "line 3, column 'x' is '6 g': line 2 has '5 kg'"),
+        ("x,y\n5kg,1\n6kg,2\n", "line 2, column 'x' is '5kg'"),
         ("x,y\n5,1\nkg,m\n6,2\n", "line 3, column 'x' is 'kg'"),
         ("x,y\nnorth,1\nNorth,2\n", "line 3, column 'x' is 'North': line 2 spells it 'north'"),
         ("x,y\n1/31/75,1\n1/31/55,2\n", "line 3, column 'x' .*YYYY"),
@@ -100,7 +102,7 @@ def test_the_same_result(read, name):
         ('x,y\n1,1\n2,"2\n3,3\n', "line 3 is not CSV"),
         ("x,x,y\n1,1,1\n", "2 columns named 'x'"),
         ("x,y\n1,1\né,2\n".encode("cp1252"), "line 3 is not UTF-8.*--encoding"),
-        ("x,y\n1,1\n".encode("utf-16"), "line 1 is not UTF-8"),
+        ("x,y\n1,1\n".encode("utf-16"), "line 1 is not UTF-8.*cp1252 or utf-16"),
         ("", "is empty"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -137,7 +139,7 @@ def test_what_is_not_a_fault(read):
     assert read("x\n1,5\n2\n")["x"] == [1.5, 2]
     assert read("x\n1/31/75\n1/31/24\n")["x"] == [datetime(1975, 1, 31), datetime(2024, 1, 31)]
     assert len(read("grade,x\naverage,1\n" + "good,2\n" * 20 + "average,3\n")["x"]) == 22
-    assert read("sex,x\nTotal,1\nMen,2\nTotal,3\n")["x"] == [1, 2, 3]
+    assert read("sex,x\nTotal,1\nMen,2\nTotal,3\n", last=4)["x"] == [1, 2, 3]
     assert read('"","x","y"\n"Al","u","yes"\n"Bo","v","no"\n')["x"] == ["u", "v"]
     assert read("Report,Q1,\nland,2019,2020\na,1,2\nb,3,4\n")["2019"] == [1, 3]
     assert read("Station,12\nLat,45.2\n\nx,y\n1,2\n3,4\n", header=4)["x"] == [1, 3]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from purelinreg import lm, read_csv
+from purelinreg import lm, read_csv, summary
 
 from ..shared import FAULTS, near
 
@@ -18,6 +18,17 @@ from ..shared import FAULTS, near
         ("two_digit_years.csv", "y ~ day", {"dates": "dmy"}, [1.04932619021, 0.06447034132]),
         ("na_level.csv", "y ~ x + region", {"missing": []}, [0.1333333333, 0.95, 0.9666666667, 4]),
         ("units_row.csv", "head ~ flow", {}, [-0.1690488911, 0.1396440330]),
+        ("stale_total.csv", "y ~ x", {"last": 6}, [42.2, 0.26]),
+        ("repeated_code.csv", "RH ~ T", {"missing": -200}, [82.445021661, -1.825870468]),
+        ("unused_list.csv", "y ~ secs", {"decimal": "."}, [1, 8]),
+        ("seasons.csv", "y ~ season", {}, [2.5, -1, 1.5]),
+        ("price_99.csv", "sold ~ price", {}, [406.880387120, 1.941620612]),
+        ("unnamed.csv", "price ~ V1", {}, [10.49, 0.54]),
+        ("comment_noheader.csv", "V2 ~ .", {}, [0.15, 1.94]),
+        ("numpy_header.csv", "y ~ x", {}, [0.15, 1.94]),
+        ("spaces_tab.txt", "V1 ~ V3", {}, [28.69527940579, -0.03696396449]),
+        ("units.csv", "Mean ~ N", {}, [1.516666667, 1.700945946]),
+        ("spreadsheet_errors.csv", "y ~ x", {}, [0.09322033898, 2.00847457627]),
         ("spaces_no_header.txt", "V2 ~ V1", {}, [0.12, 1.97]),
         (
             "formatted_cells.csv",
@@ -32,6 +43,11 @@ def test_the_right_fit(name, formula, options, expected):
     assert [model.intercept_, *model.coef_] == near(expected)
 
 
+def test_rows_with_errors_of_a_spreadsheet_are_named():
+    notes = summary(lm("y ~ x", read_csv(FAULTS / "spreadsheet_errors.csv"))).notes
+    assert "Left out: 2 rows with missing values, in y (#DIV/0!, n/a)." in notes
+
+
 def test_months_first_with_dots():
     model = lm("y ~ day", read_csv(FAULTS / "month_first_dots.csv", dates="mdy"))
     assert [model.intercept_, *model.coef_] == [0, 1]
@@ -42,6 +58,9 @@ def test_months_first_with_dots():
     [
         ("missing_code.csv", "ppm ~ year", "line 5, column 'ppm'.*--missing=-99.99.*missing=\\["),
         ("unlabelled_totals.csv", "sales ~ staff", "line 9 matches the totals.*--last 8.*last="),
+        ("stale_total.csv", "y ~ x", "line 7 is labelled as a total.*--last 6"),
+        ("repeated_code.csv", "RH ~ T", "line 5, column '(T|RH)' is '-200'.*--missing=-200"),
+        ("unused_list.csv", "y ~ secs", "line 2, column 'secs'.*--decimal"),
         ("totals_on_top.csv", "sales ~ staff", "line 2 matches the totals"),
         ("unused_column.csv", "y ~ secs", "line 2, column 'secs'.*--decimal.*decimal="),
         ("month_first_dots.csv", "y ~ day", "line 3, column 'day'.*--dates dmy or mdy.*dates="),
@@ -59,6 +78,7 @@ def test_refused(name, formula, message):
     [
         ("units_row.csv", ["flow"], ["Line 2 was skipped, as units or more of the header."]),
         ("formatted_cells.csv", ["discount", "units"], ["discount is in %."]),
+        ("units.csv", ["Mean", "N"], ["Mean is in ns."]),
         ("not_totals.csv", ["product", "price"], []),
         (
             "spaces_no_header.txt",

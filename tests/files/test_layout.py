@@ -5,7 +5,7 @@ import csv
 import pytest
 
 from purelinreg import read_csv
-from purelinreg.files.text import MAX_LINE
+from purelinreg.files.csv_text import MAX_LINE
 
 XY = {"x": [1, 3], "y": [2, 4]}
 UNNAMED = {"V1": [1, 3], "V2": [2, 4]}
@@ -26,6 +26,21 @@ UNNAMED = {"V1": [1, 3], "V2": [2, 4]}
         ("Rate,100\nGain,2\n\nx,y\n1,2\n3,4\n", {}, XY),
         ("# made by logger v2\nx y\n1 2\n3 4\n", {}, XY),
         ("# x y\n1 2\n3 4\n", {}, XY),
+        ("# Run 4\n# x,y\n1,2\n3,4\n", {}, XY),
+        ("# x,y\n1,2\n3,4\n", {"header": 1}, XY),
+        ("# Hello, world\nx,y\n1,2\n3,4\n", {}, XY),
+        ("# notes\n" * 300 + "x;y\n1;2\n3;4\n", {}, XY),
+        ("#,# of cats\n1,2\n3,4\n", {}, {"#": [1, 3], "# of cats": [2, 4]}),
+        ("# of cats,y\n1,2\n3,4\n", {}, {"# of cats": [1, 3], "y": [2, 4]}),
+        ("# a, b and c; d, e\n1,2\n3,4\n", {}, UNNAMED),
+        ("# rate,100\n1,2\n3,4\n", {}, UNNAMED),
+        ("# x,y\n1,2\n3,4\n", {"header": 0}, UNNAMED),
+        ("# the log of a station\n1 2\n3 4\n", {}, UNNAMED),
+        ("x\ty\n1 2\n3\t4\n", {}, XY),
+        ("car name\ty\nMazda 3\t1\n", {}, {"car name": ["Mazda 3"], "y": [1]}),
+        ("unit price\ty\n1 200\t1\n", {}, {"unit price": [1200], "y": [1]}),
+        ("2019 sales,2020 sales\n1,2\n", {}, {"2019 sales": [1], "2020 sales": [2]}),
+        ("x;y\n1,5 kg;2,5 m\n", {}, {"x": [1.5], "y": [2.5]}),
         ("1,2\n3,4\n", {}, UNNAMED),
         ("1,2,\n3,4,\n", {}, UNNAMED),
         ("1 2\n3 4\n", {}, UNNAMED),
@@ -52,6 +67,7 @@ def test_where_the_table_is(read, text, options, expected):
         ("a,1,2\nb,3,4\n", {}, "line 1 could be names or data.*--header.*header="),
         ("name,2019\na,1\nb,3\n\nc,x\nd,4\ne,7\n", {}, "line 1 could be names or data"),
         (",0,1\n0,5,6\n1,7,8\n", {}, "line 1 could be names or data"),
+        ("0,1,label\n5,6,a\n7,8,b\n", {}, "line 1 could be names or data"),
         ("1,NA\n2,3\n4,5\n", {}, "line 1 could be names or data"),
         ("x y z\n1 2 3\n4 6\n", {}, "line 3 has 2 cells"),
         ("x,y\n\n1,2\n", {"header": 2}, "line 2 is empty"),
@@ -98,7 +114,3 @@ def test_too_long_a_line_is_refused_without_being_held(write):
 def test_no_pattern_takes_quadratic_time(read, start, run):
     cell = start + run * (300_000 // len(run)) + "!"
     assert len(read(f"x;y\n{cell};1\na;2\n").kinds({"x": "labels"})) == 1
-
-
-def test_repr_passes_no_control_characters(read):
-    assert repr(read("a\x1b[2Jb,c\x07\n1,2\n")).endswith(": a\\x1b[2Jb, c\\x07>")

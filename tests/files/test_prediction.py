@@ -27,12 +27,13 @@ def test_conventions(read):
 
 
 def test_conventions_settle_what_the_file_leaves_open(new):
-    assert new("x;y\n1;2,75\n", "x\n2.000\n") == [2000]
+    assert new("x;y\n1;2,05\n", "x\n2.000\n") == [2000]
     assert new("x,y\n1.125,2\n", "x\n2.000\n") == [2]
     assert new("x\n01/31/2024\n", "x\n02/03/2024\n") == [datetime(2024, 2, 3)]
     assert new("x\n01/02/24\n", "x\n02/03/24\n", dates="dmy") == [datetime(2024, 3, 2)]
     assert new("x\nEU\nNA\n", "x\nNA\n", missing=[]) == ["NA"]
     assert new("x,y\nkg,m\n1,2\n", "x,y\nkg,m\n5,6\n") == [5]
+    assert new("x\n2009-08\n2009-09\n", "x\n2009-10\n") == [datetime(2009, 10, 1)]
     assert new("x\n5%\n", "x\n6%\n") == [6]
 
 
@@ -47,7 +48,9 @@ def test_dates_that_fit_any_order_settle_nothing(new):
         new("x\n2024-01-31\n", "x\n02/03/2024\n")
 
 
-@pytest.mark.parametrize("fitted, cell", [("5%", "0.05"), ("0.05", "5%"), ("$5", "€5")])
+@pytest.mark.parametrize(
+    "fitted, cell", [("5%", "0.05"), ("0.05", "5%"), ("$5", "€5"), ("5 ns", "5 ms")]
+)
 def test_another_sign_is_refused(new, fitted, cell):
     with pytest.raises(ValueError, match="column 'x' is .*but in the fit it was"):
         new(f"x\n{fitted}\n", f"x\n{cell}\n")

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from purelinreg import lm
-from purelinreg.files import blocks
-from purelinreg.files.numbers import parse_number, plain_numbers
-from purelinreg.files.options import Options
-from purelinreg.files.sheet import open_csv
+from purelinreg.files import csv_text
+from purelinreg.files.column_reader import ColumnReader
+from purelinreg.files.csv_text import CsvFile, Options
+from purelinreg.files.spelling import parse_number, plain_numbers
+from purelinreg.files.table import Table
 
 
 def column(cells):
@@ -23,7 +24,8 @@ def column(cells):
         ([350.1, 351.7, 353.4], -99.99),
         ([-5, 12, 30], -99.9),
         ([0, 52_000, 130_000], -9999),
-        ([1, 5, 3, 4, 2], 99),
+        ([1, 5, 3, 4, 2] * 2, 99),
+        ([0, 52_000, 130_000, 9, 700] * 2, -99),
         ([18, 65, 40, 33, 90], 999),
         ([1990, 2020, 2001], 9999),
     ],
@@ -38,6 +40,19 @@ def test_a_code_is_refused_until_it_is_named_or_vouched_for(read, rest, code):
     assert len(list(read(text).chunks({"x": "labels"}))) == 1
 
 
+@pytest.mark.parametrize("code", [-9, -200, -7777, -88.8])
+@pytest.mark.parametrize("rows", [5, 50_000])
+def test_a_repeated_negative_code_needs_no_nines(read, code, rows):
+    rest = [1 + i % 5 for i in range(rows)]
+    with pytest.raises(ValueError, match=f"line 3, column 'x'.*--missing={code},"):
+        read(column([3, code, *rest, code]))["x"]
+
+
+def test_a_falling_column_has_no_code(read):
+    values = [-(i // 2) for i in range(60_000)]
+    assert read(column(values))["x"] == values
+
+
 def test_the_remedy_for_a_code_names_the_other_codes_and_markers_too(read):
     table = read("x,y,g\n1,5,a\n-99.9,6,NA\n2,-9999,b\n4,8,a\n")
     with pytest.raises(ValueError, match="--missing=-99.9,-9999,NA, "):
@@ -49,6 +64,12 @@ def test_the_remedy_for_a_code_names_the_other_codes_and_markers_too(read):
     [
         list(range(100)),
         [1, 2, 3, 99],
+        [1, 5, 3, 4, 2, 99],
+        [4.99, 9.99, 12.99, 14.99, 19.99] * 4 + [99.99, 99.99],
+        [-10, 10] * 6,
+        [-1, -1, 1, 2, 1, 2, 1, 2],
+        [-200, 11, 14, 18, 21, 24],  # An outlier, but not a repeated one.
+        [-122.4, -122.4, -74.0, -73.9, -73.8, -74.1, -74.2],
         [9, 19, 29, 39, 49, 99],
         [95.1, 95.2, 95.3, 95.2, 95.1, 99],
         [120, 450, 300, 999, 80, 610],
@@ -57,7 +78,7 @@ def test_the_remedy_for_a_code_names_the_other_codes_and_markers_too(read):
         [-50, 80, 20, -99, 140],
     ],
 )
-def test_honest_nines(read, values):
+def test_honest_extremes(read, values):
     assert read(column(values))["x"] == values
 
 
@@ -97,6 +118,18 @@ def test_dates(read, cell, order):
     assert read(column([cell]), dates=order)["x"] == [datetime(2024, 2, 3)]
 
 
+def test_seasons_are_labels_unless_they_stand_among_months(read):
+    seasons = ["1999-00", "2009-10", "2011-12", "2012-13"]
+    assert read(column(seasons).replace(";a", ";1"))["x"] == seasons
+    assert read(column(["2009-10", "2009-11"]))["x"] == [datetime(2009, m, 1) for m in (10, 11)]
+    assert read(column(["2009-10"]), dates="ymd")["x"] == [datetime(2009, 10, 1)]
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#NAME?", "#WERT!", "Err:502"])
+def test_errors_of_spreadsheets_are_missing(read, error):
+    assert read(column([1, error, 2]))["x"] == [1, None, 2]
+
+
 def test_times_and_zones(read):
     cells = ["2024-02-03 12:30 am", "2024-02-02T21:00-03:30", "2024-02-03 1:00:00+00:30"]
     assert read(column(cells))["x"] == [datetime(2024, 2, 3, 0, 30)] * 3
@@ -109,7 +142,7 @@ def test_a_date_against_the_given_order(read):
 
 @pytest.mark.parametrize("delimiter", ",;\t")
 @pytest.mark.parametrize(
-    "other", [["1", "2,4", "3"], ["1,2", "4,2"], ["1", "10,12", "3"], ["2,4", "10,12", "1,3"]]
+    "other", [["1", "2,4", "3"], ["1,2", "4,2"], ["12,3", "7,4"], ["310,45", "0,2"], ["01,07"]]
 )
 def test_lists_in_another_column_prove_no_decimal_comma(read, delimiter, other):
     rows = [f'12.250{delimiter}"{cell}"\n' for cell in other]
@@ -123,7 +156,7 @@ def test_a_column_in_the_model_is_no_list(read):
 
 
 def test_other_columns_settle_a_decimal_mark(read):
-    assert read('x,y\n12.250,"27,3"\n8.125,"24,85"\n')["x"] == [12250, 8125]
+    assert read('x,y\n12.250,"27,3"\n8.125,"24,05"\n')["x"] == [12250, 8125]
     assert read('x,y,picked\n12.250,0.5,"2,4"\n8.125,1.5,1\n')["x"] == [12.25, 8.125]
 
 
@@ -131,6 +164,8 @@ def test_other_columns_settle_a_decimal_mark(read):
     "cells, sign",
     [
         (["-5%", "12.5 %"], "%"),
+        (["-5 m/s", "12.5 m/s"], "m/s"),
+        (["-5 °C", "12,5\u00a0°C"], "°C"),
         (["-$5", "$12.50"], "$"),
         (["R$ -5", "R$ 12,50"], "R$"),
         (["-5 €", "12,5\u00a0€"], "€"),
@@ -159,11 +194,11 @@ def test_bools(read, true, false):
     assert lm("b ~ y", table).coef_ == [0.5]
 
 
-@given(st.lists(st.text("0123456789.e-+_ nai", max_size=20), max_size=4))
-def test_plain_numbers_agree_with_the_general_way(cells):
-    values = plain_numbers(cells, allow_points=True)
+@given(st.lists(st.text("0123456789.,e-+_ nai", max_size=20), max_size=4), st.sampled_from(".,"))
+def test_plain_numbers_agree_with_the_general_way(cells, mark):
+    values = plain_numbers(cells, mark)
     if values is not None:
-        assert values == [parse_number(cell.strip()).values["."] for cell in cells]
+        assert values == [parse_number(cell.strip()).values[mark] for cell in cells]
 
 
 def test_a_long_whole_number_among_decimals_keeps_its_digits(read):
@@ -187,16 +222,19 @@ def test_the_result_does_not_depend_on_the_way_taken(read, monkeypatch, opening,
             return str(error).partition("f.csv")[2]
 
     whole = outcome()
-    monkeypatch.setattr(blocks, "BLOCK_SIZE", 0)
+    monkeypatch.setattr(csv_text, "BLOCK_SIZE", 0)
     assert outcome() == whole
-    monkeypatch.setattr(blocks, "_split_plain", lambda *_: None)
+    monkeypatch.setattr(csv_text, "_split_plain", lambda *_: None)
     assert outcome(examine_first=True) == whole
+    monkeypatch.setattr(ColumnReader, "read_plain", lambda *_: None)
+    assert outcome() == whole
 
 
 def test_plain_numbers_take_one_pass(write):
     rows = [f"{i},{50 + i % 7 / 8:.3f},{'NA' if i % 9000 == 5 else i % 5}\n" for i in range(40_000)]
     reached = []
-    sheet = open_csv(write("a,b,c\n" + "".join(rows)), "f", Options(), reached.append)
+    file = CsvFile(write("a,b,c\n" + "".join(rows)), "f", Options(), reached.append)
+    sheet = Table(file, hold=False)
     wanted = dict.fromkeys("abc", "")
     assert set(sheet.kinds(wanted).values()) == {"number"}
     assert [a for _, part in sheet.chunks(wanted) for a in part["a"]] == list(range(40_000))

@@ -1,0 +1,228 @@
+"""A file's text, a limited amount at a time, and its division into cells."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import chain, repeat
+from os import PathLike
+from threading import Lock
+from typing import NamedTuple, TextIO
+
+from ..data.cells import shown
+from .spelling import ORDERS
+
+MAX_LINE = 2_000_000  # Characters.
+BLOCK_SIZE = 100_000  # Characters; more in a wide file, so that a block still has enough rows.
+SPACES = " "  # As a delimiter, it stands for any run of spaces and tabs.
+_FIELD_LIMIT_LOCK = Lock()
+
+
+@dataclass(frozen=True)
+class Options:
+    """The keywords of read_csv, checked. None leaves a matter to be found from the file itself."""
+
+    delimiter: str | None = None
+    decimal: str | None = None
+    encoding: str = "utf-8-sig"
+    missing: list[str] | None = None
+    dates: str | None = None
+    header: int | None = None
+    last: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
+            raise self._fault("delimiter", "one character, such as ';'")
+        if self.decimal not in (None, ".", ","):
+            raise self._fault("decimal", "'.' or ','")
+        if self.dates not in (None, *ORDERS):
+            raise self._fault("dates", "'dmy', 'mdy' or 'ymd'")
+        if self.header is not None and (type(self.header) is not int or self.header < 0):
+            raise self._fault("header", "the number of its line, or 0 for none")
+        if self.last is not None and (type(self.last) is not int or self.last < 1):
+            raise self._fault("last", "the number of the last line of data")
+
+    def _fault(self, name: str, remedy: str) -> ValueError:
+        return ValueError(f"{name} is {shown(getattr(self, name))}: use {remedy}")
+
+
+def option(name: str, example: str) -> str:
+    """An option as an error names it, for the command line and for Python.
+
+    >>> option("last", "8")
+    '--last 8 (last= in read_csv)'
+    """
+    return f"--{name} {example} ({name}= in read_csv)"
+
+
+class CsvFile(NamedTuple):
+    path: str | PathLike[str]
+    title: str  # What errors call it.
+    options: Options
+    progress: Callable[[int], None] | None = None  # It is told of each line that a pass reaches.
+
+    @contextmanager
+    def open(self) -> Iterator[LineReader]:
+        with open(self.path, encoding=self.options.encoding, errors="surrogateescape") as stream:
+            yield LineReader(stream, self)
+
+
+class LineReader:
+    """An open file that counts its lines, and refuses one that is too long before it is read."""
+
+    def __init__(self, stream: TextIO, file: CsvFile) -> None:
+        self.stream, self.file = stream, file
+        self.count = 0
+
+    def read(self, size: int = 0) -> list[str]:
+        """Whole lines without their ends: size characters, and on to the end of a line."""
+        text = ""
+        try:
+            text = self.stream.read(min(size, MAX_LINE)) + self.stream.readline(MAX_LINE + 1)
+            text.encode()  # This fails at the first byte that was not decoded, and so locates it.
+        except UnicodeError as error:
+            line = self.count + 1 + text.count("\n", 0, getattr(error, "start", 0))
+            encoding = self.file.options.encoding.upper().removesuffix("-SIG")
+            raise ValueError(
+                f"{self.file.title} line {line} is not {encoding} text: save the file as CSV "
+                f"UTF-8, or name its encoding, as in {option('encoding', 'cp1252 or utf-16')}"
+            ) from None
+        if not text:
+            return []
+        lines = text.removesuffix("\n").split("\n")
+        self.count += len(lines)
+        if len(lines[-1]) > MAX_LINE:
+            raise ValueError(
+                f"{self.file.title} line {self.count} is longer than the limit of {MAX_LINE:,} "
+                "characters: check that this is a CSV file, with one row to a line"
+            )
+        return lines
+
+    def __iter__(self) -> Iterator[str]:
+        while lines := self.read():
+            yield from lines
+
+    def skip(self, count: int) -> None:
+        while self.count < count and self.read():
+            pass
+
+
+class Row(NamedTuple):
+    line: int  # Where it starts: a quoted cell may run over several lines.
+    cells: list[str]
+
+    def is_empty(self) -> bool:
+        """A Markdown fence around the table counts as empty too."""
+        return "".join(self.cells).strip() in ("", "```", "```csv")
+
+
+def split_rows(
+    lines: Iterable[str], delimiter: str, first: int, last: int, title: str
+) -> list[Row]:
+    """The rows that start on lines first to last. More lines are taken only to close a quote."""
+    if delimiter == SPACES:
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    ended = (line + "\n" for line in lines)
+    # Without strict, one stray quote would swallow the rest of the file unseen.
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+    rows, line = [], first
+    with _FIELD_LIMIT_LOCK:  # The csv module has one limit for the whole process.
+        usual_limit = csv.field_size_limit(MAX_LINE)
+        try:
+            with suppress(StopIteration):
+                while line <= last:
+                    rows.append(Row(line, next(reader)))
+                    line = first + reader.line_num
+        except csv.Error as error:
+            remedy = f"check its quotes, or give {option('delimiter', 'CHARACTER')}"
+            raise ValueError(f"{title} line {line} is not CSV ({error}): {remedy}") from None
+        finally:
+            csv.field_size_limit(usual_limit)
+    return rows
+
+
+class FileLayout(NamedTuple):
+    delimiter: str
+    names: list[str]
+    header_line: int  # 0 if there is no header.
+    first_line: int  # The line after the header, which may itself take several.
+    unit_lines: list[int]  # Of rows under the header that are not data.
+
+
+class Block(NamedTuple):
+    """A few thousand rows, as columns of text."""
+
+    lines: list[int]  # Where each row starts.
+    columns: list[list[str]]
+    empty_lines: list[int]  # Of the empty rows, which are left out of the columns.
+
+    def part(self, rows: slice) -> Block:
+        return Block(self.lines[rows], [cells[rows] for cells in self.columns], self.empty_lines)
+
+    def rows(self) -> list[Row]:
+        return [Row(line, cells) for line, *cells in zip(self.lines, *self.columns)]
+
+
+def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:
+    """One pass over everything under the header."""
+    last_line = file.options.last
+    with file.open() as reader:
+        reader.skip(layout.first_line - 1)
+        while last_line is None or reader.count < last_line:
+            first = reader.count + 1
+            lines = reader.read(BLOCK_SIZE + 500 * len(layout.names))
+            if not lines:
+                return
+            last = min(reader.count, last_line or reader.count)
+            if file.progress:
+                file.progress(last)
+            if columns := _split_plain(lines[: last - first + 1], layout):
+                yield Block(list(range(first, last + 1)), columns, [])
+            else:
+                rows = split_rows(chain(lines, reader), layout.delimiter, first, last, file.title)
+                yield _as_block(rows, layout, file.title)
+
+
+def _split_plain(lines: list[str], layout: FileLayout) -> list[list[str]] | None:
+    """For lines with no quotes that are all of full width and not empty.
+
+    This splits a file of 1,000,000 x 5 numbers four times as fast as split_rows does.
+    """
+    delimiter, width = layout.delimiter, len(layout.names)
+    text = delimiter.join(lines)
+    if delimiter == SPACES or '"' in text or "`" in text:
+        return None
+    if set(map(str.count, lines, repeat(delimiter))) != {width - 1}:
+        return None
+    cells = text.split(delimiter)
+    columns = [cells[j::width] for j in range(width)]
+    return columns if all(map(str.strip, columns[0])) else None
+
+
+def _as_block(rows: list[Row], layout: FileLayout, title: str) -> Block:
+    width = len(layout.names)
+    lines, table, empty_lines = [], [], []
+    for row in rows:
+        if row.is_empty():
+            empty_lines.append(row.line)
+        else:
+            lines.append(row.line)
+            table.append(row.cells if len(row.cells) == width else _to_width(row, layout, title))
+    return Block(lines, [[cells[j] for cells in table] for j in range(width)], empty_lines)
+
+
+def _to_width(row: Row, layout: FileLayout, title: str) -> list[str]:
+    """A short row ends in missing values, unless spaces leave it unclear which cell is missing."""
+    width, count = len(layout.names), len(row.cells)
+    if count < width and layout.delimiter != SPACES:
+        return row.cells + [""] * (width - count)
+    if count > width and not "".join(row.cells[width:]).strip():
+        return row.cells[:width]
+    top = f"the header on line {layout.header_line}" if layout.header_line else "the first row"
+    remedy = f"quote any cell that holds {layout.delimiter!r}" if count > width else "fill it in"
+    raise ValueError(
+        f"{title} line {row.line} has {count} cells but {top} has {width}: {remedy}, or give "
+        "--delimiter, --header or --last (delimiter=, header= or last= in read_csv)"
+    )

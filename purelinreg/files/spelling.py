@@ -1,0 +1,191 @@
+"""What one cell may mean: numbers, dates and missing values as files spell them."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from datetime import datetime, timedelta
+from decimal import Decimal
+from functools import lru_cache
+from math import hypot, isfinite
+from typing import NamedTuple
+
+_LOOKALIKES = str.maketrans("−－．，％’\u00a0\u202f\u2009", "--.,%'   ")
+_CURRENCY = r"[A-Z]{0,2}[$€£¥₹]"
+_UNIT_BEFORE = re.compile(rf"([+-]?)({_CURRENCY}) *")
+_UNIT_AFTER = re.compile(rf"(?:%|{_CURRENCY}|(?<= )(?:[^\W\d_]|°)[\w/^°·]*)$")
+_LONGEST_UNIT = 20
+
+_EXPONENT = r"(?:[eE][+-]?\d+)?"
+_LAKHS = r"[1-9]\d?(?:,\d\d)+,\d{3}"  # 12,34,567, as in India.
+_WITH_MARK = {
+    ".": re.compile(
+        rf"[+-]?(?=\.?\d)(?:\d*|[1-9]\d?\d?(?:[, ']\d\d\d)+|{_LAKHS})(?:\.\d*)?{_EXPONENT}"
+    ),
+    ",": re.compile(rf"[+-]?(?=,?\d)(?:\d*|[1-9]\d?\d?(?:[. ']\d\d\d)+)(?:,\d*)?{_EXPONENT}"),
+}
+_TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
+_LONG = 2**53  # From here on, a float cannot hold every whole number.
+
+ORDERS = ("dmy", "mdy", "ymd")
+# Spelt out here because strptime and calendar follow the locale of the process.
+_MONTH_NAMES = (
+    "january february march april may june july august september october november december"
+)
+_MONTHS = {
+    spelling: number
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3])
+} | {"sept": 9}
+
+_YEAR, _SHORT_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d\d)"
+_MONTH, _MONTH_NAME = r"(?P<month>\d\d?)", r"(?P<month>[a-z]{3,9})"
+_DAY = r"(?P<day>\d\d?)"
+_MARK, _SAME_MARK = r"(?P<mark>[-/.])", r"(?P=mark)"
+# Each form of a day, and the orders under which a column may hold it.
+_FORMS = {
+    _YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ORDERS,
+    _DAY + _MARK + _MONTH + _SAME_MARK + _YEAR: ("dmy",),
+    _MONTH + _MARK + _DAY + _SAME_MARK + _YEAR: ("mdy",),
+    _DAY + _MARK + _MONTH + _SAME_MARK + _SHORT_YEAR: ("dmy",),
+    _MONTH + _MARK + _DAY + _SAME_MARK + _SHORT_YEAR: ("mdy",),
+    _SHORT_YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ("ymd",),
+    f"{_YEAR}-{_MONTH}": ORDERS,
+    f"{_DAY}[- ]{_MONTH_NAME}[- ]{_YEAR}": ORDERS,
+    f"{_DAY}-{_MONTH_NAME}-{_SHORT_YEAR}": ("dmy", "mdy"),
+    f"{_MONTH_NAME} (?:{_DAY},? )?{_YEAR}": ORDERS,
+}
+_DAY_AND_TIME = re.compile(
+    r"(\d{1,4}[-/. ]\w{1,9}(?:[-/. ]\d{1,4})?|[a-z]{3,9} (?:\d\d?,? )?\d{4})"
+    r"(?:[T, ]+(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?"
+    r" ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?",
+    re.IGNORECASE,
+)
+
+_USUAL_MARKERS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "."]
+_USUAL_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
+# Among words these may be levels, such as "None" for a treatment. The last two are the errors of
+# spreadsheets in any language.
+_MARKERS_AMONG_NUMBERS = re.compile(
+    r"na|n/a|n\.a\.|nan|null|none|nil|missing|\\n|<na>|[-–—.*]+|#\S+[!?]|err:\d+", re.IGNORECASE
+)
+
+
+class Numeral(NamedTuple):
+    values: dict[str, float]  # By each decimal mark with which the cell can be read.
+    unit: str  # "%", a currency, a word such as "kg", or "".
+
+
+def _to_ascii(cell: str) -> str:
+    """With typographic minus signs, spaces and the like replaced by the ordinary ones."""
+    return cell if cell.isascii() else cell.translate(_LOOKALIKES)
+
+
+def parse_number(cell: str) -> Numeral | None:
+    """What a stripped cell may mean. A whole number is an int, so that a long one keeps its digits.
+
+    >>> parse_number("$1,250")
+    Numeral(values={'.': 1250, ',': 1.25}, unit='$')
+    """
+    text, unit = _to_ascii(cell), ""
+    if before := _UNIT_BEFORE.match(text):
+        text, unit = before[1] + text[before.end() :], before[2]
+    elif after := _UNIT_AFTER.search(text[-_LONGEST_UNIT:]):
+        text, unit = text.removesuffix(after[0]).rstrip(), after[0]
+    values: dict[str, float] = {}
+    for mark, pattern in _WITH_MARK.items():
+        if pattern.fullmatch(text):
+            plain = text.translate(_TO_PYTHON[mark])
+            if isfinite(value := float(plain)):
+                # By way of Decimal, since int() has a limit on digits, leading zeros included.
+                values[mark] = int(Decimal(plain)) if _is_whole(plain) else value
+    return Numeral(values, unit) if values else None
+
+
+def plain_numbers(cells: list[str], mark: str) -> list[float] | None:
+    """What parse_number would give, if all are spelt as in Python but for this decimal mark."""
+    text = "".join(cells)
+    if "_" in text or ("." in text and mark != "."):
+        return None
+    if mark == ",":
+        cells = [cell.replace(",", ".") for cell in cells]
+    convert = float if any(sign in text for sign in ".,eE") else int
+    try:
+        values: list[float] = list(map(convert, cells))
+        length = hypot(*values)  # One quick call shows up any nan, infinity or very large number.
+    except (ValueError, OverflowError):
+        return None
+    if not isfinite(length):
+        return None
+    if convert is float and length >= _LONG and any(map(_is_whole, cells)):
+        return None
+    return values
+
+
+def _is_whole(text: str) -> bool:
+    return text.strip().lstrip("+-").isdecimal()
+
+
+def parse_date(text: str) -> dict[str, datetime]:
+    """What the text means in each order that fits it. A time with a zone is taken to UTC.
+
+    >>> {order: moment.month for order, moment in parse_date("01/02/2024").items()}
+    {'dmy': 2, 'mdy': 1}
+    """
+    match = _DAY_AND_TIME.fullmatch(_to_ascii(text))
+    if not match:
+        return {}
+    day, hour, minute, second, half, zone_hours, zone_minutes = match.groups("")
+    hours = int(hour or 0)
+    if hours > 24:
+        return {}
+    if half:
+        hours = hours % 12 + (12 if half.lower() == "pm" else 0)
+    time = timedelta(hours=hours, minutes=int(minute or 0), seconds=float(second or 0))
+    if zone_hours:
+        offset = timedelta(hours=abs(int(zone_hours)), minutes=int(zone_minutes or 0))
+        time += offset if zone_hours.startswith("-") else -offset
+    try:
+        return {order: midnight + time for order, midnight in _midnights(day.lower()).items()}
+    except OverflowError:
+        return {}
+
+
+@lru_cache(maxsize=1 << 14)
+def _midnights(text: str) -> dict[str, datetime]:
+    found: dict[str, datetime] = {}
+    for form, orders in _FORMS.items():
+        if match := re.fullmatch(form, text):
+            parts = match.groupdict()
+            with suppress(ValueError):  # There is no such day in this order.
+                month = _MONTHS.get(parts["month"]) or int(parts["month"])
+                midnight = datetime(_full_year(parts["year"]), month, int(parts.get("day") or 1))
+                found.update(dict.fromkeys(orders, midnight))
+    return found
+
+
+def _full_year(text: str) -> int:
+    year = int(text)
+    if len(text) == 4:
+        return year
+    if 40 < year < 69:
+        raise ValueError(f"{year} is as likely to be 19{year} as 20{year}")
+    return 2000 + year if year <= 40 else 1900 + year
+
+
+class Markers:
+    """The cells that stand for a missing value: an empty one, and the usual or the given ones."""
+
+    def __init__(self, given: list[str] | None = None) -> None:
+        self.given = given
+        self.texts = {"", *(_USUAL_MARKERS if given is None else given)}
+        self.numbers = set()  # So that -99.99 also stands for -99.990 and -99,99.
+        for number in map(parse_number, given or []):
+            if number:
+                self.numbers.add(number.values["." if "." in number.values else ","])
+
+    def among_numbers(self, cell: str) -> bool:
+        """Whether a stripped cell is missing in a column of numbers or dates."""
+        if cell in self.texts:
+            return True
+        return self.given is None and _MARKERS_AMONG_NUMBERS.fullmatch(cell) is not None

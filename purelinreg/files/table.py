@@ -1,0 +1,313 @@
+"""A CSV file as named columns."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
+from html import escape
+from itertools import islice
+from os import PathLike
+from typing import Any, Literal
+
+from ..data.cells import printable, shown
+from ..data.source import Chunk, Source, Wanted
+from .column_reader import ColumnReader, Format, Hints, loosely
+from .csv_text import Block, CsvFile, Options, Row, option, read_blocks
+from .layout import find_layout, is_ordinary
+from .not_data import CodeFinder, refuse_totals
+from .spelling import Markers
+
+_END_ROWS = 100  # Rows at the top, from which columns are first judged, and as many at the bottom.
+_SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 12, 24
+
+
+def read_csv(
+    path: str | PathLike[str],
+    *,
+    delimiter: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    encoding: str = "utf-8-sig",
+    missing: str | float | Iterable[str | float] | None = None,
+    dates: Literal["dmy", "mdy", "ymd"] | None = None,
+    header: int | None = None,
+    last: int | None = None,
+) -> Table:
+    """The file as a mapping from names to lists of numbers, text, bools or datetimes.
+
+    None is a missing value. A column is interpreted when it is first used, so a fault in another
+    one is no obstacle. missing replaces the usual markers, such as NA. dates is "dmy", "mdy" or
+    "ymd". header is the line of the names, or 0 for none, and last is the last line of data.
+    """
+    if isinstance(missing, (str, int, float)):
+        missing = [missing]
+    markers = None if missing is None else [str(marker).strip() for marker in missing]
+    options = Options(delimiter, decimal, encoding, markers, dates, header, last)
+    return Table(CsvFile(path, str(path), options), hold=True)
+
+
+class Table(Source, Mapping[str, list[Any]]):
+    """What read_csv returns: a read-only mapping from the names of columns to lists of values."""
+
+    unit = "line"
+
+    def __init__(self, file: CsvFile, hold: bool) -> None:
+        """Unless the cells are held, each pass reads the file again, in bounded memory."""
+        self._file, self._layout = file, find_layout(file)
+        self._held = list(read_blocks(file, self._layout)) if hold else None
+        self.title, self.names = file.title, self._layout.names[:]
+        if not self.names[0] and "V1" not in self.names:
+            self.names[0] = self.row_names = "V1"
+        self._loose_names = list(map(_loose_name, self.names))
+        self._start(file.options, fitted=None)
+
+    def _start(self, options: Options, fitted: dict[str, Any] | None) -> None:
+        """fitted holds the conventions of a model's data, if these are rows for it to predict."""
+        self._options, self._fitted = options, fitted
+        self._readers: list[ColumnReader] = []
+        self._may_have_totals = options.last is None and fitted is None
+        self._last_ways: Wanted = {}
+        self._looked_up: dict[str, list[Any]] = {}
+
+    def __getitem__(self, name: str) -> list[Any]:
+        if name not in self:
+            raise KeyError(name)
+        if name not in self._looked_up:
+            chunks = self.chunks({name: ""})
+            self._looked_up[name] = [value for _, part in chunks for value in part[name]]
+        return self._looked_up[name][:]  # A fit reads the text, so would not see a change.
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and bool(self.matches(name))
+
+    def __iter__(self) -> Iterator[str]:
+        """Without the names of the rows, which would become a predictor in a copy of the table."""
+        return iter(self.variables())
+
+    def __len__(self) -> int:
+        return len(self.variables())
+
+    def __dir__(self) -> list[str]:
+        """The other methods are for formulas, and would only clutter a prompt's suggestions."""
+        return dir(Mapping)
+
+    def __repr__(self) -> str:
+        size, rows = self._preview()
+        widths = [max(map(len, column)) for column in zip(*rows)]
+        return "\n".join([size, *("  ".join(map(str.rjust, row, widths)) for row in rows)])
+
+    def _repr_html_(self) -> str:
+        size, (names, *rows) = self._preview()
+        lines = ["".join(f"<th>{escape(name)}</th>" for name in names)]
+        lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
+        return f"<p>{escape(size)}</p><table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
+
+    def _preview(self) -> tuple[str, list[list[str]]]:
+        """The cells are shown as they are written, so that no fault in them can get in the way."""
+        count = sum(len(block.lines) for block in self._blocks())
+        rows = []
+        for cells in [self.names, *(row.cells for row in self._head(_SHOWN_ROWS))]:
+            more = ["..."] if len(cells) > _SHOWN_COLUMNS else []
+            rows.append([*map(_shortened, cells[:_SHOWN_COLUMNS]), *more])
+        return printable(f"{self.title}: {count:,} rows x {len(self.names):,} columns"), rows
+
+    def matches(self, name: str) -> list[int]:
+        loose = _loose_name(name)
+        return super().matches(name) or [
+            j for j, known in enumerate(self._loose_names) if known == loose
+        ]
+
+    def find(self, name: str) -> int:
+        try:
+            return super().find(name)
+        except ValueError as error:
+            if name in self or is_ordinary(self._layout):
+                raise
+            remedy = f"if the names are on another line, give {option('header', 'LINE')}"
+            raise ValueError(f"{error}; {remedy}") from None
+
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        formats = self._formats(wanted, self._hints(wanted)).items()
+        return {name: "text" if form.kind == "boolean" else form.kind for name, form in formats}
+
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        """Errors that need a whole column, such as a row of totals, come after the last chunk."""
+        hints = self._hints(wanted)
+        formats = self._formats(wanted, hints)
+        readers = {name: self._reader(name) for name in wanted}
+        numeric = [name for name in wanted if formats[name].kind == "number" and not wanted[name]]
+        self._refuse_other_units({name: formats[name].unit for name in numeric})
+        finders = {name: CodeFinder() for name in numeric if self._options.missing is None}
+        tail: deque[Block] = deque(maxlen=2)  # The very last block may have hardly any rows.
+        for block in self._blocks():
+            columns: dict[str, list[Any]] = {}
+            for name, reader in readers.items():
+                values = reader.read_plain(block, formats[name])
+                if values is None and wanted[name] != "text" and not reader.has_seen_all:
+                    reader.examine(block)
+                    formats |= self._formats({name: wanted[name]}, hints)
+                columns[name] = reader.read(block, formats[name]) if values is None else values
+            for name, finder in finders.items():
+                finder.add(block.lines, columns[name])
+            if self._may_have_totals:
+                tail.append(block.part(slice(-_END_ROWS, None)))
+            yield block.lines[:], columns
+        if self._may_have_totals:
+            last_rows = [row for block in tail for row in block.rows()]
+            mark = self._options.decimal or self._mark_for_totals()
+            refuse_totals(self._head(_END_ROWS), last_rows, self._blocks, mark, self.title)
+            self._may_have_totals = False
+        self._refuse_codes(finders)
+
+    def notes(self, names: list[str]) -> list[str]:
+        notes = []
+        if not self._layout.header_line:
+            notes.append("The file has no header, so its columns are named V1, V2 and so on.")
+        for line in self._layout.unit_lines:
+            notes.append(f"Line {line} was skipped, as units or more of the header.")
+        for name, form in self._last_formats(names).items():
+            if form.unit:
+                notes.append(f"{name} is in {form.unit}.")
+        return notes
+
+    def markers(self, name: str) -> list[str]:
+        return sorted(self._reader(name).markers_met)
+
+    def conventions(self, names: list[str]) -> dict[str, Any]:
+        formats = self._last_formats(names)
+        marks = {form.decimal for form in formats.values() if form.decimal}
+        marks = marks or {self._hints({}).decimal} - {""}
+        orders = {form.order for form in formats.values() if form.order}
+        missing = self._options.missing
+        return {
+            "decimal": self._options.decimal or (marks.pop() if len(marks) == 1 else None),
+            "dates": self._options.dates or (orders.pop() if len(orders) == 1 else None),
+            "missing": None if missing is None else list(missing),
+            "signs": {name: form.unit for name, form in formats.items() if form.unit},
+            "unit_rows": len(self._layout.unit_lines),
+        }
+
+    def for_prediction(self, conventions: dict[str, Any]) -> Table:
+        table, options = copy(self), self._options
+        if options.missing is None:
+            options = replace(options, missing=conventions.get("missing"))
+        # A row that is wrongly skipped would shift every answer, so the fit must vouch for it.
+        unit_lines = self._layout.unit_lines[: conventions.get("unit_rows", 0)]
+        table._layout = self._layout._replace(unit_lines=unit_lines)
+        table._start(options, conventions)
+        return table
+
+    def _blocks(self) -> Iterator[Block]:
+        """Without the rows of units. In rows to predict, an empty one may not precede another."""
+        above_data = max(self._layout.unit_lines, default=0)
+        first_empty = None
+        for block in read_blocks(self._file, self._layout) if self._held is None else self._held:
+            if skipped := bisect_right(block.lines, above_data):
+                block = block.part(slice(skipped, None))
+            empty_lines = (line for line in block.empty_lines if line > above_data)
+            first_empty = first_empty or next(empty_lines, None)
+            if not block.lines:
+                continue
+            if self._fitted is not None and first_empty and first_empty < block.lines[-1]:
+                raise ValueError(
+                    f"{self.title} line {first_empty} is empty, so the predictions would not "
+                    "line up with the rows: fill it in or delete it"
+                )
+            yield block
+
+    def _head(self, count: int) -> list[Row]:
+        rows = (row for block in self._blocks() for row in block.part(slice(count)).rows())
+        return list(islice(rows, count))
+
+    def _all_readers(self) -> list[ColumnReader]:
+        if not self._readers:
+            head, markers = self._head(_END_ROWS), Markers(self._options.missing)
+            columns = [[row.cells[j] for row in head] for j in range(len(self.names))]
+            opening = Block([row.line for row in head], columns, [])
+            self._readers = [
+                ColumnReader(j, opening, self._options, markers, self) for j in range(len(columns))
+            ]
+        return self._readers
+
+    def _reader(self, name: str) -> ColumnReader:
+        return self._all_readers()[self.find(name)]
+
+    def _formats(self, wanted: Wanted, hints: Hints) -> dict[str, Format]:
+        """One pass serves all those columns whose opening rows are not enough to go by."""
+        self._last_ways |= wanted
+        readers = {name: self._reader(name) for name in wanted}
+        unsure = [
+            reader for name, reader in readers.items() if reader.needs_all_rows(wanted[name], hints)
+        ]
+        if unsure:
+            for block in self._blocks():
+                for reader in unsure:
+                    reader.examine(block)
+            for reader in unsure:
+                reader.has_seen_all = True
+        return {name: reader.format(wanted[name], hints) for name, reader in readers.items()}
+
+    def _last_formats(self, names: list[str]) -> dict[str, Format]:
+        wanted = {name: self._last_ways.get(name, "") for name in names}
+        return self._formats(wanted, self._hints(wanted))
+
+    def _hints(self, wanted: Wanted) -> Hints:
+        """Cells such as 12,3 may be lists, so they show a decimal comma only if they are fitted."""
+        readers, fitted = self._all_readers(), self._fitted or {}
+        witnesses = [reader for reader in readers if not reader.may_be_lists]
+        witnesses += [self._reader(name) for name, way in wanted.items() if not way]
+        marks = {mark for reader in witnesses for mark in reader.opening_marks}
+        has_commas = any("," in reader.opening_marks for reader in readers)
+        return Hints(
+            decimal=marks.pop() if len(marks) == 1 else fitted.get("decimal") or "",
+            points_are_decimal=self._layout.delimiter == ","
+            and len(readers) > 1
+            and not has_commas,
+            order=fitted.get("dates") or "",
+            expects_dates=self._fitted is not None or self._options.dates is not None,
+        )
+
+    def _mark_for_totals(self) -> str:
+        marks = {mark for reader in self._all_readers() for mark in reader.opening_marks}
+        return "," if marks == {","} else "."
+
+    def _refuse_other_units(self, units: dict[str, str]) -> None:
+        """5% is read as 5, which a model of fractions such as 0.05 would take for 500%."""
+        if self._fitted is None:
+            return
+        for name, unit in units.items():
+            expected = self._fitted.get("signs", {}).get(name, "")
+            if unit != expected:
+                found, fitted = (f"in {u}" if u else "plain numbers" for u in (unit, expected))
+                raise ValueError(
+                    f"{self.title} column {shown(name)} is {found}, but in the fit it was "
+                    f"{fitted}: write it in the same way"
+                )
+
+    def _refuse_codes(self, finders: dict[str, CodeFinder]) -> None:
+        """The remedy lists every code and marker, since it replaces the usual markers."""
+        codes = [
+            (line, name, str(code).removesuffix(".0"))
+            for name, finder in finders.items()
+            for code, line in finder.codes().items()
+        ]
+        if codes:
+            met = {marker for reader in self._readers for marker in reader.markers_met if marker}
+            markers = sorted(met | {text for _, _, text in codes})
+            remedy = (
+                "it is far from the rest, like a code for a missing value; give "
+                f"--missing={','.join(markers)}, or --missing= if it is real "
+                f"(missing={markers} or missing=[] in read_csv)"
+            )
+            raise self.fault(*min(codes), remedy)
+
+
+def _loose_name(name: str) -> str:
+    return loosely(name).lstrip("# ") or name
+
+
+def _shortened(cell: str) -> str:
+    cell = cell.strip()
+    return printable(cell if len(cell) <= _SHOWN_CHARACTERS else cell[:_SHOWN_CHARACTERS] + "...")
