@@ -242,16 +242,16 @@ class ColumnReader:
     def read_plain(self, block: Block, form: Format) -> list[Any] | None:
         """The values, if every cell is a marker or a plain number: those need no examining.
 
-        This reads a file of 1,000,000 x 5 numbers twenty times as fast as examine and read do.
+        This reads a file of 1,000,000 x 5 numbers nearly twenty times as fast as examine and read do.
         """
         if form.kind != "number" or form.unit:
             return None
         cells, texts = block.columns[self.place], self.markers.texts
-        values = plain_numbers(cells, form.decimal)
-        if values is not None and not self.markers.numbers:
+        codes = self.markers.numbers
+        if not codes and (values := plain_numbers(cells, form.decimal)) is not None:
             return values
         values = plain_numbers([cell for cell in cells if cell not in texts], form.decimal)
-        if values is None or not self.markers.numbers.isdisjoint(values):
+        if values is None or (codes and not codes.isdisjoint(values)):
             return None
         self.markers_met |= texts.intersection(cells)
         numbers = iter(values)

@@ -170,11 +170,17 @@ def _unit_lines(below: list[Row], options: Options) -> list[int]:
         if _has_value(row.cells):
             markers, lines = Markers(options.missing), []
             for above in below[:count]:
-                if not _has_word_over_value(above, row, markers):
+                if _share_a_unit(above, row) or not _has_word_over_value(above, row, markers):
                     break
                 lines.append(above.line)
             return lines
     return []
+
+
+def _share_a_unit(row: Row, below: Row) -> bool:
+    """Then "100 g" is data, though over plain numbers it would be their unit."""
+    pairs = zip(map(parse_number, row.cells), map(parse_number, below.cells))
+    return any(upper and lower and upper.unit == lower.unit for upper, lower in pairs)
 
 
 def _is_data(row: Row) -> bool:

@@ -90,6 +90,7 @@ def test_the_same_result(read, name):
         ("x,y\n1,1\n1e999,2\n", "line 3, column 'x'"),
         ("x,y\n$5,1\n6,2\n", "line 3, column 'x' is '6': line 2 has '\\$5'"),
         ("x,y\n5 kg,1\n6 g,2\n", "line 3, column 'x' is '6 g': line 2 has '5 kg'"),
+        ("x,y\nabout 1,5 kg\n2,6 kg\n", "line 2, column 'x' is 'about 1'"),
         ("x,y\n5kg,1\n6kg,2\n", "line 2, column 'x' is '5kg'"),
         ("x,y\n5,1\nkg,m\n6,2\n", "line 3, column 'x' is 'kg'"),
         ("x,y\nnorth,1\nNorth,2\n", "line 3, column 'x' is 'North': line 2 spells it 'north'"),

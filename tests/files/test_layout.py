@@ -19,6 +19,7 @@ UNNAMED = {"V1": [1, 3], "V2": [2, 4]}
         ("Sales\nExported,2026-03-01\nx,y\n1,2\n3,4\n", {}, XY),
         ("x,y\nkg,m/s2\n1,2\n3,4\n", {}, XY),
         ("x,y\nTicker,ACME\nDate,\n1,2\n3,4\n", {}, XY),
+        ("x,y\n1000 t,m\n1,2\n3,4\n", {}, XY),
         ("x,y\n,%\n1,2\n3,4\n", {}, XY),
         ("g,y\na,NA\nb,\nc,1\n", {}, {"g": ["a", "b", "c"], "y": [None, None, 1]}),
         ('"x\n",y\n1,2\n3,4\n', {}, XY),
