@@ -136,7 +136,10 @@ class ColumnReader:
                 self.misspelt = self.misspelt or cell
 
     def needs_all_rows(self, way: str, hints: Hints) -> bool:
-        """Numbers can be read as they come, once their decimal mark is known. Nothing else can."""
+        """Numbers can be read as they come, once their decimal mark is known. Nothing else can.
+
+        So a long file of numbers is read only once.
+        """
         if self.has_seen_all or way == "text":
             return False
         if way == "labels" or not self.opens_with_numbers:
@@ -242,7 +245,7 @@ class ColumnReader:
     def read_plain(self, block: Block, form: Format) -> list[Any] | None:
         """The values, if every cell is a marker or a plain number: those need no examining.
 
-        This reads a file of 1,000,000 x 5 numbers nearly twenty times as fast as examine and read do.
+        On a file of 1,000,000 x 5 numbers, this is over ten times as fast as examine and read.
         """
         if form.kind != "number" or form.unit:
             return None
