@@ -20,13 +20,12 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from . import metrics
     from .display.anova_table import anova
-    from .display.equation import equation
     from .display.explain import explain
     from .display.findings import diagnose
-    from .display.plots import plot
-    from .display.residual_plots import plot_residuals
-    from .display.source_code import to_source
     from .display.summary_table import robust_summary, summary
+    from .export.equations import equation
+    from .export.plots import plot, plot_residuals
+    from .export.source_code import to_source
     from .files.sheet import read_csv
     from .formula.lm import FormulaRegression, lm
     from .formula.logit import FormulaLogistic, logit
@@ -64,7 +63,7 @@ HOMES = {
     "baseLinearRegression": "regression",
     "cross_validate": "stats.cross_validation",
     "diagnose": "display.findings",
-    "equation": "display.equation",
+    "equation": "export.equations",
     "explain": "display.explain",
     "f_test": "stats.wald",
     "fitted": "stats.residuals",
@@ -74,14 +73,14 @@ HOMES = {
     "logit": "formula.logit",
     "matrix": "matrix",
     "metrics": "metrics",
-    "plot": "display.plots",
-    "plot_residuals": "display.residual_plots",
+    "plot": "export.plots",
+    "plot_residuals": "export.plots",
     "predict_interval": "stats.intervals",
     "read_csv": "files.sheet",
     "residuals": "stats.residuals",
     "robust_summary": "display.summary_table",
     "summary": "display.summary_table",
-    "to_source": "display.source_code",
+    "to_source": "export.source_code",
 }
 
 __all__ = [

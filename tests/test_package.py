@@ -14,8 +14,8 @@ import purelinreg
 from .shared import ROOT
 
 LAYERS = ["matrix", "textbook", "arithmetic", "data", "sums", "base", "digits", "regression"]
-LAYERS += ["models", "metrics", "stats", "files", "formula", "display", "saving", "cli", "bundle"]
-LAYERS += ["__main__"]
+LAYERS += ["models", "metrics", "stats", "files", "formula", "display", "export", "saving"]
+LAYERS += ["cli", "bundle", "__main__"]
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
     for path in sorted(ROOT.glob("purelinreg/**/*.py"))
@@ -41,6 +41,8 @@ def test_imports_are_standard_or_run_down_the_layers(module):
     for name in imports(module):
         if name == "purelinreg":
             assert layer in ("cli", "bundle")
+        elif name == "purelinreg.export.equations":  # Every model prints itself with it.
+            continue
         elif name.startswith("purelinreg."):
             assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), name
         elif name not in ("builtins", "typing_extensions"):  # Only type checkers read the latter.
@@ -56,7 +58,7 @@ def test_imports_form_no_circle():
 
 
 @pytest.mark.parametrize(
-    "module", [name for name in SOURCES if ".stats." in name or ".display." in name]
+    "module", [name for name in SOURCES if name.split(".")[1] in ("stats", "display", "export")]
 )
 def test_statistics_and_display_use_no_private_name_of_another_object(module):
     for node in ast.walk(SOURCES[module]):

@@ -117,7 +117,7 @@ class Model(ModelInterface):
             return "\n".join(printable(self._equation(*pair)) for pair in zip(names, result.fits))
 
         def _equation(self, response: str, fit: Fit) -> str:
-            from .equation import linear_text
+            from ..export.equations import linear_text
 
             return f"{response} = {linear_text(fit, self.monomials())}"
 

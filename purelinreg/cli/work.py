@@ -16,9 +16,9 @@ from ..data.expression import Expression
 from ..display.anova_table import anova
 from ..display.explain import explain_data
 from ..display.findings import diagnose
-from ..display.plots import plot
-from ..display.source_code import to_source
 from ..display.summary_table import robust_summary, summary
+from ..export.plots import plot
+from ..export.source_code import to_source
 from ..files.sheet import Sheet
 from ..formula.lm import lm
 from ..formula.logit import logit

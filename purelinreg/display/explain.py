@@ -6,9 +6,9 @@ from fractions import Fraction
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
-from ..base.equation import number_text, signed_sum
 from ..data.cells import printable
 from ..data.data import Data, read_data
+from ..export.equations import number_text, signed_sum
 from ..matrix import back_substitute, eliminate
 from ..regression import least_squares
 from ..stats.scalars import fraction

@@ -160,8 +160,7 @@ class ExponentialRegression(Curve):
     if not MICROPYTHON:
 
         def _equation(self, response: str, fit: Fit) -> str:
-            from ..base.equation import digits_for, linear_text, number_text
-            from ..base.polynomial import terms_about_zero
+            from ..export.equations import digits_for, linear_text, number_text, terms_about_zero
 
             constant, slope = terms_about_zero(fit, self.monomials())
             if not (1e-9 < abs(fit.intercept) < 30 and slope.size < 1000):  # a would be awkward.

@@ -6,7 +6,6 @@ import sys
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
-from ..base.equation import linear_text
 from ..base.fit import Fit
 from ..base.model import Model, array_if
 from ..base.saved_format import json_scalar
@@ -15,6 +14,7 @@ from ..data.cells import checked_setting, shown
 from ..data.data import Data, read_data
 from ..data.labels import read_labels, sorted_labels
 from ..data.tables import is_array
+from ..export.equations import linear_text
 from .binomial import Separation, binomial_fit
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from math import inf, isfinite, isnan, nan, sinh
 from typing import Any
 
 from ..base.interface import ModelInterface, Predictor
-from ..base.polynomial import means_and_spreads
 from ..data.cells import as_number, checked_setting, shown
 from ..data.days import days_since
+from ..export.equations import means_and_spreads
 from .intervals import margins_of_error, unit_margin
 from .requirements import inferable_fits
 from .roots import first_rise_through_zero, roots_on_grid

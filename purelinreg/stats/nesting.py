@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from ..base.fit import Fit
 from ..base.interface import ModelInterface, ModelTerm
-from ..base.polynomial import means_and_variances
 from ..data.cells import shown
 from ..data.data import LOG_UNIT
+from ..export.equations import means_and_variances
 from .anova import AnovaFigures
 from .requirements import inference_of
 from .scalars import fraction

@@ -1,6 +1,7 @@
 import random
 import re
 from datetime import datetime, timedelta
+from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
@@ -19,7 +20,7 @@ def layers(svg):
     paths = [
         node.get("d")
         for node in ElementTree.fromstring(svg).iterfind(".//{*}path")
-        if node.get("stroke") != "#ddd"
+        if node.get("stroke") not in ("#ddd", "#888")
     ]
     return [
         [(float(x), float(y)) for x, y in re.findall(r"[ML]([\d.]+) ([\d.]+)", d)[:-1]]
@@ -140,3 +141,33 @@ def test_a_time_axis(hours, tick):
     times = [datetime(2026, 1, 1) + timedelta(hours=hours * k) for k in range(10)]
     data = {"t": times, "y": POST_Y}
     assert tick in texts(p.plot(p.lm("y ~ t", data), data))
+
+
+def test_axis_labels():
+    data = {"x": [0, 1, 0, 1], "g": list("aabb"), "y": [0, 2, 8, 4]}
+    for formula in "y ~ x", "y ~ x + g", "y ~ g", "y ~ 1":
+        found = texts(p.plot(p.lm(formula, data), data, x_label="Time <s>", y_label="R & D"))
+        assert found[found.index("Time <s>") + 1] == "R & D" and "y" not in found
+
+
+def test_nothing_is_drawn_in_a_way_that_qt_skips():
+    svg = p.plot(p.LinearRegression().fit(POST_X, POST_Y), POST_X, POST_Y)
+    assert not re.search(r'h0[M"]|="\d+%"', svg)
+
+
+def test_no_labels_overlap_in_residual_plots():
+    rng = random.Random(0)
+    for _ in range(100):
+        rows, height = rng.choice([4, 12, 150]), rng.choice([0, 1e3, -1.7e9])
+        x = [rng.choice([0, 1, rng.random()]) for _ in range(rows - 2)] + [0, 1]
+        y = [height + value + rng.choice([0, 0, 5, -5]) + rng.random() / 99 for value in x]
+        svg = ElementTree.fromstring(p.plot_residuals(p.LinearRegression().fit(x, y), x, y))
+        for panel in svg.iterfind("{*}g"):
+            boxes = []
+            for node in panel.iterfind("{*}text"):
+                width = 7.7 * len(node.text)  # That of a digit in DejaVu Sans, a wide font.
+                share = {"start": 0, "middle": 0.5, "end": 1}[node.get("text-anchor")]
+                left = float(node.get("x")) - share * width
+                boxes.append((left, left + width, float(node.get("y")), node.text))
+            for a, b in combinations(boxes, 2):
+                assert a[1] <= b[0] or b[1] <= a[0] or abs(a[2] - b[2]) >= 12, (a, b)

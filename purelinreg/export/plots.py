@@ -1,25 +1,48 @@
-"""A picture of a fit, of whichever sort its predictors allow."""
+"""Pictures of a fit, of whichever sort its predictors allow, and of what it leaves over."""
 
 from __future__ import annotations
 
+from heapq import nlargest
 from itertools import compress
-from typing import Any
+from statistics import quantiles
 
 from ..base.fit import Fit
 from ..base.interface import ModelInterface, Observed, Predictor
+from ..display.tables import r2_text
+from ..stats.distributions import normal_quantile
 from ..stats.intervals import interval_band
-from ..stats.requirements import fits_of
+from ..stats.normality import normal_scores
+from ..stats.requirements import fits_of, weighted_rows
+from ..stats.residuals import scaled_by_weight
 from ..stats.summary import r_squared
-from .axes import Axis, date_axis, group_axis
-from .svg import BLUE, RED, Chart, Layer, Svg, figure
-from .tables import r2_text
+from .svg import (
+    BLUE,
+    LETTER_WIDTH,
+    RED,
+    Annotation,
+    Chart,
+    Layer,
+    Svg,
+    date_axis,
+    figure,
+    group_axis,
+)
 
 PLOT_WIDTH, CURVE_STEPS, MOST_GROUPS = 640, 120, 12
+PANEL_WIDTH, LABELLED_ROWS = 460, 3
 # They can be told apart with any common kind of colour blindness.
 LEVEL_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000", "#888"]
 
 
-def plot(model: ModelInterface, X: Any, y: Any = None, *, title: str | None = None) -> Svg:
+def plot(
+    model: ModelInterface,
+    X: object,
+    y: object = None,
+    *,
+    title: str | None = None,
+    x_label: str | None = None,
+    y_label: str | None = None,
+) -> Svg:
     """The points with the fitted curve and its 95% band: one curve for each level, given a factor.
 
     A factor alone gives labelled groups. Anything else gives observed against fitted.
@@ -29,40 +52,94 @@ def plot(model: ModelInterface, X: Any, y: Any = None, *, title: str | None = No
     >>> "y = 0 + 2 x" in plot(LinearRegression().fit(x, y), x, y)
     True
     """
-    fit = only_fit_to_plot(model)
-    observed = rows_to_plot(model.observed(X, y, None))
-    scene, predictors = _Scene(model, fit, observed), model.predictors()
-    numbers = [x for x in predictors if not x.levels]
-    factors = [x for x in predictors if x.levels]
-    name = scene.name
-    levels: list[str] = []
-    if len(factors) == 1:
-        levels = factors[0].levels or []
+    fit = _only_fit_to_plot(model)
+    observed = _rows_to_plot(model.observed(X, y, None))
+    scene, name, caption = _Scene(model, fit, observed), model.response_names()[0], ""
+    numbers = [x.name for x in scene.predictors if not x.levels]
+    factors = [x for x in scene.predictors if x.levels]
+    levels = (factors[0].levels or []) if len(factors) == 1 else []
     if len(numbers) == 1 and not factors:
-        caption = str(model)
+        chart, description, caption = scene.curve(), f"{name} against {numbers[0]}", str(model)
         if fit.inference and fit.family.name == "gaussian":
             scale = " on logarithms" if fit.family.link == "log" else ""
             caption += f",  R² = {r2_text(r_squared(fit))}{scale}"
-        return figure([scene.curve()], f"{name} against {numbers[0].name}", title, caption)
-    if (
-        len(numbers) == 1
-        and 0 < len(levels) <= len(LEVEL_COLOURS)
-        and numbers[0].name != factors[0].name
+    elif (
+        len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != [factors[0].name]
     ):
-        return figure([scene.curve_by_level(levels)], f"{name} against {numbers[0].name}", title)
-    if not numbers and 0 < len(levels) <= MOST_GROUPS:
-        return figure([scene.groups(levels)], f"{name} by {factors[0].name}", title)
-    return figure([scene.observed_on_fitted()], f"Observed against fitted {name}", title)
+        chart, description = scene.curve_by_level(levels), f"{name} against {numbers[0]}"
+    elif not numbers and 0 < len(levels) <= MOST_GROUPS:
+        chart, description = scene.groups(levels), f"{name} by {factors[0].name}"
+    else:
+        chart, description = scene.observed_on_fitted(), f"Observed against fitted {name}"
+    if x_label is not None:
+        chart.x_title = str(x_label)
+    if y_label is not None:
+        chart.y_title = str(y_label)
+    return figure([chart], description, title, caption)
 
 
-def only_fit_to_plot(model: ModelInterface) -> Fit:
+def plot_residuals(
+    model: ModelInterface,
+    X: object,
+    y: object = None,
+    sample_weight: object = None,
+    *,
+    title: str | None = None,
+) -> Svg:
+    """Residuals against fitted values, and a normal Q-Q plot. Each is scaled by √weight.
+
+    As in R, the three largest are labelled with their row.
+
+    >>> from purelinreg import LinearRegression
+    >>> x, y = [1, 2, 3], [2, 3, 7]
+    >>> "normal quantile" in plot_residuals(LinearRegression().fit(x, y), x, y)
+    True
+    """
+    fit = _only_fit_to_plot(model)
+    if fit.family.name == "binomial":
+        raise ValueError("a logistic fit has no normal residuals to look at: use plot")
+    observed = _rows_to_plot(weighted_rows(model, X, y, sample_weight))
+    data, name = observed.data, model.response_names()[0]
+    name = f"log({name})" if fit.family.link == "log" else name
+    counted = data.weights or [1] * data.rows
+    fitted = list(compress(fit.predict(data.columns, data.rows), counted))
+    residuals = scaled_by_weight(fit.residuals(data.columns, data.targets[0]), data.weights)
+    if len(residuals) < 2:
+        raise ValueError(f"there are {len(residuals)} rows with weight: a residual plot needs 2")
+    positions = list(compress(observed.positions, counted))
+    largest = nlargest(LABELLED_ROWS, range(len(residuals)), key=lambda i: abs(residuals[i]))
+    labels = {i: f"{observed.unit} {positions[i]}" for i in largest if residuals[i]}
+    y_title = "weighted residual" if data.tally.weighted else "residual"
+
+    def panel(x_title: str, x: list[float], line: Layer) -> Chart:
+        notes = [Annotation(x[i], residuals[i], text) for i, text in labels.items()]
+        layers = [Layer("points", "rows", BLUE, x, residuals), line]
+        return Chart(PANEL_WIDTH, x_title, y_title, layers, annotations=notes)
+
+    zero = Layer("line", "zero", RED, [min(fitted), max(fitted)], [0.0, 0.0])
+    scores = normal_scores(residuals)
+    panels = [
+        panel(f"fitted {name}", fitted, zero),
+        panel("normal quantile", scores, _line_through_quartiles(scores, residuals)),
+    ]
+    return figure(panels, f"Residuals of {name}", title)
+
+
+def _line_through_quartiles(scores: list[float], residuals: list[float]) -> Layer:
+    """As R's qqline."""
+    low, _, high = quantiles(residuals, method="inclusive")
+    slope, ends = (high - low) / 2 / normal_quantile(0.25), [min(scores), max(scores)]
+    return Layer("line", "normal", RED, ends, [(low + high) / 2 + slope * end for end in ends])
+
+
+def _only_fit_to_plot(model: ModelInterface) -> Fit:
     fits = fits_of(model, "a plot")
     if len(fits) > 1:
         raise ValueError("y has several columns: fit and plot one at a time")
     return fits[0]
 
 
-def rows_to_plot(observed: Observed) -> Observed:
+def _rows_to_plot(observed: Observed) -> Observed:
     if not observed.data.rows:
         raise ValueError("X has no rows: give some to plot")
     return observed
@@ -86,7 +163,7 @@ class _Scene:
         ]
         if outline:
             layers.append(Layer("band", "95% confidence band", RED, grid + grid[::-1], outline))
-        return Chart(PLOT_WIDTH, predictor.name, self.name, layers, _axis_for(predictor, x))
+        return self._chart_along(predictor, x, layers)
 
     def curve_by_level(self, levels: list[str]) -> Chart:
         predictor, x = self._numeric_predictor()
@@ -102,7 +179,7 @@ class _Scene:
             layers.append(Layer("line", f"{factor.name} = {level}", colour, grid, middle))
             if outline:
                 layers.append(Layer("band", "", colour, grid + grid[::-1], outline))
-        return Chart(PLOT_WIDTH, predictor.name, self.name, layers, _axis_for(predictor, x))
+        return self._chart_along(predictor, x, layers)
 
     def groups(self, levels: list[str]) -> Chart:
         factor, level_by_row = self._factor()
@@ -120,7 +197,7 @@ class _Scene:
         for k, low, high in zip(place.values(), outline, outline[::-1]):
             corners = [k - 0.3, k + 0.3, k + 0.3, k - 0.3], [low, low, high, high]
             layers.append(Layer("band", "" if k else "95% confidence interval", RED, *corners))
-        longest = (PLOT_WIDTH - 120) // len(levels) // 7
+        longest = (PLOT_WIDTH - 140) // len(levels) // LETTER_WIDTH
         names = [level if len(level) <= longest else level[: longest - 1] + "…" for level in levels]
         return Chart(PLOT_WIDTH, factor.name, self.name, layers, group_axis(names))
 
@@ -134,7 +211,13 @@ class _Scene:
         ]
         return Chart(PLOT_WIDTH, f"fitted {self.name}", f"observed {self.name}", layers)
 
-    def _fitted_and_band(self, values: list[list[Any]]) -> tuple[list[float], list[float]]:
+    def _chart_along(self, predictor: Predictor, x: list[float], layers: list[Layer]) -> Chart:
+        axis = date_axis(x, predictor.day_zero) if predictor.day_zero else None
+        return Chart(PLOT_WIDTH, predictor.name, self.name, layers, axis)
+
+    def _fitted_and_band(
+        self, values: list[list[float] | list[str]]
+    ) -> tuple[list[float], list[float]]:
         """The band's outline runs along its lower limits and back along the upper ones."""
         columns, rows = self.model.columns_from(values), len(values[0])
         if self.fit.inference is None:
@@ -153,7 +236,3 @@ class _Scene:
 def _evenly_spaced(x: list[float]) -> list[float]:
     low, high = min(x), max(x)
     return [low + (high - low) * k / CURVE_STEPS for k in range(CURVE_STEPS)] + [high]
-
-
-def _axis_for(predictor: Predictor, x: list[float]) -> Axis | None:
-    return date_axis(x, predictor.day_zero) if predictor.day_zero else None

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
 from html import escape
-from math import isfinite
+from math import ceil, floor, isfinite, log10
 from os import PathLike
 from pathlib import Path
 from textwrap import wrap
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..data.cells import printable
-from .axes import Axis, number_axis
 
 BLUE, RED = "#1f5fa8", "#c8401e"
-PLOT_HEIGHT, LINE_HEIGHT, LETTER_WIDTH, BELOW_PLOT = 300, 18, 7, 56
+PLOT_HEIGHT, LINE_HEIGHT, LETTER_WIDTH, BELOW_PLOT = 300, 18, 8, 56
+MOST_TICKS, MINUTES_IN_A_DAY = 7, 1440
 
 
 class Svg(str):
@@ -27,12 +29,9 @@ class Svg(str):
 
 
 class Layer(NamedTuple):
-    """kind is "points", "line", "dashes" (a line through each pair) or "band" (an outline).
+    """Dashes join each pair of points, and a band is an outline. A name puts it in the legend."""
 
-    It has an entry in the legend if it has a name.
-    """
-
-    kind: str
+    kind: Literal["points", "line", "dashes", "band"]
     name: str
     colour: str
     x: list[float]
@@ -45,6 +44,19 @@ class Annotation(NamedTuple):
     text: str
 
 
+class Axis(NamedTuple):
+    """It runs from low to high, and has a label for each tick."""
+
+    low: float
+    high: float
+    ticks: list[float]
+    labels: list[str]
+
+    def pixels(self, values: list[float], start: float, end: float) -> list[float]:
+        span = self.high - self.low
+        return [start + (value - self.low) / span * (end - start) for value in values]
+
+
 class Chart:
     """Without an x_axis of dates or groups, x gets one of numbers."""
 
@@ -55,14 +67,10 @@ class Chart:
         y_title: str,
         layers: list[Layer],
         x_axis: Axis | None = None,
-        annotations: tuple[Annotation, ...] = (),
+        annotations: Sequence[Annotation] = (),
     ) -> None:
-        self.width, self.x_title, self.y_title, self.annotations = (
-            width,
-            x_title,
-            y_title,
-            annotations,
-        )
+        self.width, self.x_title, self.y_title = width, x_title, y_title
+        self.annotations = annotations
         self.layers = [one for one in layers if one.kind != "band" or all(map(isfinite, one.y))]
         self.x_axis = x_axis or number_axis([x for layer in self.layers for x in layer.x])
         self.y_axis = number_axis([y for layer in self.layers for y in layer.y])
@@ -84,21 +92,18 @@ class Chart:
         return "\n".join(parts)
 
     def _annotations(self) -> list[str]:
-        """Each goes on the first side of its point where it covers no earlier one."""
+        """Each is tied to its point, and moves inwards until it has a line to itself."""
         parts: list[str] = []
-        taken: list[tuple[float, float]] = []
+        taken: list[float] = []
         for note in self.annotations:
-            ((x, y),), width = self._pixels([note.x], [note.y]), LETTER_WIDTH * len(note.text)
-            beside = width / 2 + 6
-            places = [(x - beside, y + 4), (x + beside, y + 4), (x, y - 9), (x, y + 18)]
-            free = [
-                (a, b)
-                for a, b in places
-                if a - width / 2 > self.left
-                and all(abs(a - c) > width or abs(b - d) > 12 for c, d in taken)
-            ]
-            taken.append((free or places)[0])
-            parts.append(svg_text(*taken[-1], note.text, "middle"))
+            ((x, y),) = self._pixels([note.x], [note.y])
+            side, anchor = (1, "start") if x < (self.left + self.right) / 2 else (-1, "end")
+            step, line = 2 if y < (self.top + self.bottom) / 2 else -2, y
+            while any(abs(line - other) < 14 for other in taken):
+                line += step
+            taken.append(line)
+            parts.append(f'<path d="M{x:.1f} {y:.1f}l{side * 14} {line - y:.0f}" stroke="#888"/>')
+            parts.append(svg_text(x + side * 16, line + 4, note.text, anchor))
         return parts
 
     def _legend_places(self) -> dict[int, tuple[int, int]]:
@@ -114,9 +119,10 @@ class Chart:
 
     def _grid(self) -> list[str]:
         parts, labels = [], self.x_axis.labels
-        room = (self.right - self.left) / len(labels) + LETTER_WIDTH
+        places = self.x_axis.pixels(self.x_axis.ticks, self.left, self.right)
+        room = (places[-1] - places[0]) / (len(places) - 1) if len(places) > 1 else self.width
         every = 1 + int(LETTER_WIDTH * max(map(len, labels)) / room)  # So that none overlap.
-        for k, x in enumerate(self.x_axis.pixels(self.x_axis.ticks, self.left, self.right)):
+        for k, x in enumerate(places):
             parts.append(f'<path d="M{x:.1f} {self.top}V{self.bottom}" stroke="#ddd"/>')
             if k % every == 0:
                 parts.append(svg_text(x, self.bottom + 18, labels[k], "middle"))
@@ -133,7 +139,8 @@ class Chart:
             total = sum(len(other.x) for other in self.layers if other.kind == "points")
             grain = 0.25 if total < 20_000 else 2
             cells = sorted({(round(x / grain), round(y / grain)) for x, y in pixels})
-            shape, key = "".join(f"M{x * grain:g} {y * grain:g}h0" for x, y in cells), "m9 0h0"
+            # A point is a very short line with round ends. Qt would skip one of no length.
+            shape, key = "".join(f"M{x * grain:g} {y * grain:g}h.1" for x, y in cells), "m9 0h.1"
             size = 7 if total < 500 else 3
             style = (
                 f'stroke="{layer.colour}" stroke-width="{size}" stroke-linecap="round" opacity=".7"'
@@ -175,14 +182,65 @@ def figure(charts: list[Chart], description: str, title: str | None, caption: st
     for chart in charts:
         parts.append(f'<g transform="translate({x} {y})">\n{chart.drawn()}\n</g>')
         x += chart.width
-    height = y + max(chart.bottom for chart in charts) + BELOW_PLOT
+    height, body = y + max(chart.bottom for chart in charts) + BELOW_PLOT, "\n".join(parts)
     return Svg(
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="sans-serif" font-size="12" role="img">\n'
         f"<title>{escape(printable(str(title or description)))}</title>\n"
-        '<rect width="100%" height="100%" fill="white"/>\n' + "\n".join(parts) + "\n</svg>\n"
+        f'<rect width="{width}" height="{height}" fill="white"/>\n{body}\n</svg>\n'
     )
 
 
 def svg_text(x: float, y: float, text: str, anchor: str) -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(printable(text))}</text>'
+
+
+def number_axis(values: list[float]) -> Axis:
+    low, high = min(values), max(values)
+    if not isfinite(2 * (abs(low) + abs(high))):
+        raise ValueError(f"values from {low:g} to {high:g} are too large to plot: rescale them")
+    size = max(abs(low), abs(high))
+    if high - low <= max(1e-14 * size, 1e-300):
+        low, high = low - max(size / 10, 1), high + max(size / 10, 1)
+    exponent = floor(log10((high - low) / (MOST_TICKS - 1)))
+    steps = [k * 10.0**exponent for k in (1, 2, 5, 10)]
+    ticks = _multiples(next(step for step in steps if step * MOST_TICKS >= high - low), low, high)
+    whole = floor(log10(max(map(abs, ticks)))) + 1
+    digits = max(whole - exponent, whole if whole <= 10 else 1)
+    return Axis(ticks[0], ticks[-1], ticks, [f"{tick:.{digits}g}" for tick in ticks])
+
+
+def group_axis(names: list[str]) -> Axis:
+    """Group k stands at k."""
+    return Axis(-0.5, len(names) - 0.5, list(range(len(names))), names)
+
+
+def date_axis(days: list[float], day_zero: date) -> Axis:
+    """Ticks fall on round minutes, hours, days, months or years, whichever suits the span."""
+    low, high, midnight = min(days), max(days), datetime.combine(day_zero, time())
+    if high - low > 100:
+        moments, form = _month_starts(midnight + timedelta(low), midnight + timedelta(high))
+        ticks = [(moment - midnight) / timedelta(1) for moment in moments]
+    else:
+        steps = [minutes / MINUTES_IN_A_DAY for minutes in (1, 5, 15, 30, 60, 180, 360, 720)]
+        steps += [1, 2, 7, 14, 28]
+        step = next(step for step in steps if step * (MOST_TICKS - 2) >= high - low)
+        ticks = _multiples(step, low, max(high, low + step))
+        moments = [midnight + timedelta(minutes=round(tick * MINUTES_IN_A_DAY)) for tick in ticks]
+        form = "%Y-%m-%d" if step >= 1 else "%m-%d %H:%M"
+    return Axis(ticks[0], ticks[-1], ticks, [f"{moment:{form}}" for moment in moments])
+
+
+def _month_starts(first: datetime, last: datetime) -> tuple[list[datetime], str]:
+    """The ticks, and the format of their labels."""
+    low, high = 12 * first.year + first.month - 1, 12 * last.year + last.month
+    steps = [1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000))]
+    step = next(step for step in steps if step * MOST_TICKS >= high - low)
+    months = [min(max(int(month), 12), 12 * 9999) for month in _multiples(step, low, high)]
+    starts = [datetime(month // 12, month % 12 + 1, 1) for month in months]
+    return starts, "%Y" if step >= 12 else "%Y-%m"
+
+
+def _multiples(step: float, low: float, high: float) -> list[float]:
+    """From the last at or below low to the first at or above high."""
+    return [k * step for k in range(floor(low / step), ceil(high / step) + 1)]

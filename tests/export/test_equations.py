@@ -80,3 +80,45 @@ def test_names_stay_text_and_an_unfitted_model_has_no_equation():
     assert str(p.Ridge()) == repr(p.Ridge())
     with pytest.raises(p.NotFittedError):
         p.equation(p.Ridge())
+
+
+def test_even_powers_of_a_negative_x():
+    X = {"x": [-122.3 + k / 100 for k in range(-10, 10)]}
+    model = p.lm("y ~ I(x^2) + I(x^4)", {**X, "y": [k * k for k in range(20)]})
+    assert "(abs(x) - 122.3" in str(model)
+    assert_reproduces(model, X, model.predict(X))
+
+
+CASES = 300
+TERMS = ["x", "I(x^2)", "I(x^3)", "I(x^4)", "z", "I(z^2)", "x:z", "I(x^2):z", "I(-x^2 / 3):I(z^2)"]
+TERMS += ["I((x - 5)^2)", "log(abs(z))", "I(x^3):z"]
+
+
+def random_case(rng):
+    X = {}
+    for name in "xz":
+        offset = rng.choice([0, 3, 122.3, 2020, 1e6]) * rng.choice([-1, 1])
+        signs = [-1, 1] if rng.random() < 0.1 else [1]
+        X[name] = [rng.choice(signs) * (offset + rng.uniform(-2, 2)) for _ in range(20)]
+    terms = rng.sample(TERMS, rng.randint(1, 4)) + ["0"] * (rng.random() < 0.2)
+    return f"y ~ {' + '.join(terms)}", {**X, "y": [rng.gauss(0, 1) for _ in range(20)]}
+
+
+def test_the_equation_and_the_source_give_the_predictions_of_random_formulas():
+    rng, checked = random.Random(0), 0
+    for _ in range(CASES):
+        formula, data = random_case(rng)
+        try:
+            model = p.lm(formula, data)
+            source = p.to_source(model)
+        except ValueError as error:
+            assert isinstance(error, p.SingularMatrixError) or "cancel" in str(error)
+            continue
+        names, expected, spread = {}, model.predict(data), pstdev(data["y"])
+        exec(source, names)
+        found = list(map(names["predict"], *[data[x.name] for x in model.predictors()]))
+        assert found == pytest.approx(expected, rel=0, abs=1e-8 * spread), source
+        typed = [typed_in(str(model), x=x, z=z) for x, z in zip(data["x"], data["z"])]
+        assert typed == pytest.approx(expected, rel=0, abs=1e-3 * spread), str(model)
+        checked += 1
+    assert checked > 0.8 * CASES
