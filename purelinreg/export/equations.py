@@ -61,11 +61,11 @@ def equation(model: ModelInterface) -> str:
 
 def linear_text(fit: Fit, monomials: list[Powers]) -> str:
     """Such as "7.03259 + 0.0475366 TV"."""
-    terms, centres = centred_if_needed(fit, monomials, LARGEST_PRINTED_TERM)
+    terms, centred = centred_if_needed(fit, monomials, LARGEST_PRINTED_TERM)
     parts = []
     for term in terms:
         number = number_text(term.coefficient, digits_for(term.size))
-        factors = [_power_text(label, k, centres.get(label)) for label, k in term.powers.items()]
+        factors = [_power_text(label, k, centred.get(label)) for label, k in term.powers.items()]
         parts.append(f"{number} {' * '.join(factors)}".rstrip())
     return signed_sum(parts)
 
@@ -92,8 +92,8 @@ def signed_sum(parts: list[str], gap: str = " ") -> str:
     return gap.join([parts[0], *rest])
 
 
-def _power_text(label: str, power: int, centre: float | None) -> str:
-    base = f"({signed_sum([label, repr(-centre).removesuffix('.0')])})" if centre else label
+def _power_text(label: str, power: int, place: Location | None) -> str:
+    base = f"({signed_sum([label, repr(-place.centre()).removesuffix('.0')])})" if place else label
     return base if power == 1 else f"{base}^{power}"
 
 
@@ -115,8 +115,8 @@ def terms_about_zero(fit: Fit, monomials: list[Powers]) -> list[PolynomialTerm]:
 
 def centred_if_needed(
     fit: Fit, monomials: list[Powers], largest: float
-) -> tuple[list[PolynomialTerm], dict[str, float]]:
-    """The terms and the centres, of which there are none if no term is over the largest size."""
+) -> tuple[list[PolynomialTerm], dict[str, Location]]:
+    """The terms and the centred variables: none, unless a term is over the largest size."""
     terms = terms_about_zero(fit, monomials)
     if all(term.size <= largest for term in terms if term.powers):
         return terms, {}
@@ -125,9 +125,7 @@ def centred_if_needed(
     monomials = [(multiple, _with_abs(powers, unsigned)) for multiple, powers in monomials]
     places = {f"abs({x})" if x in unsigned else x: place for x, place in places.items()}
     places = {label: place for label, place in places.items() if place.centre()}
-    if not places:
-        return terms, {}
-    return _terms_about(places, fit, monomials), {x: place.centre() for x, place in places.items()}
+    return _terms_about(places, fit, monomials) if places else terms, places
 
 
 def _with_abs(powers: dict[str, int], labels: set[str]) -> dict[str, int]:

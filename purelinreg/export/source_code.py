@@ -86,17 +86,21 @@ def _not_numbers(column: str, kind: str) -> ValueError:
 
 
 def _forward_source(model: ModelInterface, fit: Fit, writer: _Writer) -> str:
-    terms, centres = centred_if_needed(fit, model.monomials(), HARMLESS_SIZE)
+    terms, centred = centred_if_needed(fit, model.monomials(), HARMLESS_SIZE)
     if any(term.powers and LARGEST_SIZE < term.size < inf for term in terms):
         raise ValueError(
             "the terms cancel so far that floats would lose the answer: "
             "drop a nearly dependent column, or lower the degree"
         )
     writer.needs_long_floats = any(term.size > SHORT_FLOAT_SIZE for term in terms)
-    places, definitions, variables = locations(fit, model.monomials()), _definitions(model), {}
+    places, definitions = locations(fit, model.monomials()) | centred, _definitions(model)
+    variables = {}
     for label in dict.fromkeys(label for term in terms for label in term.powers):
-        spread = places[label].spread if label in places else 0
-        variables[label] = writer.variable(label, definitions[label], centres.get(label, 0), spread)
+        centre, spread = centred[label].centre() if label in centred else 0, 0.0
+        if label in places:  # Terms that cancel magnify its rounding, as a narrower spread would.
+            largest = max(term.size for term in terms if label in term.powers)
+            spread = places[label].spread / max(1, largest / 2)
+        variables[label] = writer.variable(label, definitions[label], centre, spread)
     products = []
     for term in terms:
         factors = [variables[label] for label, power in term.powers.items() for _ in range(power)]

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from html import escape
+from itertools import cycle
 from math import ceil, floor, isfinite, log10
 from os import PathLike
 from pathlib import Path
@@ -16,6 +17,7 @@ from ..data.cells import printable
 BLUE, RED = "#1f5fa8", "#c8401e"
 PLOT_HEIGHT, LINE_HEIGHT, LETTER_WIDTH, BELOW_PLOT = 300, 18, 8, 56
 MOST_TICKS, MINUTES_IN_A_DAY = 7, 1440
+LONGEST_PATH = 10_000  # Points. Qt gives up on a path of over 16,383.
 
 
 class Svg(str):
@@ -94,9 +96,9 @@ class Chart:
     def _annotations(self) -> list[str]:
         """Each is tied to its point, and moves inwards until it has a line to itself."""
         parts: list[str] = []
-        taken: list[float] = []
-        for note in self.annotations:
-            ((x, y),) = self._pixels([note.x], [note.y])
+        points = [self._pixels([note.x], [note.y])[0] for note in self.annotations]
+        taken = [y for _, y in points]
+        for note, (x, y) in zip(self.annotations, points):
             side, anchor = (1, "start") if x < (self.left + self.right) / 2 else (-1, "end")
             step, line = 2 if y < (self.top + self.bottom) / 2 else -2, y
             while any(abs(line - other) < 14 for other in taken):
@@ -133,34 +135,28 @@ class Chart:
         return parts
 
     def _layer(self, layer: Layer, key_place: tuple[int, int] | None) -> list[str]:
-        pixels = self._pixels(layer.x, layer.y)
+        pixels, colour = self._pixels(layer.x, layer.y), layer.colour
         if layer.kind == "points":
             # Points that would hide one another are drawn once, which bounds the size of the file.
             total = sum(len(other.x) for other in self.layers if other.kind == "points")
-            grain = 0.25 if total < 20_000 else 2
+            grain, size = 0.25 if total < 20_000 else 2, 7 if total < 500 else 3
             cells = sorted({(round(x / grain), round(y / grain)) for x, y in pixels})
             # A point is a very short line with round ends. Qt would skip one of no length.
-            shape, key = "".join(f"M{x * grain:g} {y * grain:g}h.1" for x, y in cells), "m9 0h.1"
-            size = 7 if total < 500 else 3
-            style = (
-                f'stroke="{layer.colour}" stroke-width="{size}" stroke-linecap="round" opacity=".7"'
-            )
+            steps, key = [f"M{x * grain:g} {y * grain:g}h.1" for x, y in cells], "m9 0h.1"
+            style = f'stroke="{colour}" stroke-width="{size}" stroke-linecap="round" opacity=".7"'
         else:
-            length = 2 if layer.kind == "dashes" else len(pixels)
-            steps = [
-                f"{'L' if k % length else 'M'}{x:.1f} {y:.1f}" for k, (x, y) in enumerate(pixels)
-            ]
-            shape, key = "".join(steps), "h18"
-            style = f'stroke="{layer.colour}" stroke-width="2" fill="none"'
+            moves = cycle("ML") if layer.kind == "dashes" else "M" + "L" * len(pixels)
+            steps = [f"{move}{x:.1f} {y:.1f}" for move, (x, y) in zip(moves, pixels)]
+            key, style = "h18", f'stroke="{colour}" stroke-width="2" fill="none"'
             if layer.kind == "band":
-                key, style = "m0 -5h18v10h-18z", f'fill="{layer.colour}" opacity=".18"'
-        if key_place is None:
-            return [f'<path d="{shape}" {style}/>']
-        x, y = key_place  # The path ends by drawing its own key.
-        return [
-            f'<path d="{shape}M{x} {y}{key}" {style}/>',
-            svg_text(x + 24, y + 4, layer.name, "start"),
-        ]
+                key, style = "m0 -5h18v10h-18z", f'fill="{colour}" opacity=".18"'
+        legend = []
+        if key_place:
+            x, y = key_place
+            steps.append(f"M{x} {y}{key}")
+            legend.append(svg_text(x + 24, y + 4, layer.name, "start"))
+        shapes = ["".join(steps[k : k + LONGEST_PATH]) for k in range(0, len(steps), LONGEST_PATH)]
+        return [f"<g {style}>", *[f'<path d="{shape}"/>' for shape in shapes], "</g>", *legend]
 
     def _pixels(self, xs: list[float], ys: list[float]) -> list[tuple[float, float]]:
         across = self.x_axis.pixels(xs, self.left, self.right)

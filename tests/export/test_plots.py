@@ -75,7 +75,9 @@ def test_100000_points_stay_under_a_megabyte():
     rng = random.Random(0)
     x, y = [[rng.random() for _ in range(100_000)] for _ in "xy"]
     model = p.LinearRegression().fit(x, y)
-    assert len(p.plot(model, x, y)) < 10**6 and len(p.plot_residuals(model, x, y)) < 10**6
+    for svg in p.plot(model, x, y), p.plot_residuals(model, x, y):
+        assert len(svg) < 10**6
+        assert max(line.count("M") for line in svg.splitlines()) < 2**14  # Qt's limit for a path.
 
 
 def values_at(svg, pixels):

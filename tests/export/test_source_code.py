@@ -169,15 +169,18 @@ def test_a_fractional_timestamp_is_right_or_refused(host, tmp_path):
         "y ~ log(t)",
         "y ~ t + sin(t / 100)",
         "y ~ I(t^2)",
+        "y ~ I(near^2) + I(near^4)",
+        "y ~ poly(west, 2) + log(-west)",
         "y ~ I(a + 5000000.5) + 0 + b",
         "t ~ a",
         "y ~ exp(12 * a)",
     ],
 )
 def test_what_short_floats_would_get_wrong_does_not_run(host, formula, tmp_path):
-    model = p.lm(formula, TABLE)
+    data = {**TABLE, "near": [1e6 + a for a in TABLE["a"]], "west": [b - 122 for b in TABLE["b"]]}
+    model = p.lm(formula, data)
     with pytest.raises(Refused, match="needs 64-bit"):
-        run(host, model, rows_of(model, TABLE), tmp_path)
+        run(host, model, rows_of(model, data), tmp_path)
 
 
 def test_ordinary_data_get_no_guard():
