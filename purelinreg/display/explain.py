@@ -6,13 +6,13 @@ from fractions import Fraction
 from textwrap import wrap
 from typing import TYPE_CHECKING, Any
 
-from ..base.equation import number_text, signed_sum
 from ..data.cells import printable
 from ..data.data import Data, read_data
-from ..summing.symmetric import back_substitute, eliminate
+from ..export.equations import number_text, signed_sum
 from ..regression import least_squares
 from ..stats.scalars import fraction
 from ..summing.exact import exact_sums
+from ..summing.symmetric import back_substitute, eliminate
 from .tables import WIDTH, aligned
 
 if TYPE_CHECKING:

@@ -5,10 +5,10 @@ from datetime import date, datetime
 from pathlib import Path
 
 import pytest
+from purelinreg.files.csv_text import CsvFile, Options
+from purelinreg.files.table import Table
 
 import purelinreg as p
-from purelinreg.files.options import Options
-from purelinreg.files.sheet import open_csv
 from purelinreg.formula import rows
 
 from ..shared import near
@@ -111,7 +111,11 @@ def test_a_subset_of_a_long_file_is_read_in_bounded_memory(tmp_path, monkeypatch
         lines = (f"{3 * i * (i % 2)},{i},{'ab'[i % 2]}\n" for i in range(count))
         (tmp_path / "a.csv").write_text("y,x,g\n" + "".join(lines))
         tracemalloc.start()
-        model = p.lm("y ~ x", open_csv(tmp_path / "a.csv", "a", Options()), subset='g == "b"')
+        model = p.lm(
+            "y ~ x",
+            Table(CsvFile(tmp_path / "a.csv", "a", Options()), hold=False),
+            subset='g == "b"',
+        )
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         assert model.coef_ == near([3]) and f"{count // 2:,} rows outside" in repr(model)
