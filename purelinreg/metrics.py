@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from math import log, log1p
-from typing import Any
+from math import log, log1p, sqrt
 
-from .base.accuracy import accuracy_score
-from .base.scores import average, differences, paired, r2_score, root_mean_square, shares_of
-from .data.cells import shown
-from .data.containers import check_rows, check_same_order
-from .data.labels import read_labels, sorted_labels
-from .data.tables import read_columns
+from .fitting.cells import shown, sorted_labels
+from .fitting.compat import difference, dist, fsum, holds_objects
+from .fitting.inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
+from .matrix import mul
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from .fitting.cells import Numbers
 
 __all__ = [
     "accuracy_score",
@@ -25,7 +27,7 @@ __all__ = [
 _SURE = 2.0**-52  # scikit-learn's floor, which keeps the loss of a sure but wrong answer finite.
 
 
-def mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+def mean_squared_error(y_true: object, y_pred: object, *, sample_weight: object = None) -> float:
     """The mean of the squared errors.
 
     >>> mean_squared_error([1, 2], [2, 5])
@@ -34,7 +36,9 @@ def mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -
     return _mean_of(lambda e, w: average([v * v for v in e], w), y_true, y_pred, sample_weight)
 
 
-def root_mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+def root_mean_squared_error(
+    y_true: object, y_pred: object, *, sample_weight: object = None
+) -> float:
     """The root of the mean squared error, in the units of y.
 
     >>> root_mean_squared_error([0, 0, 0, 0], [0, 0, 0, 4])
@@ -43,7 +47,7 @@ def root_mean_squared_error(y_true: Any, y_pred: Any, *, sample_weight: Any = No
     return _mean_of(root_mean_square, y_true, y_pred, sample_weight)
 
 
-def mean_absolute_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) -> float:
+def mean_absolute_error(y_true: object, y_pred: object, *, sample_weight: object = None) -> float:
     """The mean size of the errors.
 
     >>> mean_absolute_error([1, 2], [2, 5])
@@ -52,7 +56,43 @@ def mean_absolute_error(y_true: Any, y_pred: Any, *, sample_weight: Any = None) 
     return _mean_of(lambda e, w: average(list(map(abs, e)), w), y_true, y_pred, sample_weight)
 
 
-def log_loss(y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any = None) -> float:
+def r2_score(y_true: object, y_pred: object, *, sample_weight: object = None) -> float:
+    """The share of y's variance that the predictions explain, averaged over the y columns.
+
+    As in scikit-learn, a constant y scores 1 if it is met exactly and else 0; one row scores nan.
+
+    >>> round(r2_score([1, 2, 3], [1, 2, 4]), 12)
+    0.5
+    """
+    pairs, scores = _paired(y_true, y_pred, sample_weight), []
+    rows = len(pairs[0][0])
+    shares = shares_of(sample_weight, rows)
+    for truth, prediction in pairs:
+        spread = standard_deviation(truth, shares)
+        error = root_mean_square(differences(truth, prediction), shares)
+        if spread:
+            scores.append(1 - (error / spread) * (error / spread))
+        else:
+            scores.append(0.0 if error else 1.0)
+    return average(scores, None) if rows > 1 else float("nan")
+
+
+def accuracy_score(y_true: object, y_pred: object, *, sample_weight: object = None) -> float:
+    """The share of labels that are right.
+
+    >>> accuracy_score(["a", "b", "b", "b"], ["a", "b", "b", "a"])
+    0.75
+    """
+    check_same_order({"y_true": y_true, "y_pred": y_pred, "sample_weight": sample_weight})
+    (truth,), _ = read_labels(y_true, "y_true")
+    (guesses,), _ = read_labels(y_pred, "y_pred")
+    check_rows(len(guesses), "y_pred", len(truth), "y_true")
+    return average([a == b for a, b in zip(truth, guesses)], shares_of(sample_weight, len(truth)))
+
+
+def log_loss(
+    y_true: object, y_pred: object, *, sample_weight: object = None, labels: object = None
+) -> float:
     """The mean of -log(probability given to the true class), for two classes.
 
     y_pred holds rows as from predict_proba, or only the probabilities of the greater label.
@@ -82,8 +122,60 @@ def log_loss(y_true: Any, y_pred: Any, *, sample_weight: Any = None, labels: Any
     return average(losses, shares)
 
 
-def _mean_of(measure: Callable[..., float], y_true: Any, y_pred: Any, weights: Any) -> float:
+def _mean_of(
+    measure: Callable[[list[float], list[float] | None], float],
+    y_true: object,
+    y_pred: object,
+    weights: object,
+) -> float:
     """A measure of the errors in each y column, averaged over the columns."""
-    errors = [differences(*pair) for pair in paired(y_true, y_pred, weights)]
+    errors = [differences(*pair) for pair in _paired(y_true, y_pred, weights)]
     shares = shares_of(weights, len(errors[0]))
     return average([measure(column, shares) for column in errors], None)
+
+
+def _paired(y_true: object, y_pred: object, weights: object) -> list[tuple[Numbers, Numbers]]:
+    """Each column of true values with its predictions."""
+    check_same_order({"y_true": y_true, "y_pred": y_pred, "sample_weight": weights})
+    truths, layout = read_columns(y_true, "y_true")
+    predictions, _ = read_columns(y_pred, "y_pred", layout if len(truths) > 1 else None)
+    if len(predictions) != len(truths):
+        raise ValueError(f"y_pred has {len(predictions)} columns: y_true has {len(truths)}")
+    check_rows(len(predictions[0]), "y_pred", len(truths[0]), "y_true")
+    return list(zip(truths, predictions))
+
+
+def shares_of(weights: object, rows: int) -> list[float] | None:
+    """Weights that add up to 1, or None for equal ones."""
+    column = [] if weights is None else list(map(float, read_weights(weights, rows, "y")))
+    if not rows or (column and not any(column)):
+        raise ValueError("there is nothing to score: give a row with a weight above 0")
+    total = fsum(column)
+    return [weight / total for weight in column] or None
+
+
+def differences(u: Numbers, v: Numbers) -> list[float]:
+    if holds_objects(u) or holds_objects(v):  # A Fraction less a float would first be rounded.
+        return [float(difference(a, b)) for a, b in zip(u, v)]
+    return [float(a - b) for a, b in zip(u, v)]
+
+
+def average(values: Sequence[float], shares: list[float] | None) -> float:
+    return fsum(map(mul, values, shares)) if shares else fsum(values) / len(values)
+
+
+def root_mean_square(
+    values: Sequence[float], shares: list[float] | None, about: float = 0.0
+) -> float:
+    """By way of dist, which does not overflow where squares would."""
+    if shares:
+        roots = [sqrt(share) for share in shares]
+        return dist(list(map(mul, values, roots)), [about * root for root in roots])
+    return dist(values, [about] * len(values)) / sqrt(len(values))
+
+
+def standard_deviation(values: Numbers, shares: list[float] | None) -> float:
+    """Measured from one of its own values, a constant is exactly zero, and so is any offset."""
+    heaviest = values[shares.index(max(shares)) if shares else 0]
+    moved = differences(values, [heaviest] * len(values))
+    return root_mean_square(moved, shares, average(moved, shares))

@@ -1,38 +1,22 @@
-"""Lesson 3: the steps of textbook.py, fast.
-
-Floats are far quicker than Fractions, but they round. So we fit in floats, count the digits lost,
-and start again in whole numbers if too many went. A float is a whole number times a power of two,
-so that second path is exact. The steps are told here, and their details are left to other files:
-
-    X and y as columns, in a Data                 read_data                 data/
-    XᵀX and Xᵀy, the "sums" of products           float_sums, exact_sums    sums/
-    matrix.py's elimination on those              solve_and_invert          sums/
-    the count of lost digits                      is_accurate_enough        digits/
-    intercept + coef_·x for each new row x        predict                   base/
-"""
+"""LinearRegression: the fit of sums.py, for data in any shape and of any length."""
 
 from __future__ import annotations
 
-from .arithmetic.compat import MICROPYTHON
-from .base.model import Model
-from .data.data import read_data
-from .digits.bound import is_accurate_enough
-from .digits.dependence import check_enough_rows
-from .digits.precise import solve_exact_sums
-from .digits.solution import Solution, as_fit
-from .matrix import SingularMatrixError, dot
-from .summing.exact import exact_sums
-from .summing.floats import float_sums
-from .summing.solve import solve_and_invert
+from .fitting.data import Data, read_data
+from .fitting.info import ModelInfo
+from .fitting.model import Model
+from .fitting.solving import (
+    check_enough_rows,
+    count_unknowns,
+    exact_sums,
+    solve_or_refuse,
+    suits_floats,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
-    from .base.fit import Fit
-    from .data.data import Data, Dataset
-    from .digits.solution import Solver
-    from .summing.sums import Sums
+    from .fitting.data import Dataset
+    from .sums import Fit
 
 
 class LinearRegression(Model):
@@ -46,59 +30,35 @@ class LinearRegression(Model):
     error where that is larger. With exact=True it is the nearest float.
     """
 
-    parameters = ("fit_intercept", "exact")
+    _parameters = ("fit_intercept", "exact")
 
     def __init__(self, fit_intercept: bool = True, *, exact: bool = False) -> None:
         self.fit_intercept = fit_intercept
         self.exact = exact
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> LinearRegression:
-        """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
-        data = read_data(X, y, sample_weight, self.fit_intercept)
-        return self._keep(self.fit_data(data), x_layout=data.x, y_layout=data.y)
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        """Model.fit calls this and keeps the answer, from which Model.predict then works."""
+        data = read_data(X, y, weights, self.fit_intercept)  # As checked columns.
+        return ModelInfo(self._fit_data(data), data.x, data.y, data.tally)
 
-    def fit_data(self, data: Data) -> list[Fit]:
-        """Apart from fit, so that cross-validation can refit without reading X again."""
-        return least_squares(data, exact=self.exact)
+    def _fit_data(self, data: Data) -> list[Fit]:
+        return least_squares(data, self.exact)
 
 
 baseLinearRegression = LinearRegression  # As a well-known numpy tutorial names its class.
 
 
-def solve_normal_equations(sums: Sums) -> list[Solution]:
-    """The b for which XᵀX·b = Xᵀy. y may have several columns, the targets, and each gets a b."""
-    right_sides = [target.xy for target in sums.targets]
-    answers, inverse = solve_and_invert(sums.xx, right_sides, sums.digits)
-    solutions = []
-    for target, b in zip(sums.targets, answers):
-        # The residual sum of squares, by Pythagoras: the residuals are perpendicular to X·b.
-        rss = target.yy - dot(b, target.xy)
-        solutions.append(Solution(target, b, rss, inverse))  # The inverse gives standard errors.
-    return solutions
+def least_squares(data: Dataset, exact: bool = False) -> list[Fit]:
+    """A Fit for each column of y."""
+    if isinstance(data, Data):  # A file's rows are counted only as they are summed.
+        check_enough_rows(data.tally.n, count_unknowns(data))
 
+    if not exact and suits_floats(data):  # The data are long, so floats are worth a try.
+        from .fitting.floats import fit_in_floats
 
-def least_squares(
-    data: Dataset, solver: Solver = solve_normal_equations, exact: bool = False
-) -> list[Fit]:
-    """A fit for each target. Ridge and the lasso pass a solver of their own."""
-    check_enough_rows(data)
-    if not MICROPYTHON and not exact:  # A microcontroller's floats are too short to try.
-        fits = fit_in_floats(data, solver)
-        if fits is not None:
+        fits = fit_in_floats(data)
+        if fits:  # Their error was shown to be small.
             return fits
-    # This runs the solver with digits to spare or, for up to three x, takes Cramer's rule.
-    return solve_exact_sums(exact_sums(data), data, solver)
 
-
-def fit_in_floats(data: Dataset, solver: Solver) -> list[Fit] | None:
-    """The fits, or None if rounding may have spoilt them."""
-    sums = float_sums(data)
-    if sums is None:  # Floats cannot hold the numbers, or they are so few that exact is as quick.
-        return None
-    try:
-        solutions = solver(sums)
-    except (SingularMatrixError, ArithmeticError):  # Rounding may be to blame.
-        return None
-    if not is_accurate_enough(sums, solutions, data):
-        return None
-    return [as_fit(sums, solution, data) for solution in solutions]
+    sums = exact_sums(data)  # Sums.of_whole, on one block of rows after another.
+    return solve_or_refuse(sums, data)  # Sums.solve, and a check for dependent columns.

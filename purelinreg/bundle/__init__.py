@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .. import HOMES, __version__
-from ..data.cells import shown
+from ..fitting.cells import shown
 from .modules import Build
 from .printing import bare_text, namespace_text, standard_imports, with_tabs, written_text
 from .selection import Selection

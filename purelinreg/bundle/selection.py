@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 
 from .. import HOMES
-from ..saving import SAVED_MODELS
+from ..loading import SAVED_MODELS
 from .modules import Build, Module, defined_name, defined_names, module_named
 
 # Methods that users call. Any other is kept only if some code that is kept mentions its name.

@@ -7,7 +7,7 @@ import sys
 from contextlib import ExitStack
 from typing import NoReturn
 
-from ..data.cells import printable
+from ..fitting.cells import printable
 from .arguments import parsed_arguments
 from .files import title_of
 from .report import report_json, report_text

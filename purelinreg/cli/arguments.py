@@ -7,7 +7,7 @@ import os
 from typing import NoReturn
 
 from .. import __version__
-from ..data.cells import printable
+from ..fitting.cells import printable
 
 EXAMPLES = """\
 examples:

@@ -7,7 +7,7 @@ from datetime import datetime
 from math import isfinite
 from typing import Any
 
-from ..display.tables import aligned
+from ..stats.printing import aligned
 
 
 def report_text(results: dict[str, Any], level: float) -> str:

@@ -11,20 +11,20 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..data.cells import shown
-from ..data.expression import Expression
-from ..display.anova_table import anova
-from ..display.explain import explain_data
-from ..display.findings import diagnose
-from ..display.summary_table import robust_summary, summary
+from ..export.explain import explain_data
 from ..export.plots import plot
 from ..export.source_code import to_source
 from ..files.table import Table
+from ..fitting.cells import shown
+from ..formula.expression import Expression
 from ..formula.lm import lm, logit
 from ..formula.rows import rows_to_predict
-from ..saving import from_dict
+from ..loading import from_dict
+from ..stats.anova import anova
+from ..stats.calibration import inverse_predict
+from ..stats.checks import diagnose
 from ..stats.intervals import predict_interval
-from ..stats.inverse_prediction import inverse_predict
+from ..stats.summary import robust_summary, summary
 from .files import open_sheet, reading_options, write_whole
 from .progress import Progress
 

@@ -9,15 +9,14 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from decimal import ROUND_HALF_EVEN, Context
 from fractions import Fraction
-from math import ceil, comb, floor, inf, isclose, log10, prod
+from math import ceil, comb, exp, floor, inf, isclose, log10, prod
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..stats.requirements import fits_of
-from ..stats.scalars import fraction, root_of
+from ..fitting.moments import means_and_variances, root_of
+from ..sums import Fit
 
 if TYPE_CHECKING:
-    from ..base.fit import Fit
-    from ..base.interface import ModelInterface, Powers
+    from ..fitting.data import Powers
 
     PowersKey = frozenset[tuple[str, int]]
 
@@ -48,15 +47,20 @@ class Location(NamedTuple):
         return round(self.mean, -floor(log10(self.spread)))
 
 
-def equation(model: ModelInterface) -> str:
-    """As print(model) shows it: with the digits or centring that it takes to give the predictions.
+def linked_text(fit: Fit, monomials: list[Powers], link: str) -> str:
+    """The right side of the equation for y, where the fit is linear in that link of y."""
+    pattern = {"identity": "{}", "log": "exp({})", "logit": "1 / (1 + exp(-({})))"}[link]
+    return pattern.format(linear_text(fit, monomials))
 
-    >>> from purelinreg import PolynomialRegression
-    >>> equation(PolynomialRegression(2).fit([2020, 2021, 2022], [3, 1, 3]))
-    'y = 1 + 0 (x - 2021) + 2 (x - 2021)^2'
-    """
-    fits_of(model, "equation")
-    return str(model)
+
+def growth_text(fit: Fit, monomials: list[Powers], pattern: str, x: str) -> str:
+    """An exponential or a power law, by a pattern in a, b and x."""
+    constant, slope = terms_about_zero(fit, monomials)
+    if not (1e-9 < abs(fit.intercept) < 30 and slope.size < 1000):  # a would be awkward.
+        return linked_text(fit, monomials, "log")
+    # An error in log(a) is a relative error in a.
+    a = number_text(exp(fit.intercept), digits_for(constant.size / abs(fit.intercept)))
+    return pattern.format(a=a, b=number_text(fit.coef_[0], digits_for(slope.size)), x=x)
 
 
 def linear_text(fit: Fit, monomials: list[Powers]) -> str:
@@ -99,7 +103,8 @@ def _power_text(label: str, power: int, place: Location | None) -> str:
 
 def terms_about_zero(fit: Fit, monomials: list[Powers]) -> list[PolynomialTerm]:
     """The constant comes first, if there is an intercept."""
-    constant, slopes = _exact_coefficients(fit)
+    tops, bottom = fit.exact_coefficients()
+    constant, *slopes = [Fraction(top, bottom) for top in tops]
     columns, y_variance = _column_moments(fit)
     terms = []
     if fit.has_intercept:
@@ -206,20 +211,12 @@ def locations(fit: Fit, monomials: list[Powers]) -> dict[str, Location]:
     return found
 
 
-def means_and_spreads(fit: Fit, monomials: list[Powers]) -> dict[str, tuple[float, float]]:
-    return {label: (at.mean, at.spread) for label, at in locations(fit, monomials).items()}
-
-
-def means_and_variances(fit: Fit) -> list[tuple[Fraction, Fraction]]:
-    return _column_moments(fit)[0]
-
-
 def _product_moments(
     fit: Fit, monomials: list[Powers]
 ) -> dict[PowersKey, tuple[Fraction, Fraction]]:
     """The mean and variance of each product of powers that makes a column, lowest powers first."""
     products = {_powers_key({}): (Fraction(1), Fraction(0))}
-    for (multiple, powers), (mean, variance) in zip(monomials, means_and_variances(fit)):
+    for (multiple, powers), (mean, variance) in zip(monomials, _column_moments(fit)[0]):
         if multiple:
             products[_powers_key(powers)] = mean / multiple, variance / multiple**2
     return {key: products[key] for key in sorted(products, key=_total_power)}
@@ -233,34 +230,12 @@ def _total_power(key: PowersKey) -> int:
     return sum(power for _, power in key)
 
 
-def _exact_coefficients(fit: Fit) -> tuple[Fraction, list[Fraction]]:
-    """The constant and the slopes, about zero."""
-    exact = fit.unrounded
-    slopes = list(map(fraction, exact.slopes))
-    at_origin = fraction(exact.constant) + fraction(exact.y_origin)
-    return at_origin - sum(b * fraction(x) for b, x in zip(slopes, exact.origin)), slopes
-
-
 def _column_moments(fit: Fit) -> tuple[list[tuple[Fraction, Fraction]], Fraction]:
     """Each column's mean and variance, and y's variance, or its square if y is constant.
 
-    Some models saved in format 1 know none of these, and give no columns.
+    Some saved models know none of these, and give no columns.
     """
-    moments, inference = fit.moments, fit.inference
-    if moments:
-        weight, y_total, y_square = moments.weight, moments.y_total, moments.y_square
-        origin, totals, squares = moments.origin, moments.totals, moments.squares
-    elif inference and fit.has_intercept:  # XᵀX holds them in its first row and its diagonal.
-        xx = inference.normal_matrix()
-        (weight, *totals), origin = xx[0], inference.origin[1:]
-        squares = [xx[j][j] for j in range(1, len(xx))]
-        y_total, y_square = 0, fraction(inference.rss) + fraction(inference.explained)
-    else:
+    if not fit.sums.table[0][0]:
         return [], Fraction(1)
-    weight, columns = fraction(weight), []
-    for at, total, square in zip(origin, totals, squares):
-        offset = fraction(total) / weight
-        columns.append((fraction(at) + offset, fraction(square) / weight - offset**2))
-    mean_square = fraction(y_square) / weight
-    variance = mean_square - (fraction(y_total) / weight) ** 2
-    return columns, variance if variance * 10**40 > mean_square else mean_square or Fraction(1)
+    _, *columns, (mean, variance) = means_and_variances(fit.sums)
+    return columns, variance if variance * 10**40 > mean**2 else mean**2 or Fraction(1)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from heapq import nlargest
 from itertools import compress
+from math import sqrt
 from statistics import quantiles
 
-from ..base.fit import Fit
-from ..base.interface import ModelInterface, Observed, Predictor
-from ..display.tables import r2_text
+from ..fitting.info import ModelInfo, Observed, Predictor
+from ..fitting.model import Model, info_of
+from ..fitting.predicting import exact_residuals
 from ..stats.distributions import normal_quantile
+from ..stats.inference import weighted_rows
 from ..stats.intervals import interval_band
 from ..stats.normality import normal_scores
-from ..stats.requirements import fits_of, weighted_rows
-from ..stats.residuals import scaled_by_weight
-from ..stats.summary import r_squared
+from ..stats.printing import r2_text
 from .svg import (
     BLUE,
     LETTER_WIDTH,
@@ -35,7 +35,7 @@ LEVEL_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9
 
 
 def plot(
-    model: ModelInterface,
+    model: Model,
     X: object,
     y: object = None,
     *,
@@ -52,17 +52,19 @@ def plot(
     >>> "y = 0 + 2 x" in plot(LinearRegression().fit(x, y), x, y)
     True
     """
-    fit = _only_fit_to_plot(model)
-    observed = _rows_to_plot(model.observed(X, y, None))
-    scene, name, caption = _Scene(model, fit, observed), model.response_names()[0], ""
+    info = _info_to_plot(model)
+    observed = _rows_to_plot(info.observed(X, y, None))
+    scene, name, caption = _Scene(info, observed), info.response_names()[0], ""
     numbers = [x.name for x in scene.predictors if not x.levels]
     factors = [x for x in scene.predictors if x.levels]
     levels = (factors[0].levels or []) if len(factors) == 1 else []
+    if any(None in values for values in observed.values):  # A condition can do without some.
+        numbers, levels = [], []
     if len(numbers) == 1 and not factors:
         chart, description, caption = scene.curve(), f"{name} against {numbers[0]}", str(model)
-        if fit.inference and fit.family.name == "gaussian":
-            scale = " on logarithms" if fit.family.link == "log" else ""
-            caption += f",  R² = {r2_text(r_squared(fit))}{scale}"
+        if not (info.family.no_inference or info.family.is_binomial):
+            scale = " on logarithms" if info.family.link == "log" else ""
+            caption += f",  R² = {r2_text(max(info.fits[0].r2, 0))}{scale}"
     elif (
         len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != [factors[0].name]
     ):
@@ -79,7 +81,7 @@ def plot(
 
 
 def plot_residuals(
-    model: ModelInterface,
+    model: Model,
     X: object,
     y: object = None,
     sample_weight: object = None,
@@ -95,15 +97,16 @@ def plot_residuals(
     >>> "normal quantile" in plot_residuals(LinearRegression().fit(x, y), x, y)
     True
     """
-    fit = _only_fit_to_plot(model)
-    if fit.family.name == "binomial":
+    info = _info_to_plot(model)
+    if info.family.is_binomial:
         raise ValueError("a logistic fit has no normal residuals to look at: use plot")
-    observed = _rows_to_plot(weighted_rows(model, X, y, sample_weight))
-    data, name = observed.data, model.response_names()[0]
-    name = f"log({name})" if fit.family.link == "log" else name
+    observed = _rows_to_plot(weighted_rows(info, X, y, sample_weight))
+    data, name = observed.data, info.response_names()[0]
+    name = f"log({name})" if info.family.link == "log" else name
     counted = data.weights or [1] * data.rows
-    fitted = list(compress(fit.predict(data.columns, data.rows), counted))
-    residuals = scaled_by_weight(fit.residuals(data.columns, data.targets[0]), data.weights)
+    fitted = list(compress(info.linear_values(data.columns, data.rows)[0], counted))
+    raw = exact_residuals(info.fits[0], data.columns, data.targets[0])
+    residuals = [residual * sqrt(weight) for residual, weight in zip(raw, counted) if weight]
     if len(residuals) < 2:
         raise ValueError(f"there are {len(residuals)} rows with weight: a residual plot needs 2")
     positions = list(compress(observed.positions, counted))
@@ -132,11 +135,11 @@ def _line_through_quartiles(scores: list[float], residuals: list[float]) -> Laye
     return Layer("line", "normal", RED, ends, [(low + high) / 2 + slope * end for end in ends])
 
 
-def _only_fit_to_plot(model: ModelInterface) -> Fit:
-    fits = fits_of(model, "a plot")
-    if len(fits) > 1:
+def _info_to_plot(model: Model) -> ModelInfo:
+    info = info_of(model, "a plot")
+    if len(info.fits) > 1:
         raise ValueError("y has several columns: fit and plot one at a time")
-    return fits[0]
+    return info
 
 
 def _rows_to_plot(observed: Observed) -> Observed:
@@ -148,10 +151,9 @@ def _rows_to_plot(observed: Observed) -> Observed:
 class _Scene:
     """A fit and its rows, with a method for each sort of chart."""
 
-    def __init__(self, model: ModelInterface, fit: Fit, observed: Observed) -> None:
-        self.model, self.fit, self.observed = model, fit, observed
-        self.name, self.y = model.response_names()[0], list(map(float, observed.responses[0]))
-        self.predictors = model.predictors()
+    def __init__(self, info: ModelInfo, observed: Observed) -> None:
+        self.info, self.observed, self.predictors = info, observed, info.predictors()
+        self.name, self.y = info.response_names()[0], list(map(float, observed.responses[0]))
 
     def curve(self) -> Chart:
         predictor, x = self._numeric_predictor()
@@ -203,7 +205,7 @@ class _Scene:
 
     def observed_on_fitted(self) -> Chart:
         data = self.observed.data
-        fitted = self.fit.family.inverse_link(self.fit.predict(data.columns, data.rows))
+        (fitted,) = self.info.fitted_values(data.columns, data.rows)
         ends = [min(fitted), max(fitted)]
         layers = [
             Layer("points", "rows", BLUE, fitted, self.y),
@@ -219,10 +221,10 @@ class _Scene:
         self, values: list[list[float] | list[str]]
     ) -> tuple[list[float], list[float]]:
         """The band's outline runs along its lower limits and back along the upper ones."""
-        columns, rows = self.model.columns_from(values), len(values[0])
-        if self.fit.inference is None:
-            return self.fit.family.inverse_link(self.fit.predict(columns, rows)), []
-        middle, low, high = interval_band(self.fit, columns, rows, 0.95)
+        columns, rows = self.info.columns_from(values), len(values[0])
+        if self.info.family.no_inference:
+            return self.info.fitted_values(columns, rows)[0], []
+        middle, low, high = interval_band(self.info, self.info.fits[0], columns, rows, 0.95)
         return middle, low + high[::-1]
 
     def _numeric_predictor(self) -> tuple[Predictor, list[float]]:

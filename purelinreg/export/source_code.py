@@ -13,12 +13,12 @@ from math import inf, pi
 from textwrap import indent
 from typing import Literal
 
-from ..base.fit import Fit
-from ..base.interface import ModelInterface
-from ..data.cells import shown
-from ..data.expression import COMPARISON_SIGNS, Expression
+from ..fitting.cells import shown
+from ..fitting.info import ModelInfo
+from ..fitting.model import Model, info_of
 from ..formula.evaluate import exact_constant
-from ..stats.requirements import fits_of
+from ..formula.expression import COMPARISON_SIGNS, Expression
+from ..sums import Fit
 from .equations import Location, centred_if_needed, locations, signed_sum, terms_about_zero
 
 # How many times its spread a number may be: with no centring, in short floats for three digits of
@@ -36,7 +36,7 @@ _RESERVED_WORDS = {*keyword.kwlist, *f"{_C_WORDS} {_JAVASCRIPT_WORDS} {_CALLED_W
 
 
 def to_source(
-    model: ModelInterface,
+    model: Model,
     language: Literal["python", "c", "javascript"] = "python",
     name: str = "predict",
     *,
@@ -53,7 +53,8 @@ def to_source(
         # Gives 'volts'.
         return (y - 1.0) / 2.0
     """
-    fit = _only_fit(model)
+    info = info_of(model, "to_source")
+    fit = _only_fit(info)
     writers = {"python": _PythonWriter, "c": _CWriter, "javascript": _JavaScriptWriter}
     if language not in list(writers):
         raise ValueError(f"language is {shown(language)}: use 'python', 'c' or 'javascript'")
@@ -61,23 +62,22 @@ def to_source(
         raise ValueError(
             f"name is {shown(name)}: use one such as 'predict', that no language keeps"
         )
-    columns, response = [x.name for x in model.predictors()], model.response_names()[0]
+    columns, response = [x.name for x in info.predictors()], info.response_names()[0]
     try:
         if inverse:
-            return _inverse_source(model, fit, writers[language](name, [response]))
-        return _forward_source(model, fit, writers[language](name, columns))
+            return _inverse_source(info, fit, writers[language](name, [response]))
+        return _forward_source(info, fit, writers[language](name, columns))
     except OverflowError:
         raise ValueError("a constant is too large for a float: rescale X or y") from None
 
 
-def _only_fit(model: ModelInterface) -> Fit:
-    fits = fits_of(model, "to_source")
-    if len(fits) > 1:
-        raise ValueError(f"y has {len(fits)} columns: fit and write one at a time")
-    for x in model.predictors():
+def _only_fit(info: ModelInfo) -> Fit:
+    if len(info.fits) > 1:
+        raise ValueError(f"y has {len(info.fits)} columns: fit and write one at a time")
+    for x in info.predictors():
         if x.levels or x.day_zero:
             raise _not_numbers(x.name, "levels" if x.levels else "dates")
-    return fits[0]
+    return info.fits[0]
 
 
 def _not_numbers(column: str, kind: str) -> ValueError:
@@ -85,15 +85,15 @@ def _not_numbers(column: str, kind: str) -> ValueError:
     return ValueError(f"column {shown(column)} holds {kind}, not numbers: {remedy}")
 
 
-def _forward_source(model: ModelInterface, fit: Fit, writer: _Writer) -> str:
-    terms, centred = centred_if_needed(fit, model.monomials(), HARMLESS_SIZE)
+def _forward_source(info: ModelInfo, fit: Fit, writer: _Writer) -> str:
+    terms, centred = centred_if_needed(fit, info.monomials(), HARMLESS_SIZE)
     if any(term.powers and LARGEST_SIZE < term.size < inf for term in terms):
         raise ValueError(
             "the terms cancel so far that floats would lose the answer: "
             "drop a nearly dependent column, or lower the degree"
         )
     writer.needs_long_floats = any(term.size > SHORT_FLOAT_SIZE for term in terms)
-    places, definitions = locations(fit, model.monomials()) | centred, _definitions(model)
+    places, definitions = locations(fit, info.monomials()) | centred, _definitions(info)
     variables = {}
     for label in dict.fromkeys(label for term in terms for label in term.powers):
         centre, spread = centred[label].centre() if label in centred else 0, 0.0
@@ -106,32 +106,32 @@ def _forward_source(model: ModelInterface, fit: Fit, writer: _Writer) -> str:
         factors = [variables[label] for label, power in term.powers.items() for _ in range(power)]
         products.append(" * ".join([writer.number(term.coefficient), *factors]))
     value = writer.long_sum(products)
-    if fit.family.link != "identity":
+    if info.family.link != "identity":
         z = writer.define("z", value)
-        value = writer.logistic(z) if fit.family.link == "logit" else writer.call("exp", z)
-    return writer.function(model.response_names()[0], value)
+        value = writer.logistic(z) if info.family.link == "logit" else writer.call("exp", z)
+    return writer.function(info.response_names()[0], value)
 
 
-def _inverse_source(model: ModelInterface, fit: Fit, writer: _Writer) -> str:
+def _inverse_source(info: ModelInfo, fit: Fit, writer: _Writer) -> str:
     """Solve y or log(y) = constant + slope·v for the variable v, and that for x."""
-    terms = terms_about_zero(fit, model.monomials())
+    terms = terms_about_zero(fit, info.monomials())
     constant, line = terms[0].coefficient if fit.has_intercept else Fraction(0), terms[-1]
     refusal = "only a line, an exponential or a power law in one x has an inverse to write"
-    if len(fit.slopes) != 1 or list(line.powers.values()) != [1] or fit.family.link == "logit":
+    if len(fit.coef_) != 1 or list(line.powers.values()) != [1] or info.family.link == "logit":
         raise ValueError(f"{refusal}: use inverse_predict for other curves")
     if not line.coefficient:
         raise ValueError("the slope is 0, so y says nothing about x: there is no inverse")
     (label,) = line.powers
-    place = locations(fit, model.monomials()).get(label, Location(0, 0))
-    variable, shift = _split_constant(_definitions(model)[label])
+    place = locations(fit, info.monomials()).get(label, Location(0, 0))
+    variable, shift = _split_constant(_definitions(info)[label])
     mean, function = place.mean - float(shift), variable.operator
 
     origin = Fraction(0)  # x is this and a step from it.
     if function == "column" and abs(mean) > HARMLESS_SIZE * place.spread:
         origin = Fraction(Location(mean, place.spread).centre())
     constant += line.coefficient * (shift + origin)
-    y = Expression("column", text=model.response_names()[0])
-    y = Expression("log", (y,)) if fit.family.link == "log" else y
+    y = Expression("column", text=info.response_names()[0])
+    y = Expression("log", (y,)) if info.family.link == "log" else y
     difference = writer.plus(y, -constant, abs(float(line.coefficient)) * place.spread)
     step = f"({difference})" if constant else difference
     step += f" / {writer.number(line.coefficient)}"
@@ -156,10 +156,10 @@ def _inverse_source(model: ModelInterface, fit: Fit, writer: _Writer) -> str:
     return writer.function(x, signed_sum([step, writer.number(origin)]) if origin else step)
 
 
-def _definitions(model: ModelInterface) -> dict[str, Expression]:
+def _definitions(info: ModelInfo) -> dict[str, Expression]:
     """What each label in a term stands for."""
-    labels = [label for _, powers in model.monomials() for label in powers]
-    given = {label: Expression("column", text=label) for label in labels} | model.definitions()
+    labels = [label for _, powers in info.monomials() for label in powers]
+    given = {label: Expression("column", text=label) for label in labels} | info.definitions()
     return {f"abs({label})": Expression("abs", (given[label],)) for label in labels} | given
 
 

@@ -9,9 +9,9 @@ from itertools import combinations
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from ..data.cells import shown
-from ..data.source import Source
+from ..fitting.cells import shown
 from .csv_text import Block, Options, option
+from .source import Source
 from .spelling import ORDERS, Markers, Numeral, parse_date, parse_number, plain_numbers
 
 _MAX_DISTINCT = 2000  # Cells remembered of each sort. More levels than that cannot be fitted.

@@ -8,8 +8,8 @@ from decimal import Decimal
 from math import inf, isclose
 from typing import Any
 
-from ..data.source import has_gaps
 from .csv_text import Block, Row, option
+from .source import has_gaps
 from .spelling import parse_number, plain_numbers
 
 _TOTAL_LABELS = {"total", "totals", "grand total", "subtotal", "sum", "σ"}

@@ -12,12 +12,12 @@ from itertools import islice
 from os import PathLike
 from typing import Any, Literal
 
-from ..data.cells import printable, shown
-from ..data.source import Chunk, Source, Wanted
+from ..fitting.cells import printable, shown
 from .column_reader import ColumnReader, Format, Hints, loosely
 from .csv_text import Block, CsvFile, Options, Row, option, read_blocks
 from .layout import find_layout, is_ordinary
 from .not_data import CodeFinder, refuse_totals
+from .source import Chunk, Source, Wanted
 from .spelling import Markers
 
 _END_ROWS = 100  # Rows at the top, from which columns are first judged, and as many at the bottom.

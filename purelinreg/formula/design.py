@@ -11,11 +11,10 @@ from itertools import product
 from math import prod
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..base.interface import ModelTerm
-from ..data.cells import shown
-from ..data.columns import Product, Sparse
-from ..data.expression import COMPARISON_SIGNS, CONDITION_SIGNS, LOGICAL_SIGNS, Expression
-from ..data.source import Chunk, Source, Wanted, has_gaps
+from ..files.source import Chunk, Source, Wanted, has_gaps
+from ..fitting.cells import shown
+from ..fitting.data import Product, Sparse
+from ..fitting.info import ModelTerm, coding_by_marginality
 from ..matrix import SingularMatrixError
 from .evaluate import (
     Evaluator,
@@ -27,21 +26,15 @@ from .evaluate import (
     level_name,
     texts_sought,
 )
+from .expression import COMPARISON_SIGNS, CONDITION_SIGNS, LOGICAL_SIGNS, Expression
 from .parse import Formula, check_expansion, term_label
 from .rows import Rows, levels_in_order
 
 if TYPE_CHECKING:
-    from ..base.interface import Powers
+    from ..fitting.data import Powers
 
 
 _OTHER_TEXT = "(other)"
-
-
-class SharedVariable(NamedTuple):
-    """The columns in which one variable is the only number, and those in which it is multiplied."""
-
-    alone: list[int]
-    products: list[int]
 
 
 class _DesignColumn(NamedTuple):
@@ -197,14 +190,15 @@ class Design:
                 columns.append(evaluator.column(column.numbers))
         return columns
 
-    def shared_variables(self) -> list[SharedVariable]:
+    def shared_variables(self) -> list[tuple[list[int], list[int]]]:
+        """As Dataset.shared describes them."""
         alone: dict[Expression, list[int]] = defaultdict(list)
         products: dict[Expression, list[int]] = defaultdict(list)
         for j, column in enumerate(self._columns):
             powers = column.numeric_part.powers
             for atom in powers:
                 (alone if sum(powers.values()) == 1 else products)[atom].append(j)
-        return [SharedVariable(alone[atom], products[atom]) for atom in alone if atom in products]
+        return [(alone[atom], products[atom]) for atom in alone if atom in products]
 
     def empty_cell(self, rows: Rows) -> SingularMatrixError | None:
         """The error for a singular fit, if an interaction has levels that never come together."""
@@ -342,28 +336,10 @@ def _ordered_levels(factor: Expression, values: set[object], source: Source) -> 
     return [baseline] + [level for level in levels if level != baseline]
 
 
-def coding_by_marginality(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
-    """For each term, the factors that keep a column for their baseline, given an intercept.
-
-    A factor can give its baseline up only if an earlier term covers the rest of this term.
-    """
-    fully_coded = []
-    earlier: list[set[str]] = [set()]  # The intercept is the term with no variables.
-    for term in formula.terms:
-        labels = {variable.label for variable in term}
-        coded = []
-        for variable in term:
-            rest = labels - {variable.label}
-            if variable.label in levels and not any(map(rest.issubset, earlier)):
-                coded.append(variable)
-        fully_coded.append(coded)
-        earlier.append(labels)
-    return fully_coded
-
-
 def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
     """With no intercept, the first factor keeps its baseline, whether or not it had it already."""
-    fully_coded = coding_by_marginality(formula, levels)
+    all_factors = {variable for variable in formula.predictors if variable.label in levels}
+    fully_coded = coding_by_marginality(formula.terms, all_factors)
     if not formula.intercept:
         first = None  # The first term with a factor, whose name all the powers of a poly share.
         for name, term, coded in zip(formula.term_names, formula.terms, fully_coded):
@@ -395,40 +371,18 @@ def encode_design(design: Design) -> dict[str, Any]:
 
 
 def decode_design(saved: dict[str, Any]) -> Design:
-    if "format 1" in saved:
-        return decode_format_1_design(saved["format 1"])
     predictors = [_decode_expression(variable) for variable in saved["predictors"]]
     terms, fully_coded = [], []
     for term in saved["terms"]:
         variables = tuple(predictors[int(part["predictor"])] for part in term)
         terms.append(variables)
         fully_coded.append([v for v, part in zip(variables, term) if part["fully_coded"]])
-    names = list(saved.get("term_names") or map(term_label, terms))  # Older models have none.
+    names = list(saved["term_names"] or map(term_label, terms))
     response = _decode_expression(saved["response"])
     formula = Formula(response, predictors, terms, names, saved["intercept"])
-    return _design_with_saved_facts(formula, fully_coded, saved)
-
-
-def decode_format_1_design(saved: dict[str, Any]) -> Design:
-    """Format 1 lists the response first among the variables, each as [column, function, power]."""
-    variables = [_format_1_variable(*variable) for variable in saved["variables"]]
-    terms = [tuple(variables[int(i)] for i in term) for term in saved["terms"]]
-    used = {variable for term in terms for variable in term}
-    predictors = [variable for variable in variables if variable in used]
-    formula = Formula(
-        variables[0], predictors, terms, list(map(term_label, terms)), saved["intercept"]
-    )
-    return _design_with_saved_facts(formula, _format_1_coding(formula, saved["levels"]), saved)
-
-
-def _design_with_saved_facts(
-    formula: Formula, fully_coded: list[list[Expression]], saved: dict[str, Any]
-) -> Design:
     levels = {label: list(levels) for label, levels in saved["levels"].items()}
     origins = {name: int(day) for name, day in saved["origins"].items()}
-    return Design(
-        formula, levels, fully_coded, origins, list(saved["texts"]), saved.get("zoned") or ()
-    )
+    return Design(formula, levels, fully_coded, origins, list(saved["texts"]), saved["zoned"] or ())
 
 
 def _encode_expression(expression: Expression) -> dict[str, Any]:
@@ -442,25 +396,6 @@ def _decode_expression(saved: dict[str, Any]) -> Expression:
     if "operands" not in saved:
         return Expression(saved["operator"], text=saved["text"])
     return Expression(saved["operator"], tuple(map(_decode_expression, saved["operands"])))
-
-
-def _format_1_variable(name: str, function: str, power: int) -> Expression:
-    inside = Expression("column", text=name)
-    if function == "I":
-        inside = Expression("^", (inside, Expression("number", text=str(int(power)))))
-    return Expression(function, (inside,)) if function else inside
-
-
-def _format_1_coding(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
-    """With no intercept, format 1 gave the baseline back to the first factor that lacked one."""
-    fully_coded = coding_by_marginality(formula, levels)
-    if not formula.intercept:
-        for term, coded in zip(formula.terms, fully_coded):
-            lacking = [v for v in term if v.label in levels and v not in coded]
-            if lacking:
-                coded.append(lacking[0])
-                break
-    return fully_coded
 
 
 def design_notes(design: Design) -> list[str]:

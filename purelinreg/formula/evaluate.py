@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from typing import NamedTuple, Union
 
-from ..data.cells import as_number, fits_in_floats, shown
-from ..data.columns import Product
-from ..data.days import days_since
-from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
-from ..data.source import Chunk, Source, has_gaps
+from ..files.source import Chunk, Source, has_gaps
+from ..fitting.cells import as_number, fits_in_floats, shown
+from ..fitting.data import Product
+from .expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 
 Values = list[Union[float, Fraction]]  # An expression's number in each row.
 
@@ -312,6 +311,14 @@ def part_of_chunk(chunk: Chunk, rows: Sequence[int]) -> Chunk:
 
 def are_dates(cells: Iterable[object]) -> bool:
     return all(cell is None or isinstance(cell, date) for cell in cells)
+
+
+def days_since(origin: int, moment: date) -> float:
+    """origin is a day's ordinal. A time with a zone is taken to UTC."""
+    if not isinstance(moment, datetime):
+        return moment.toordinal() - origin
+    elapsed = moment.replace(tzinfo=None) - datetime.fromordinal(origin)
+    return (elapsed - (moment.utcoffset() or timedelta())) / timedelta(days=1)
 
 
 def level_name(value: object) -> str:

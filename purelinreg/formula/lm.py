@@ -3,35 +3,41 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
 
-from ..base.fit import Fit
-from ..base.scores import r2_score
-from ..data.cells import shown
-from ..data.columns import Product
-from ..data.containers import check_rows, check_same_order
-from ..data.data import Data, Dataset
-from ..data.expression import Expression
-from ..data.rounding import UNROUNDED, Rounding, rounding_of
-from ..data.source import Chunk, Source
-from ..data.tables import Layout, is_array
-from ..models.binomial import Separation, binomial_fit
+from ..files.source import Chunk, Source
+from ..fitting.cells import printable, shown
+from ..fitting.data import Data, Tally
+from ..fitting.info import GAUSSIAN, Family
+from ..fitting.inputs import Layout, check_rows, check_same_order, is_array
+from ..fitting.model import Model
+from ..fitting.saving import decode_info
+from ..matrix import SingularMatrixError
+from ..metrics import r2_score
 from ..models.logistic import (
-    LogisticRegression,
+    Binomial,
+    Classifier,
+    Newton,
+    Separation,
     classes_of,
     separating_columns,
     separation_error,
     with_shares,
 )
 from ..regression import least_squares
+from ..sums import Fit
 from .design import Design, learn_design
-from .evaluate import Evaluator, Values, as_monomial, level_name
-from .model import FormulaModel
+from .evaluate import level_name
+from .expression import Expression
+from .fitted import ChunkedData, FormulaInfo, chunk_data, response_labels
 from .parse import columns_wanted, parse_formula, without_column_in_dot
-from .rows import Rows, as_source, group_error, joined_chunks, rows_to_predict, weights_in
+from .rows import Rows, as_source, group_error, joined_chunks, rows_to_predict
 
-ROWS_JUDGED_IN_A_CHUNK = 64
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+    from ..fitting.info import Saved
 
 
 def lm(
@@ -89,7 +95,7 @@ def model_matrix(
 
     >>> old = {"x": [1, 2, 3], "g": ["a", "b", "b"], "y": [5, 7, 8]}
     >>> model_matrix("y ~ x + g", old)
-    ({'x': [1, 2, 3], 'gb': [0.0, 1.0, 1.0]}, [5, 7, 8])
+    ({'x': [1, 2, 3], 'gb': [0, 1, 1]}, [5, 7, 8])
     >>> model_matrix("y ~ x + g", {"x": [4], "g": ["b"]}, like=old)
     ({'x': [4], 'gb': [1.0]}, [None])
     """
@@ -102,7 +108,7 @@ def model_matrix(
             raise ValueError(f"the formula makes two columns named {shown(name)}: rename a column")
     if like is None:
         evaluator = design.evaluator(rows.kept().chunk, source)
-        y = _response_labels(design.response, evaluator)
+        y = response_labels(design.response, evaluator)
     else:
         source = as_source(data).for_prediction(source.conventions(list(rows.wanted)))
         evaluator = design.evaluator(rows_to_predict(source, design.wanted()), source)
@@ -119,80 +125,89 @@ def _response_where_known(design: Design, source: Source, count: int) -> list[ob
         evaluator = design.evaluator(chunk, source)
         check_rows(evaluator.rows, response.label, count, "the rest of the data")
         known = sorted(set(range(count)) - evaluator.missing_rows(response))
-        for row, value in zip(known, _response_labels(response, evaluator.within(known, response))):
+        for row, value in zip(known, response_labels(response, evaluator.within(known, response))):
             y[row] = value
     return y
 
 
+class FormulaModel(Model):
+    """What lm and logit share. X is always named columns; they hold the response, so y is left out."""
+
+    _parameters = ("formula", "subset")
+    _info: FormulaInfo | None = None
+
+    def __init__(self, formula: str, *, subset: str | None = None) -> None:
+        self.formula, self.subset = formula, subset
+
+    def fit(self, X: object, y: object = None, sample_weight: object = None) -> Self:
+        """X is a mapping of columns, a list of dicts, a data frame or a table from read_csv."""
+        check_same_order({"data": X, "y": y, "weights": sample_weight})
+        source = as_source(X)
+        rows = Rows(parse_formula(self.formula, source), source, y, sample_weight, self.subset)
+        return self._fit_to(rows, is_array(X))
+
+    @property
+    def dropped(self) -> int:
+        """How many rows were left out for a missing value."""
+        return self._info.reading.dropped if self._info else 0
+
+    def __repr__(self) -> str:
+        return printable(
+            " ".join([super().__repr__(), *(self._info.notes() if self._info else [])])
+        )
+
+    def _fit_to(self, rows: Rows, wants_arrays: bool) -> Self:
+        design = learn_design(rows)
+        try:
+            fits, tally, family = self._fit_rows(design, rows)
+        except SingularMatrixError as error:
+            raise design.empty_cell(rows) or _by_term(error, design) from None
+        x, y = (
+            Layout(list(design.wanted()), is_array=wants_arrays),
+            Layout([design.response.label], True),
+        )
+        info = FormulaInfo(fits, x, y, tally, family)
+        info.design, info.reading = design, rows.reading()
+        info.weights_text, info.subset_text = rows.weights_text, rows.subset_text
+        self._info = info
+        return self
+
+    def _fit_rows(self, design: Design, rows: Rows) -> tuple[list[Fit], Tally, Family]:
+        raise NotImplementedError
+
+    def _restore(self, state: Saved, family: Family | None = None) -> None:
+        info = decode_info(state, FormulaInfo, family)
+        info.restore_extras(state)
+        self._info = info
+
+
+def _by_term(error: SingularMatrixError, design: Design) -> SingularMatrixError:
+    """Dozens of dummies say less than the name of their factor."""
+    involved = set(error.columns)
+    labels = [shown(term.name) for term in design.terms() if involved.intersection(term.columns)]
+    if len(involved) <= 12 or not 1 < len(labels) <= 12:
+        return error
+    listed = f"{', '.join(labels[:-1])} and {labels[-1]}"
+    return SingularMatrixError(f"the terms {listed} depend on one another: drop one of them")
+
+
 class FormulaRegression(FormulaModel):
-    """What lm returns. X is always the named columns; it holds the response, so y is left out.
-
-    Predictions are on the scale of the formula's left side: for log(y) they are logarithms.
-    """
-
-    def fit_data(self, data: Data) -> list[Fit]:
-        return least_squares(data)
+    """What lm returns. Predictions are on the scale of the left side: for log(y), logarithms."""
 
     def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
         """R² on the scale of the formula's left side, over the rows with no missing value."""
-        data = self.observed(X, y, sample_weight).data
-        fitted = self.result().fits[0].predict(data.columns, data.rows)
+        info = self._fitted()
+        data = info.observed(X, y, sample_weight).data
+        (fitted,) = info.fitted_values(data.columns, data.rows)
         return r2_score(list(data.targets[0]), fitted, sample_weight=data.weights)
 
-    def _fit_rows(self, design: Design, rows: Rows) -> list[Fit]:
-        if rows.held:
-            return least_squares(chunk_data(design, rows, rows.held.chunk))
-        return least_squares(ChunkedData(design, rows))
+    def _fit_data(self, data: Data) -> list[Fit]:
+        return least_squares(data)
 
-    def _data_for(self, rows: Rows, chunk: Chunk) -> Data:
-        return chunk_data(self._design, rows, chunk)
-
-
-def chunk_data(design: Design, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
-    """With labels, the response may be text."""
-    response, evaluator = design.response, design.evaluator(chunk, rows.source)
-    y = _response_labels(response, evaluator) if labels else _response_values(response, evaluator)
-    columns = design.columns(evaluator)
-    weights = weights_in(rows.weights, evaluator) if rows.weights else None
-    return Data(columns, [y], weights, design.intercept, *_layouts(design))
-
-
-def _response_values(response: Expression, evaluator: Evaluator) -> Values | Product:
-    if response.operator == "factor":
-        raise ValueError(f"the response {response.label} is not a number: use logistic regression")
-    return evaluator.column([as_monomial(response)])
-
-
-def _response_labels(response: Expression, evaluator: Evaluator) -> Sequence[object]:
-    if response.operator in ("column", "factor"):
-        (name,) = response.column_names()
-        return evaluator.cells[name]
-    return evaluator.numbers(response)
-
-
-class ChunkedData(Dataset):
-    """A long file's rows, read again for each pass. Their rounding is noted as they go by."""
-
-    def __init__(self, design: Design, rows: Rows) -> None:
-        self.design, self.rows, self.has_intercept = design, rows, design.intercept
-        self.x, self.y = _layouts(design)
-        self.seen = [UNROUNDED] * len(self.x.labels)
-
-    def chunks(self) -> Iterator[Data]:
-        for count, chunk in enumerate(self.rows.chunks()):
-            data = chunk_data(self.design, self.rows, chunk)
-            for j, (rounding, column) in enumerate(zip(self.seen, data.columns)):
-                if rounding.whole or count % 16 == 0:  # Digits are slow to count.
-                    self.seen[j] = rounding.merged(rounding_of(column[0:ROWS_JUDGED_IN_A_CHUNK]))
-            yield data
-
-    def roundings(self) -> list[Rounding]:
-        return self.seen
-
-
-def _layouts(design: Design) -> tuple[Layout, Layout]:
-    x = Layout(design.names(), shared=design.shared_variables())
-    return x, Layout([design.response.label], flat=True)
+    def _fit_rows(self, design: Design, rows: Rows) -> tuple[list[Fit], Tally, Family]:
+        data = chunk_data(design, rows, rows.held.chunk) if rows.held else ChunkedData(design, rows)
+        fits = least_squares(data)
+        return fits, data.tally, GAUSSIAN
 
 
 def logit(
@@ -207,30 +222,30 @@ def logit(
     return FormulaLogistic(formula, subset=subset).fit(data, sample_weight=weights)
 
 
-class FormulaLogistic(FormulaModel, LogisticRegression):
-    """What logit returns. X is always the named columns, which hold the response."""
+class FormulaLogistic(FormulaModel, Classifier):
+    """What logit returns."""
 
-    def fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Fit]:
+        assert self._info, "only a model that has a fit is refitted"
         try:
-            return [binomial_fit(data, alpha=0.0)]
+            return [Newton(data, alpha=0.0).run().fit]
         except Separation as separation:
-            raise _separated_by_term(self._design, data, separation) from None
+            raise _separated_by_term(self._info.design, data, separation) from None
 
-    def _fit_rows(self, design: Design, rows: Rows) -> list[Fit]:
+    def _fit_rows(self, design: Design, rows: Rows) -> tuple[list[Fit], Tally, Family]:
         chunk = rows.kept().chunk
         labelled = chunk_data(design, rows, chunk, labels=True)
         classes = classes_of(labelled, as_labels=design.response.operator == "factor")
         data = with_shares(labelled, classes)
         try:
-            fit = binomial_fit(data, alpha=0.0)
+            newton = Newton(data, alpha=0.0).run()
         except Separation as separation:
             by_level = _separated_by_level(design, chunk, data)
             raise by_level or _separated_by_term(design, data, separation) from None
-        self._classes = classes
-        return [fit]
+        return [newton.fit], data.tally, newton.family(classes)
 
-    def _data_for(self, rows: Rows, chunk: Chunk) -> Data:
-        return with_shares(chunk_data(self._design, rows, chunk, labels=True), self._classes)
+    def _restore(self, state: Saved, family: Family | None = None) -> None:
+        super()._restore(state, Binomial.restored(state["family"]))
 
 
 def _separated_by_level(design: Design, chunk: Chunk, data: Data) -> ValueError | None:

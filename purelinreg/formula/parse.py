@@ -12,18 +12,17 @@ from decimal import Decimal
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from ..data.cells import shown
-from ..data.containers import MAX_COLUMNS
-from ..data.expression import (
+from ..files.source import Source, Wanted
+from ..fitting.cells import shown
+from ..fitting.inputs import MAX_COLUMNS, MAX_DEGREE
+from .evaluate import FORMULA_FUNCTIONS, as_monomial, expression_degree
+from .expression import (
     BINARY_SIGNS,
     COMPARISON_SIGNS,
     CONDITION_SIGNS,
     PLAIN_NAME_PATTERN,
     Expression,
 )
-from ..data.source import Source, Wanted
-from ..models.curves import MAX_DEGREE
-from .evaluate import FORMULA_FUNCTIONS, as_monomial, expression_degree
 
 _MAX_FORMULA_LENGTH = 200_000  # Room to list 1,000 columns with long names.
 _MAX_FORMULA_TOKENS = 20_000

@@ -13,11 +13,9 @@ from math import inf, isfinite
 from os import PathLike
 from typing import Any, NamedTuple, cast
 
-from ..data.cells import as_number, shown, unwrap
-from ..data.containers import as_list, as_table, check_rows, column_keys
-from ..data.expression import COMPARISON_SIGNS, Expression
-from ..data.labels import is_missing, sorted_labels
-from ..data.source import Chunk, Source, Wanted, has_gaps
+from ..files.source import Chunk, Source, Wanted, has_gaps
+from ..fitting.cells import as_number, is_missing, shown, sorted_labels, unwrap
+from ..fitting.inputs import as_list, as_table, check_rows, column_keys, holds_float32
 from ..matrix import SingularMatrixError
 from .evaluate import (
     EPOCH_DAY,
@@ -30,6 +28,7 @@ from .evaluate import (
     part_of_chunk,
     texts_sought,
 )
+from .expression import COMPARISON_SIGNS, Expression
 from .parse import Formula, columns_wanted, parse_subset, parse_weights
 
 MOST_CELLS_HELD = 100_000
@@ -353,10 +352,9 @@ class Reading(NamedTuple):
 
     @staticmethod
     def restored(saved: dict[str, Any]) -> Reading:
-        dropped, notes = int(saved["dropped"]), saved["notes"]
-        if notes is None:  # Format 1 kept only the count.
-            notes = _left_out(dropped, [])
-        return Reading(dropped, notes[:], deepcopy(saved["conventions"] or {}))
+        return Reading(
+            int(saved["dropped"]), saved["notes"][:], deepcopy(saved["conventions"] or {})
+        )
 
 
 def _left_out(count: int, gaps: list[str]) -> list[str]:
@@ -379,7 +377,7 @@ class InMemory(Source):
         self.table, self.declared = as_table(data, "data"), {}
         if isinstance(self.table, list):
             raise ValueError(f"data is {shown(self.table)}: give named columns, or a list of dicts")
-        self.keys = column_keys(self.table)
+        self.keys, self.has_float32 = column_keys(self.table), holds_float32(data)
         self.names = [str(key) for key in self.keys]
         self.kind_of: dict[str, str] = {}
         self.values_of: dict[str, list[object]] = {}

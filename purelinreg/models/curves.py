@@ -2,82 +2,50 @@
 
 from __future__ import annotations
 
-from math import exp, log
+from math import log
 
-from ..arithmetic.compat import MICROPYTHON, ratio
-from ..arithmetic.rational import Ratio
-from ..base.family import Family
-from ..base.model import Model
-from ..base.saved_format import decode, encode
-from ..data.cells import checked_setting, logarithms
-from ..data.columns import Product
-from ..data.data import read_data
-from ..data.tables import Layout
+from ..fitting.cells import checked_count, logarithms
+from ..fitting.compat import fraction
+from ..fitting.data import Product, read_data
+from ..fitting.info import LOGARITHMS, ModelInfo, exp_or_infinity
+from ..fitting.inputs import MAX_DEGREE, Layout
+from ..fitting.model import Model
+from ..fitting.saving import decode, decode_info, encode
 from ..matrix import SingularMatrixError
 from ..regression import least_squares
+from ..sums import divide, ratio, whole_numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
-    from typing_extensions import Self
-
-    from ..base.fit import Fit
-    from ..base.interface import Powers
-    from ..data.data import Data
-    from ..data.expression import Expression
-    from ..matrix import Matrix, Vector
-
-MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with its fifth power.
+    from ..fitting.cells import Number, Numbers
+    from ..fitting.data import Column, Data, Powers
+    from ..fitting.info import Saved
+    from ..formula.expression import Expression
+    from ..sums import Fit
 
 
 class Curve(Model):
-    """A line in some functions of one x.
+    """A line in some functions of one x."""
 
-    The form is what a fit settles about those: a polynomial's degree, or a power law's anchor.
-    """
-
-    fit_intercept = True
-    _form: Any = None
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        raw = read_data(X, y, sample_weight, self.fit_intercept)
-        if len(raw.columns) != 1:
-            raise ValueError(f"X has {len(raw.columns)} columns: a curve takes one; lm takes more")
-        form = self._form_for(raw)
-        columns, names = self._columns(raw.columns[0], form), Layout(self._names("x", form))
-        fits = self.fit_data(raw.transformed(columns, self._link(raw.targets), names))
-        self._form = form
-        # With one x, a flat list given to predict can only be a column.
-        return self._keep(fits, Layout(raw.x.labels, True, raw.x.is_array), raw.y)
-
-    def fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Fit]:
         return least_squares(data)
 
-    def columns_from(self, values: Matrix) -> list[Any]:
-        return self._columns(values[0], self._form)
+    def _fit_curve(self, info: ModelInfo, raw: Data) -> ModelInfo:
+        """info already knows how x becomes columns, and gets its fits here."""
+        columns, targets = info.columns_from(raw.columns), info.family.linked(raw.targets)
+        info.fits = self._fit_data(raw.transformed(columns, targets, Layout(info.column_names())))
+        return info
 
-    def column_names(self) -> list[str]:
-        return self._names(self.result().x.names("x")[0], self._form)
 
-    def saved_state(self) -> dict[str, Any] | None:
-        state = super().saved_state()
-        if state:
-            state["form"] = encode(self._form)
-        return state
-
-    def restore(self, state: dict[str, Any]) -> None:
-        super().restore(state)
-        self._form = decode(state["form"])
-
-    def _form_for(self, raw: Data) -> Any:
-        return None
-
-    def _columns(self, x: Vector, form: Any) -> list[Any]:
-        return [x]
-
-    def _names(self, x: str, form: Any) -> list[str]:
-        return [x]
+def _read_curve(X: object, y: object, weights: object, has_intercept: bool) -> tuple[Data, Numbers]:
+    raw = read_data(X, y, weights, has_intercept)
+    if len(raw.columns) != 1:
+        raise ValueError(f"X has {len(raw.columns)} columns: a curve takes one; lm takes more")
+    raw.x = Layout(raw.x.labels, True, raw.x.is_array)  # So a flat list to predict is a column.
+    return raw, list(raw.columns[0])
 
 
 class PolynomialRegression(Curve):
@@ -91,37 +59,58 @@ class PolynomialRegression(Curve):
     (1.0, [0.0, 1.0])
     """
 
-    parameters = ("degree", "fit_intercept")
+    _parameters = ("degree", "fit_intercept")
 
     def __init__(self, degree: int = 2, fit_intercept: bool = True) -> None:
         self.degree = degree
         self.fit_intercept = fit_intercept
 
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        raw, x = _read_curve(X, y, weights, self.fit_intercept)
+        info = PolynomialInfo([], raw.x, raw.y, raw.tally)
+        info.degree = checked_count("degree", self.degree, 1)
+        _check_degree(info.degree, x, raw)
+        return self._fit_curve(info, raw)
+
+    def _restore(self, state: Saved) -> None:
+        info = decode_info(state, PolynomialInfo)
+        info.degree = decode(state["form"])
+        self._info = info
+
+
+def _check_degree(degree: int, x: Numbers, raw: Data) -> None:
+    if degree > MAX_DEGREE:
+        raise ValueError(f"degree is {degree} and the limit is {MAX_DEGREE}: use a lower one")
+    needed = degree + 1 if raw.has_intercept else degree
+    distinct = set()
+    for row, value in enumerate(x):
+        if (raw.has_intercept or value) and (not raw.weights or raw.weights[row]):
+            distinct.add(ratio(value))
+        if len(distinct) == needed:
+            return
+    raise SingularMatrixError(
+        f"degree {degree} needs {needed} distinct x values and there are {len(distinct)}"
+        f"{'' if raw.has_intercept else ' besides 0'}: add points or lower the degree"
+    )
+
+
+class PolynomialInfo(ModelInfo):
+    columns_are_x = False
+    degree: int
+
+    def column_names(self) -> list[str]:
+        (x,) = self.x.names("x")
+        return [x] + [f"{x}^{power}" for power in range(2, self.degree + 1)]
+
     def monomials(self) -> list[Powers]:
-        x = self.column_names()[0]
-        return [(1, {x: power}) for power in range(1, self._form + 1)]
+        (x,) = self.x.names("x")
+        return [(1, {x: power}) for power in range(1, self.degree + 1)]
 
-    def _form_for(self, raw: Data) -> int:
-        degree: int = checked_setting("degree", self.degree, 1, whole=True)
-        if degree > MAX_DEGREE:
-            raise ValueError(f"degree is {degree} and the limit is {MAX_DEGREE}: use a lower one")
-        needed = degree + 1 if raw.has_intercept else degree
-        distinct = set()
-        for row, x in enumerate(raw.columns[0]):
-            if (raw.has_intercept or x) and (not raw.weights or raw.weights[row]):
-                distinct.add(ratio(x))
-            if len(distinct) == needed:
-                return degree
-        raise SingularMatrixError(
-            f"degree {degree} needs {needed} distinct x values and there are {len(distinct)}"
-            f"{'' if raw.has_intercept else ' besides 0'}: add points or lower the degree"
-        )
+    def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
+        return [Product([(values[0], power)]) for power in range(1, self.degree + 1)]
 
-    def _columns(self, x: Vector, degree: int) -> list[Any]:
-        return [Product([(x, power)]) for power in range(1, degree + 1)]
-
-    def _names(self, x: str, degree: int) -> list[str]:
-        return [x] + [f"{x}^{power}" for power in range(2, degree + 1)]
+    def saved_extras(self) -> Saved:
+        return {"form": encode(self.degree)}
 
 
 class ExponentialRegression(Curve):
@@ -135,40 +124,34 @@ class ExponentialRegression(Curve):
     (3.0, 1.0)
     """
 
-    _pattern = "{a} exp({b} {x})"
+    @property
+    def a(self) -> float:
+        """The constant in front; None until fitted."""
+        info = self._fitted_or_none()
+        a = info and info.like_y([[exp_or_infinity(fit.intercept)] for fit in info.fits])[0]
+        return a  # type: ignore[return-value]
 
     @property
-    def a(self) -> Any:
-        result = self._result_or_none()
-        if result is None:
-            return None
-        return result.like_y([fit.family.inverse_link([fit.intercept]) for fit in result.fits])[0]
-
-    @property
-    def b(self) -> Any:
+    def b(self) -> float:
+        """The slope of the line in logarithms; None until fitted."""
         return None if self.coef_ is None else self.coef_[0]
 
-    def fit_data(self, data: Data) -> list[Fit]:
-        return [fit.in_family(Family("gaussian", "log")) for fit in least_squares(data)]
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        raw, _ = _read_curve(X, y, weights, True)
+        return self._fit_curve(ExponentialInfo([], raw.x, raw.y, raw.tally, LOGARITHMS), raw)
 
-    def notes(self) -> list[str]:
-        return ["These figures describe the fit of log(y); the intercept is log(a)."]
+    def _restore(self, state: Saved) -> None:
+        self._info = decode_info(state, ExponentialInfo)
 
-    def _link(self, targets: Matrix) -> Matrix:
-        return [logarithms(column, "y") for column in targets]
 
-    if not MICROPYTHON:
+class ExponentialInfo(ModelInfo):
+    columns_are_x = False
+    pattern = "{a} exp({b} {x})"
 
-        def _equation(self, response: str, fit: Fit) -> str:
-            from ..export.equations import digits_for, linear_text, number_text, terms_about_zero
+    def right_side(self, fit: Fit) -> str:
+        from ..export.equations import growth_text
 
-            constant, slope = terms_about_zero(fit, self.monomials())
-            if not (1e-9 < abs(fit.intercept) < 30 and slope.size < 1000):  # a would be awkward.
-                return f"{response} = exp({linear_text(fit, self.monomials())})"
-            # An error in log(a) is a relative error in a.
-            a = number_text(exp(fit.intercept), digits_for(constant.size / abs(fit.intercept)))
-            b, x = number_text(fit.slopes[0], digits_for(slope.size)), self.predictors()[0].name
-            return f"{response} = " + self._pattern.format(a=a, b=b, x=x)
+        return growth_text(fit, self.monomials(), self.pattern, self.predictors()[0].name)
 
 
 class PowerRegression(ExponentialRegression):
@@ -179,41 +162,58 @@ class PowerRegression(ExponentialRegression):
     (8.0, -1.0)
     """
 
-    _pattern = "{a} {x}^{b}"
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        raw, x = _read_curve(X, y, weights, True)
+        info = PowerInfo([], raw.x, raw.y, raw.tally, LOGARITHMS)
+        (low, high), _ = whole_numbers([min(x), max(x)] if x else [0, 0])
+        if 1000 * high < 1001 * low:
+            info.anchor = x[0], logarithms(x[:1], "X")[0]
+        return self._fit_curve(info, raw)
+
+    def _restore(self, state: Saved) -> None:
+        info = decode_info(state, PowerInfo)
+        info.anchor = tuple(decode(state["form"])) if state["form"] else None
+        self._info = info
+
+
+class PowerInfo(ExponentialInfo):
+    """If x is as narrow as timestamps are, its logarithms are too alike for floats.
+
+    Then each is log(x / anchor) + log(anchor), for an anchor amid the data. The anchor is kept
+    with its logarithm, since a machine with shorter floats would work out another.
+    """
+
+    pattern = "{a} {x}^{b}"
+    anchor: tuple[Number, Number] | None = None
+
+    def column_names(self) -> list[str]:
+        return [f"log({self.x.names('x')[0]})"]
+
+    def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
+        logs: list[Number] = list(logarithms(values[0], "X"))
+        if self.anchor:
+            anchor, log_of_anchor = self.anchor
+            for row, value in enumerate(values[0]):
+                (x, middle), _ = whole_numbers([value, anchor])
+                if 2 * abs(x - middle) < middle:
+                    rest = _log_of_one_plus(divide(x - middle, middle))
+                    parts, scale = whole_numbers([log_of_anchor, rest])
+                    logs[row] = fraction(sum(parts), scale)
+        return [logs]
 
     def definitions(self) -> dict[str, Expression]:
-        from ..data.expression import Expression, exact_number
+        from ..formula.expression import Expression, exact_number
 
-        x = Expression("column", text=self.result().x.names("x")[0])
+        x = Expression("column", text=self.x.names("x")[0])
         logarithm = Expression("log", (x,))
-        if self._form:
-            anchor, base = map(exact_number, self._form)
+        if self.anchor:
+            anchor, base = map(exact_number, self.anchor)
             share = Expression("/", (Expression("()", (Expression("-", (x, anchor)),)), anchor))
             logarithm = Expression("+", (base, Expression("log1p", (share,))))
         return {self.column_names()[0]: logarithm}
 
-    def _form_for(self, raw: Data) -> Vector | None:
-        """An anchor amid the data, if x is as narrow as timestamps are, and its logarithm.
-
-        That is kept, since a machine with shorter floats would work out another.
-        """
-        x = raw.columns[0]
-        is_narrow = x and Ratio(max(x)) * 1000 < Ratio(min(x)) * 1001
-        return [x[0], logarithms(x[:1], "X")[0]] if is_narrow else None
-
-    def _columns(self, x: Vector, form: Vector | None) -> list[Any]:
-        """Such logarithms are too alike for floats, so add log(x / anchor) to log(anchor)."""
-        logs: Vector = logarithms(x, "X")
-        if form:
-            anchor, base = form[0], Ratio(form[1])
-            for row, value in enumerate(x):
-                share = (Ratio(value) - anchor) / anchor
-                if abs(share) < 0.5:
-                    logs[row] = base + _log_of_one_plus(float(share))
-        return [logs]
-
-    def _names(self, x: str, form: Vector | None) -> list[str]:
-        return [f"log({x})"]
+    def saved_extras(self) -> Saved:
+        return {"form": encode(self.anchor)}
 
 
 def _log_of_one_plus(x: float) -> float:

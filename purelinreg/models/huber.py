@@ -6,20 +6,18 @@ from itertools import compress
 from math import dist, sqrt
 from operator import mul
 from statistics import median
-from typing import TYPE_CHECKING, Any
 
-from ..base.family import Family
-from ..base.fit import Fit
-from ..base.model import Model
-from ..data.data import Data, read_data
+from ..fitting.data import Data, read_data
+from ..fitting.info import HUBER, ModelInfo
+from ..fitting.model import Model
+from ..fitting.predicting import quick_residuals
+from ..matrix import SingularMatrixError
 from ..regression import least_squares
-from .reweighting import Reweighting, reweighted_fit
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
+from ..sums import Fit
 
 HUBER_K = 1.345  # Within so many standard deviations, a row keeps its full weight.
 MAD_OF_NORMAL = 0.6745  # The median size of a standard normal error, as MASS rounds it.
+MOST_HUBER_STEPS = 10_000  # With a handful of rows, the scale can creep for hundreds.
 
 
 class HuberRegression(Model):
@@ -30,52 +28,54 @@ class HuberRegression(Model):
     8.1
     """
 
-    parameters = ("fit_intercept",)
+    _parameters = ("fit_intercept",)
 
     def __init__(self, fit_intercept: bool = True) -> None:
         self.fit_intercept = fit_intercept
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        data = read_data(X, y, sample_weight, self.fit_intercept)
-        return self._keep(self.fit_data(data), data.x, data.y)
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        data = read_data(X, y, weights, self.fit_intercept)
+        return ModelInfo(self._fit_data(data), data.x, data.y, data.tally, HUBER)
 
-    def fit_data(self, data: Data) -> list[Fit]:
-        problems = [_HuberWeights(data.reweighted(data.weights, [y])) for y in data.targets]
-        fits = [reweighted_fit(problem, least_squares) for problem in problems]
-        return [fit.in_family(Family("huber", "identity")) for fit in fits]
+    def _fit_data(self, data: Data) -> list[Fit]:
+        return [_huber_fit(data.reweighted(data.weights, [y])) for y in data.targets]
 
 
-class _HuberWeights(Reweighting):
-    """The guess is a list of residuals, each times the root of its row's own weight."""
+def _huber_fit(data: Data) -> Fit:
+    """Fit, give less weight to the rows beyond the limit, and repeat until nothing moves."""
+    own_weights = list(map(float, data.weights or [1] * data.rows))
+    roots = list(map(sqrt, own_weights))
+    step, last_pulls, last_try = data, None, float("inf")
+    for _ in range(MOST_HUBER_STEPS):
+        (fit,) = least_squares(step)
+        residuals = quick_residuals(fit, data.columns, data.targets[0])
+        residuals = list(map(mul, residuals, roots)) if data.weights else residuals
+        sizes = list(map(abs, residuals))
+        limit = HUBER_K * median(compress(sizes, roots)) / MAD_OF_NORMAL
+        if not limit:
+            return fit
+        weights = [limit / size if size > limit else 1.0 for size in sizes]
 
-    most_steps = 10_000  # With a handful of rows, the scale can creep for hundreds.
+        # A row's pull stops growing at the limit, so no outlier can drown the others' changes.
+        pulls = list(map(mul, residuals, weights))
+        if last_pulls and dist(pulls, last_pulls) < 1e-10 * limit * sqrt(len(pulls)):
+            return fit
+        if limit < last_try / 100:
+            last_try, perfect = limit, last_pulls and _perfect_fit(data, sizes, 100 * limit)
+            if perfect:
+                return perfect
+        step, last_pulls = data.reweighted(list(map(mul, weights, own_weights))), pulls
     remedy = "add rows, or leave the outliers out and use least squares"
+    raise ValueError(f"the fit did not converge in {MOST_HUBER_STEPS:,} steps: {remedy}")
 
-    def __init__(self, data: Data) -> None:
-        self.data = data
-        self.weights = list(map(float, data.weights or []))  # Empty if the rows have none.
-        self.roots = list(map(sqrt, self.weights))
-        self.residuals: list[float] = []
-        self.scale = self.first_scale = 0.0
 
-    def as_least_squares(self) -> Data:
-        if not self.residuals:
-            return self.data
-        limit = HUBER_K * self.scale
-        weights = [limit / size if size > limit else 1.0 for size in map(abs, self.residuals)]
-        if self.weights:
-            weights = list(map(mul, weights, self.weights))
-        return self.data.reweighted(weights)
-
-    def move_to(self, fit: Fit) -> bool:
-        before, residuals = self.residuals, self._residuals(fit)
-        sizes = map(abs, compress(residuals, self.roots) if self.roots else residuals)
-        self.residuals, self.scale = residuals, median(sizes) / MAD_OF_NORMAL
-        self.first_scale = self.first_scale or self.scale
-        if self.scale <= 1e-14 * self.first_scale:  # Most rows lie on the line, to the last digit.
-            return True
-        return bool(before) and dist(before, residuals) < 1e-10 * self.scale * sqrt(len(before))
-
-    def _residuals(self, fit: Fit) -> list[float]:
-        residuals = fit.quick_residuals(self.data.columns, self.data.targets[0])
-        return list(map(mul, residuals, self.roots)) if self.roots else residuals
+def _perfect_fit(data: Data, sizes: list[float], far: float) -> Fit | None:
+    """If all but the far rows lie on one line, the limit shrinks for ever, and that is the answer."""
+    weights = [
+        weight if size < far else 0 for weight, size in zip(data.weights or [1] * data.rows, sizes)
+    ]
+    try:
+        (fit,) = least_squares(data.reweighted(weights))
+    except SingularMatrixError:
+        return None
+    return None if fit.residual_squares() else fit

@@ -7,21 +7,24 @@ once the signs are known, the answer is one more set of normal equations. The wo
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from decimal import Context, Decimal, DivisionByZero, InvalidOperation, localcontext
+from fractions import Fraction
+from math import isqrt
+from operator import truediv
+from typing import cast
 
-from ..base.fit import Fit
-from ..data.data import Data
-from ..digits.solution import Solution, size_of_terms
+from ..fitting.data import Data
+from ..fitting.solving import FEW_UNKNOWNS, MANY_UNKNOWNS, inverse_of, solve_each
 from ..matrix import SingularMatrixError, dot
-from ..regression import least_squares
-from ..summing.solve import solve_and_invert
-from ..summing.sums import Sums, Target
-from ..summing.symmetric import part_of
-from .active_set import Signs, search_for_signs, worst_violation
-from .ridge import Penalised
+from ..sums import Fit, Sums, whole_numbers
+from .ridge import Penalised, fit_with_penalty
 
-if TYPE_CHECKING:
-    from ..matrix import Vector
+Signs = dict[
+    int, int
+]  # The columns of the table whose coefficients are not zero, with their signs.
+FLOAT_NOISE = 1e-14  # In a correlation from floats, as a share of the terms that make it.
 
 
 class Lasso(Penalised):
@@ -31,61 +34,216 @@ class Lasso(Penalised):
     [2.0, 0.0]
     """
 
-    def _penalised_fits(self, data: Data, alpha: float, scales: list[float]) -> list[Fit]:
+    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Fit]:
         # If floats give way to exact sums, the signs that they found are usually still right.
         found: list[Signs] = [{} for _ in data.targets]
 
-        def solve(sums: Sums) -> list[Solution]:
-            number = sums.digits.number
-            penalties = [number(0)] * sums.first_slope
-            penalties += [number(alpha) * number(scale) * sums.weight for scale in scales]
-            return [_optimum(sums, y, penalties, signs) for y, signs in zip(sums.targets, found)]
+        def solve(all_sums: list[Sums], from_floats: bool) -> list[Fit]:
+            return [
+                LassoProblem(sums, data.has_intercept, alpha, units, from_floats).optimum(signs)
+                for sums, signs in zip(all_sums, found)
+            ]
 
-        return least_squares(data, solve)
-
-
-def _optimum(sums: Sums, y: Target, penalties: Vector, signs: Signs) -> Solution:
-    """Try these signs, if there are any; else search, and leave the new ones in their place."""
-    solution = _solution_if_optimal(sums, y, penalties, signs) if signs else None
-    if solution is None:
-        signs.clear()
-        signs.update(search_for_signs(sums, y, penalties))
-        solution = _solution_if_optimal(sums, y, penalties, signs)
-    if solution is None:
-        raise ArithmeticError("rounding led the search astray")
-    if sums.digits.is_float:
-        noise = sums.digits.precision * size_of_terms(sums, y, solution.b)
-        slopes = zip(sums.lengths[sums.first_slope :], penalties[sums.first_slope :])
-        if any(noise * length > 4e-9 * penalty for length, penalty in slopes):
-            raise ArithmeticError("floats cannot tell the correlations from the penalty")
-    return solution
+        return fit_with_penalty(data, solve)
 
 
-def _solution_if_optimal(sums: Sums, y: Target, penalties: Vector, signs: Signs) -> Solution | None:
-    """Solve for these signs, dropping any coefficient that comes out the other way or as noise."""
-    while True:
-        try:
-            solution = _solution_with(sums, y, penalties, signs)
-        except SingularMatrixError:
-            return None
-        noise = sums.digits.precision * size_of_terms(sums, y, solution.b)
-        slopes = [j for j in signs if j >= sums.first_slope]
-        wrong = [j for j in slopes if not signs[j] * solution.b[j] * sums.lengths[j] > noise]
-        if not wrong:
-            return None if worst_violation(sums, y, penalties, solution.b, signs) else solution
-        for j in wrong:
-            del signs[j]
+class LassoProblem:
+    """The sums of one y column, with each column's penalty in the same whole units."""
+
+    def __init__(
+        self,
+        sums: Sums,
+        has_intercept: bool,
+        alpha: Fraction,
+        units: list[Fraction],
+        from_floats: bool,
+    ) -> None:
+        self.sums, self.has_intercept, self.from_floats = sums, has_intercept, from_floats
+        common = alpha * sums.table[0][0] * sums.scales[-1]
+        self.penalties = {j: common * unit * sums.scales[j] for j, unit in enumerate(units, 1)}
+        self.lengths = [isqrt(row[j]) + 1 for j, row in enumerate(sums.table)]
+        self.bits = 2 * max(self.lengths).bit_length() + 40  # To which an exact answer is right.
+
+    def optimum(self, signs: Signs) -> Fit:
+        """Try these signs, if there are any; else search, and leave the new ones in their place."""
+        fit = self._fit_if_optimal(signs) if signs else None
+        guesses = self._guesses()
+        while fit is None:
+            signs.clear()
+            signs.update(next(guesses))
+            fit = self._fit_if_optimal(signs)
+        return fit
+
+    def _guesses(self) -> Iterator[Signs]:
+        """Rounding can lead a search astray, so each one has more digits than the last."""
+        with suppress(ArithmeticError):
+            yield self._search(truediv, FLOAT_NOISE)
+        if self.from_floats:
+            raise ArithmeticError("the search needs exact sums")
+        for digits in [40, self.bits, 4 * self.bits]:
+            signs = None
+            with (
+                localcontext(Context(digits, traps=[DivisionByZero, InvalidOperation])),
+                suppress(ArithmeticError),
+            ):
+                signs = self._search(_decimal_quotient, cast(float, Decimal(10) ** (5 - digits)))
+            if signs is not None:
+                yield signs
+        raise ValueError("the lasso did not converge: rescale the columns, or raise alpha")
+
+    def _search(self, quotient: Callable[[int, int], float], noise: float) -> Signs:
+        """On the sums about the means, for columns scaled to a length near 1."""
+        table, weight = self.sums.table, self.sums.table[0][0]
+        totals = table[0] if self.has_intercept else [0] * len(table)
+        centred = [
+            [weight * uv - u * v for uv, v in zip(row, totals)] for row, u in zip(table, totals)
+        ]
+        lengths = [isqrt(max(row[j], 0)) + 1 for j, row in enumerate(centred)]
+        *xx, xy = [
+            [quotient(uv, u * v) for uv, v in zip(row[1:-1], lengths[1:])]
+            for row, u in zip(centred[1:], lengths[1:])
+        ]
+        # No correlation is above 1, so a larger penalty is as good as 2.
+        shares = [
+            min(weight * p / (lengths[j] * lengths[-1]), 2) for j, p in self.penalties.items()
+        ]
+        penalties = [quotient(share.numerator, share.denominator) for share in shares]
+        return {1 + j: sign for j, sign in search_for_signs(xx, xy, penalties, noise).items()}
+
+    def _fit_if_optimal(self, signs: Signs) -> Fit | None:
+        """Solve for these signs, dropping any coefficient that comes out the other way."""
+        while True:
+            try:
+                fit = self._fit_with(signs)
+            except SingularMatrixError:
+                return None
+            b, table = fit.numerators, self.sums.table
+            terms = dot(map(abs, b), self.lengths) + fit.denominator * self.lengths[-1]
+            noise = (
+                terms * Fraction(FLOAT_NOISE) if self.from_floats else Fraction(terms, 2**self.bits)
+            )
+            wrong = [j for j in signs if signs[j] * b[j] * self.lengths[j] <= noise]
+            if not wrong:
+                break
+            for j in wrong:
+                del signs[j]
+        for j, penalty in self.penalties.items():
+            doubt, limit = noise * self.lengths[j], penalty * fit.denominator
+            if self.from_floats and doubt > limit * Fraction(2e-8):
+                raise ArithmeticError("floats cannot tell the correlations from the penalty")
+            if (
+                j not in signs
+                and abs(table[j][-1] * fit.denominator - dot(table[j], b)) > limit + doubt
+            ):
+                return None
+        return fit
+
+    def _fit_with(self, signs: Signs) -> Fit:
+        """The normal equations of the non-zero coefficients, with their penalties taken off Xᵀy."""
+        sums, size, first = self.sums, len(self.sums.table) - 1, 0 if self.has_intercept else 1
+        kept = [0, *sorted(signs), size]
+        pulls, scale = whole_numbers([signs[j] * self.penalties[j] for j in kept[1:-1]])
+        table = [[sums.table[i][j] * scale for j in kept] for i in kept]
+        for place, pull in enumerate(pulls, 1):
+            table[place][-1] = table[-1][place] = table[place][-1] - pull
+        numerators = [0] * size
+        if len(kept) == 2 and not self.has_intercept:  # Every coefficient is zero.
+            return Fit(sums, False, numerators[1:], 1)
+
+        part = Sums(table, [sums.scales[j] for j in kept], sums.weight_scale * scale, len(kept))
+        many = FEW_UNKNOWNS if self.from_floats else MANY_UNKNOWNS
+        (solved,) = solve_each([part], self.has_intercept, many=many)
+        for j, numerator in zip(kept, solved.numerators):
+            numerators[j] = numerator
+        fit = Fit(sums, self.has_intercept, numerators[first:], solved.denominator)
+        if self.from_floats:  # The error bound needs the inverse. A zero cannot be in error.
+            rows, denominator = inverse_of(solved)
+            inverse = [[0] * (size - first) for _ in range(size - first)]
+            for i, row in zip(kept[first:], rows):
+                for j, value in zip(kept[first:], row):
+                    inverse[i - first][j - first] = value * scale
+            fit.known_inverse = inverse, denominator
+        return fit
 
 
-def _solution_with(sums: Sums, y: Target, penalties: Vector, signs: Signs) -> Solution:
-    """The normal equations of the non-zero coefficients. Their inverse counts the digits lost."""
-    kept, zeros = sorted(signs), [sums.digits.number(0)] * len(sums.xx)
-    b, inverse = zeros[:], [zeros[:] for _ in zeros]
-    if kept:
-        side = [y.xy[j] - signs[j] * penalties[j] for j in kept]
-        (values,), rows = solve_and_invert(part_of(sums.xx, kept), [side], sums.digits)
-        for i, value, row in zip(kept, values, rows):
-            b[i] = value
-            for j, entry in zip(kept, row):
-                inverse[i][j] = entry
-    return Solution(y, b, y.yy - dot(b, y.xy), inverse)
+def _decimal_quotient(top: int, bottom: int) -> float:
+    """The search needs only arithmetic, in which a Decimal can stand in for a float."""
+    return cast(float, Decimal(top) / Decimal(bottom))
+
+
+def search_for_signs(
+    xx: list[list[float]], xy: list[float], penalties: list[float], noise: float
+) -> Signs:
+    """Coefficients leave zero one at a time, the neediest first. Each step lowers the objective."""
+    active = ActiveSet(xx)
+    for _ in range(100 * len(xx)):
+        zeros = [j for j in range(len(xx)) if j not in active.signs]
+        correlations = {j: xy[j] - dot(xx[j], active.b) for j in zeros}
+        excess, j = max([(abs(correlations[j]) - penalties[j], j) for j in zeros], default=(0, 0))
+        if excess <= noise * (1 + sum(map(abs, active.b))):
+            return active.signs
+        active.admit(j, correlations[j], penalties[j])
+    raise ArithmeticError("rounding keeps the search from ending")
+
+
+class ActiveSet:
+    """The coefficients b, the signs of those not zero, and the inverse in the order of signs.
+
+    The inverse is updated at each step, not found afresh, so the whole search costs about p³.
+    """
+
+    def __init__(self, xx: list[list[float]]) -> None:
+        self.xx = xx
+        self.b = [xx[0][0] * 0] * len(xx)
+        self.signs: Signs = {}
+        self.inverse: list[list[float]] = []
+
+    def admit(self, j: int, correlation: float, penalty: float) -> None:
+        """Grow b[j] until its correlation falls to the penalty, dropping any that reach zero.
+
+        The others give way so that their correlations stay put. No dependent columns stay active.
+        """
+        sign, excess = (1 if correlation > 0 else -1), abs(correlation) - penalty
+        while True:
+            overlaps = [self.xx[j][i] for i in self.signs]
+            rates = [dot(row, overlaps) for row in self.inverse]  # How fast each gives way.
+            curvature = self.xx[j][j] - dot(overlaps, rates)
+            stops = [
+                (sign * self.b[i] / rate, i)
+                for i, rate in zip(self.signs, rates)
+                if sign * rate * self.signs[i] > 0
+            ]
+            if not (stops and min(stops)[0] * curvature < excess):
+                self._move(j, sign * excess / curvature, rates)
+                self._add(j, sign, rates, curvature)
+                return
+            step, leaving = min(stops)
+            self._move(j, sign * step, rates)
+            self._drop(leaving)
+            excess -= step * curvature
+
+    def _move(self, j: int, step: float, rates: list[float]) -> None:
+        self.b[j] += step
+        for i, rate in zip(self.signs, rates):
+            self.b[i] -= step * rate
+
+    def _add(self, j: int, sign: int, rates: list[float], curvature: float) -> None:
+        """The inverse of a matrix with one more row and column, by the bordering formula."""
+        edge = [-rate / curvature for rate in rates]
+        self.inverse = [
+            [value - share * rate for value, rate in zip(row, rates)] + [share]
+            for row, share in zip(self.inverse, edge)
+        ]
+        self.inverse.append(edge + [1 / curvature])
+        self.signs[j] = sign
+
+    def _drop(self, j: int) -> None:
+        """The same formula, backwards."""
+        place = list(self.signs).index(j)
+        edge = self.inverse.pop(place)
+        corner = edge.pop(place)
+        for row in self.inverse:
+            share = row.pop(place) / corner
+            row[:] = [value - share * other for value, other in zip(row, edge)]
+        self.b[j] *= 0
+        del self.signs[j]

@@ -1,27 +1,97 @@
-"""Logistic regression: two classes, or proportions, whose log-odds are linear in X."""
+"""Logistic regression: two classes, or proportions, whose log-odds are linear in X.
+
+No formula gives the answer. But near any guess the problem looks like weighted least squares, so
+Newton's method solves that, moves, and repeats.
+"""
 
 from __future__ import annotations
 
 import sys
+from fractions import Fraction
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from math import exp, fsum, lgamma, log, log1p
+from operator import mul, sub
+from typing import TYPE_CHECKING, Any, overload
 
-from ..base.fit import Fit
-from ..base.model import Model, array_if
-from ..base.saved_format import json_scalar
-from ..base.scores import average, shares_of, standard_deviation
-from ..data.cells import checked_setting, shown
-from ..data.data import Data, read_data
-from ..data.labels import read_labels, sorted_labels
-from ..data.tables import is_array
-from ..export.equations import linear_text
-from .binomial import Separation, binomial_fit
+from ..fitting.cells import checked_setting, shown, sorted_labels
+from ..fitting.data import Data, read_data
+from ..fitting.info import PENALISED, Family, ModelInfo
+from ..fitting.inputs import is_array
+from ..fitting.model import Model, array_if
+from ..fitting.predicting import predict_columns
+from ..fitting.saving import decode, decode_info, decode_sums, encode, encode_sums, json_scalar
+from ..matrix import dot
+from ..metrics import average, shares_of, standard_deviation
+from ..regression import least_squares
+from ..sums import Fit, Sums
+from .ridge import ridge_fits
 
 if TYPE_CHECKING:
-    from typing_extensions import Self
+    from ..fitting.info import Saved
+    from ..fitting.model import ManyRows
+
+Classes = list[Any]  # Any two values can be classes.
+MOST_NEWTON_STEPS = 200
 
 
-class LogisticRegression(Model):
+class Classifier(Model):
+    """What LogisticRegression and logit share."""
+
+    _estimator_type = "classifier"
+
+    @property
+    def classes_(self) -> Classes:
+        """The two classes, in order; 0 and 1 for proportions; None until fitted."""
+        info = self._fitted_or_none()
+        classes: Classes = info and array_if(info.x.is_array, _fitted_classes(info)[:])  # type: ignore
+        return classes
+
+    def predict(self, X: object) -> Any:
+        """The likelier class for each row."""
+        info = self._fitted()
+        new, (no, yes) = info.new_rows(X), _fitted_classes(info)
+        (log_odds,) = info.linear_values(new.columns, new.count)
+        classes = array_if(is_array(X), [yes if value > 0 else no for value in log_odds])
+        return classes[0] if new.single else classes
+
+    @overload
+    def predict_proba(self, X: ManyRows) -> list[list[float]]: ...
+    @overload
+    def predict_proba(self, X: object) -> Any: ...
+    def predict_proba(self, X: object) -> Any:
+        """The probabilities of the two classes, in the order of classes_, for each row."""
+        info = self._fitted()
+        new = info.new_rows(X)
+        (log_odds,) = info.linear_values(new.columns, new.count)
+        no = info.family.inverse_link([-value for value in log_odds])  # Not 1 - yes, which rounds.
+        rows = array_if(is_array(X), list(map(list, zip(no, info.family.inverse_link(log_odds)))))
+        return rows[0] if new.single else rows
+
+    def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
+        """The share of rows, or of trials, whose class is predicted."""
+        info = self._fitted()
+        data = info.observed(X, y, sample_weight).data
+        (log_odds,), shares = (
+            info.linear_values(data.columns, data.rows),
+            map(float, data.targets[0]),
+        )
+        right = [share if value > 0 else 1 - share for value, share in zip(log_odds, shares)]
+        return average(right, shares_of(data.weights, data.rows))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.regressor_tags = "classifier", None
+        tags.classifier_tags = sys.modules["sklearn.utils"].ClassifierTags(multi_class=False)
+        tags.target_tags.multi_output = False
+        return tags
+
+
+def _fitted_classes(info: ModelInfo) -> Classes:
+    assert isinstance(info.family, Binomial)
+    return info.family.classes
+
+
+class LogisticRegression(Classifier):
     """y holds two classes, or else proportions, and then the weights are the numbers of trials.
 
     alpha, scikit-learn's 1/C, is an L2 penalty.
@@ -32,91 +102,213 @@ class LogisticRegression(Model):
     (['no', 'yes'], [0.25, 0.75])
     """
 
-    parameters: tuple[str, ...] = ("alpha",)
-    _classes: list[Any]
+    _parameters = ("alpha",)
 
     def __init__(self, alpha: float = 0.0) -> None:
         self.alpha = alpha
 
-    @property
-    def classes_(self) -> Any:
-        """The two classes, in order; 0 and 1 for proportions; None until fitted."""
-        if self._result is None:
-            return None
-        return array_if(self._result.x.is_array, self._classes[:])
-
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        labelled = read_data(X, y, sample_weight, True, read_y=read_labels)
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        labelled = read_data(X, y, weights, True, labels=True)
         classes = classes_of(labelled)
-        fits = self.fit_data(with_shares(labelled, classes))
-        self._classes = classes
-        return self._keep(fits, labelled.x, labelled.y)
+        data = with_shares(labelled, classes)
+        newton = self._solved(data)
+        return ModelInfo([newton.fit], data.x, data.y, data.tally, newton.family(classes))
 
-    def fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Fit]:
+        return [self._solved(data).fit]
+
+    def _solved(self, data: Data) -> Newton:
         alpha = float(checked_setting("alpha", self.alpha, 0))
         try:
-            return [binomial_fit(data, alpha)]
+            return Newton(data, alpha).run()
         except Separation as separation:
             names = [repr(data.x.labels[j]) for j in separating_columns(data, separation)]
             remedy = "add a penalty such as alpha=1.0, or drop a column"
             raise separation_error(f"X column {', '.join(names[:12])}", remedy) from None
 
-    def predict(self, X: Any) -> Any:
-        """The likelier class for each row."""
-        new = self.new_rows(X)
-        log_odds = self.result().fits[0].predict(new.columns, new.count)
-        no, yes = self._classes
-        classes = array_if(is_array(X), [yes if value > 0 else no for value in log_odds])
-        return classes[0] if new.single else classes
+    def _restore(self, state: Saved) -> None:
+        self._info = decode_info(state, ModelInfo, Binomial.restored(state["family"]))
 
-    def predict_proba(self, X: Any) -> Any:
-        """The probabilities of the two classes, in the order of classes_, for each row."""
-        (fit,), new = self.result().fits, self.new_rows(X)
-        log_odds = fit.predict(new.columns, new.count)
-        no = fit.family.inverse_link([-value for value in log_odds])  # Not 1 - yes, which rounds.
-        rows = array_if(is_array(X), list(map(list, zip(no, fit.family.inverse_link(log_odds)))))
-        return rows[0] if new.single else rows
 
-    def score(self, X: Any, y: Any = None, sample_weight: Any = None) -> float:
-        """The share of rows, or of trials, whose class is predicted."""
-        data = self.observed(X, y, sample_weight).data
-        log_odds = self.result().fits[0].predict(data.columns, data.rows)
-        right = [y if value > 0 else 1 - y for value, y in zip(log_odds, data.targets[0])]
-        return average(right, shares_of(data.weights, data.rows))
+class Binomial(Family):
+    """A deviance is -2·log(likelihood), less that of a model which meets every row's own share.
 
-    def response_names(self) -> list[str]:
-        return [f"P({name} = {self._classes[1]})" for name in super().response_names()]
+    figures holds the deviance, the null deviance and the log-likelihood. first_sums are those of
+    the first of Newton's steps, whose weights do not yet depend on the fit.
+    """
+
+    link = "logit"
+    is_binomial = True
+
+    def __init__(
+        self,
+        classes: Classes,
+        figures: tuple[float, float, float],
+        first_sums: Sums | None,
+        is_penalised: bool,
+    ) -> None:
+        super().__init__("binomial", PENALISED.no_inference if is_penalised else "")
+        self.classes, self.figures, self.first_sums = classes, figures, first_sums
+
+    def link_of(self, y: float) -> float:
+        return log(y / (1 - y))
+
+    def inverse_link(self, values: list[float]) -> list[float]:
+        return [1 / (1 + exp(-value)) if value > -40 else exp(value) for value in values]
+
+    def with_numeric_y(self, data: Data) -> Data:
+        return with_shares(data, self.classes)
+
+    def predicted(self, response: str) -> str:
+        return f"P({response} = {self.classes[1]})"
 
     def notes(self) -> list[str]:
-        no, yes = self._classes
+        no, yes = self.classes
         return [f"Estimates are log-odds of {yes!r} against {no!r}."]
 
-    def saved_state(self) -> dict[str, Any] | None:
-        state = super().saved_state()
-        if state:
-            state["classes"] = [json_scalar(label, "a class") for label in self._classes]
-        return state
+    def deviances(self) -> tuple[float, float, float]:
+        return self.figures
 
-    def restore(self, state: dict[str, Any]) -> None:
-        super().restore(state)
-        self._classes = state["classes"][:]
+    def comparable_sums(self, fit: Fit) -> Sums | None:
+        return self.first_sums
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.estimator_type, tags.regressor_tags = "classifier", None
-        tags.classifier_tags = sys.modules["sklearn.utils"].ClassifierTags(multi_class=False)
-        tags.target_tags.multi_output = False
-        return tags
+    def saved(self) -> Saved:
+        return {
+            "name": self.name,
+            "classes": [json_scalar(label, "a class") for label in self.classes],
+            "figures": encode(self.figures),
+            "first_sums": self.first_sums and encode_sums(self.first_sums),
+            "is_penalised": bool(self.no_inference),
+        }
 
-    def _read(self, X: Any, y: Any, sample_weight: Any) -> Data:
-        labelled = read_data(X, y, sample_weight, True, self.result().x, read_y=read_labels)
-        return with_shares(labelled, self._classes)
-
-    def _equation(self, response: str, fit: Fit) -> str:
-        return f"{response} = 1 / (1 + exp(-({linear_text(fit, self.monomials())})))"
+    @staticmethod
+    def restored(saved: Saved) -> Binomial:
+        sums = saved["first_sums"] and decode_sums(saved["first_sums"])
+        return Binomial(
+            saved["classes"][:], tuple(decode(saved["figures"])), sums, saved["is_penalised"]
+        )
 
 
-def classes_of(labelled: Data, as_labels: bool = False) -> list[Any]:
+class Separation(ValueError):
+    """No finite estimate exists. direction is the way in which the slopes run off."""
+
+    def __init__(self, direction: list[float]) -> None:
+        super().__init__("separation")
+        self.direction = direction
+
+
+class Newton:
+    """The guess is a margin for each row: its log-odds of the outcome that it mostly had.
+
+    That outcome is its side, 1 or -1, and its minority is the share of its trials that went the
+    other way. The loss is -2·log(likelihood), but for a constant. In the data, y holds each row's
+    share of successes, and the weights its number of trials.
+    """
+
+    fit: Fit
+    first_sums: Sums
+
+    def __init__(self, data: Data, alpha: float) -> None:
+        self.data, self.alpha, self.steps = data, alpha, 0
+        self.weights = list(map(float, data.weights or [1] * data.rows))
+        self.y = list(map(float, data.targets[0]))
+        self.sides = [1.0 if y >= 0.5 else -1.0 for y in self.y]
+        self.minorities = [min(y, 1 - y) for y in self.y]
+        self.has_minorities = any(compress(self.minorities, self.weights))
+        self.margins, self.slopes = [0.0] * data.rows, [0.0] * len(data.columns)
+        self.loss = self._loss(self.margins)
+
+    def run(self) -> Newton:
+        penalties = [Fraction(self.alpha)] * len(self.slopes)
+        while self.steps < MOST_NEWTON_STEPS:
+            step = self.as_least_squares()
+            (self.fit,) = ridge_fits(step, penalties) if self.alpha else least_squares(step)
+            if not self.steps:
+                self.first_sums = self.fit.sums
+            if self.move_to(self.fit):
+                return self
+        remedy = "drop columns that nearly separate the classes, or use a penalty"
+        raise ValueError(f"the fit did not converge in {MOST_NEWTON_STEPS} steps: {remedy}")
+
+    def family(self, classes: Classes) -> Binomial:
+        outcomes = [(w * share, w * (1 - share)) for share, w in zip(self.y, self.weights)]
+        successes, failures = map(fsum, zip(*outcomes))
+        null_loss = 2 * log(2) * (successes + failures)
+        if self.data.has_intercept:
+            null_loss = _least_loss(successes, failures)
+        mixed = list(filter(all, outcomes))
+        least = fsum([_least_loss(*pair) for pair in mixed])
+        log_orderings = fsum([lgamma(a + b + 1) - lgamma(a + 1) - lgamma(b + 1) for a, b in mixed])
+        deviance, null_deviance = max(self.loss - least, 0.0), max(null_loss - least, 0.0)
+        figures = deviance, null_deviance, log_orderings - self.loss / 2
+        return Binomial(classes, figures, None if self.alpha else self.first_sums, self.alpha > 0)
+
+    def as_least_squares(self) -> Data:
+        """The working response η + (y - p) / (p·(1 - p)), with the weights p·(1 - p).
+
+        They are written in each row's chance of a miss, which keeps its digits where p is near 1.
+        """
+        # The floors change the path but not the answer, and keep one bad row from swamping it.
+        misses = [1 / (1 + exp(margin)) if margin < 230 else 1e-100 for margin in self.margins]
+        hits = [1 - miss if miss < 1 - 1e-10 else 1e-10 for miss in misses]
+        working = [
+            side * (margin + (1 - minority / miss) / hit)
+            for side, margin, minority, miss, hit in zip(
+                self.sides, self.margins, self.minorities, misses, hits
+            )
+        ]
+        variances = list(map(mul, self.weights, map(mul, misses, hits)))
+        return self.data.reweighted(variances, [working])
+
+    def move_to(self, fit: Fit) -> bool:
+        """Take this fit as the next guess, and say whether it is the last."""
+        margins = list(
+            map(mul, self.sides, predict_columns(fit, self.data.columns, self.data.rows))
+        )
+        slopes, loss, moves = fit.coef_, self._loss(margins), list(map(sub, margins, self.margins))
+        counted = compress(zip(moves, margins), self.weights)
+        converged = all(abs(move) <= 1e-9 * (1 + abs(margin)) for move, margin in counted)
+        if not converged:
+            if not self.alpha and self._is_separated(margins, moves):
+                raise Separation(list(map(sub, slopes, self.slopes)))
+            limit = (self.loss + self.alpha * dot(self.slopes, self.slopes)) * (1 + 1e-10)
+            while loss + self.alpha * dot(slopes, slopes) > limit:  # Too far: go halfway.
+                margins, slopes = _halfway(self.margins, margins), _halfway(self.slopes, slopes)
+                loss = self._loss(margins)
+        self.margins, self.slopes, self.loss, self.steps = margins, slopes, loss, self.steps + 1
+        return converged
+
+    def _is_separated(self, margins: list[float], moves: list[float]) -> bool:
+        """Separation shows as a direction in which some rows gain and none loses.
+
+        A strong predictor can look like that for a while, but not once the gainers are sure to 17
+        digits, which takes 40 steps. A row with both outcomes loses by going far either way.
+        """
+        if not self.has_minorities and min(compress(margins, self.weights)) > 1e-6:
+            return True
+        if self.steps < 40:
+            return False
+        rows = compress(zip(moves, self.minorities), self.weights)
+        gains = [-abs(move) if minority else move for move, minority in rows]
+        return min(gains) > -1e-10 * max(gains)
+
+    def _loss(self, margins: list[float]) -> float:
+        losses = [log1p(exp(-margin)) if margin > -40 else -margin for margin in margins]
+        if self.has_minorities:
+            losses = [a + b * margin for a, b, margin in zip(losses, self.minorities, margins)]
+        return 2 * fsum(map(mul, losses, self.weights))
+
+
+def _least_loss(successes: float, failures: float) -> float:
+    trials = successes + failures
+    return -2 * (successes * log(successes / trials) + failures * log(failures / trials))
+
+
+def _halfway(start: list[float], end: list[float]) -> list[float]:
+    return [(a + b) / 2 for a, b in zip(start, end)]
+
+
+def classes_of(labelled: Data, as_labels: bool = False) -> Classes:
     """The two values of y. Unless as_labels, numbers from 0 to 1 are shares of classes 0 and 1."""
     (labels,), weights = labelled.targets, labelled.weights
     classes = sorted_labels(compress(labels, weights) if weights else labels)
@@ -128,7 +320,7 @@ def classes_of(labelled: Data, as_labels: bool = False) -> list[Any]:
     return classes
 
 
-def with_shares(labelled: Data, classes: list[Any]) -> Data:
+def with_shares(labelled: Data, classes: Classes) -> Data:
     """y as each row's share of the second class."""
     (labels,), share_of = labelled.targets, dict(zip(classes, (0.0, 1.0)))
     for label in set(labels) - share_of.keys():

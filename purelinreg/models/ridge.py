@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from copy import copy
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from fractions import Fraction
 
-from ..base.fit import Fit
-from ..base.model import Model
-from ..base.scores import shares_of, standard_deviation
-from ..data.cells import checked_setting
-from ..data.data import Data, read_data
-from ..digits.solution import Solution
-from ..regression import least_squares, solve_normal_equations
-from ..summing.sums import Sums
-from .wide import wide_ridge
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
+from ..fitting import compat
+from ..fitting.cells import checked_setting
+from ..fitting.data import Data, read_data
+from ..fitting.floats import fit_in_floats
+from ..fitting.info import GAUSSIAN, PENALISED, ModelInfo
+from ..fitting.model import Model
+from ..fitting.solving import (
+    FEW_UNKNOWNS,
+    MANY_UNKNOWNS,
+    check_enough_rows,
+    exact_sums,
+    solve_each,
+    suits_floats,
+)
+from ..metrics import shares_of, standard_deviation
+from ..regression import least_squares
+from ..sums import Fit, Sums, whole_numbers
+from .dual import dual_ridge
 
 
 class Penalised(Model):
@@ -26,7 +32,7 @@ class Penalised(Model):
     so that units do not matter. coef_ stays in the user's units.
     """
 
-    parameters = ("alpha", "fit_intercept", "standardize")
+    _parameters = ("alpha", "fit_intercept", "standardize")
 
     def __init__(
         self, alpha: float = 1.0, fit_intercept: bool = True, *, standardize: bool = False
@@ -35,22 +41,37 @@ class Penalised(Model):
         self.fit_intercept = fit_intercept
         self.standardize = standardize
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        data = read_data(X, y, sample_weight, self.fit_intercept)
-        return self._keep(self.fit_data(data), data.x, data.y)
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        data = read_data(X, y, weights, self.fit_intercept)
+        family = PENALISED if self.alpha else GAUSSIAN
+        return ModelInfo(self._fit_data(data), data.x, data.y, data.tally, family)
 
-    def fit_data(self, data: Data) -> list[Fit]:
-        alpha = float(checked_setting("alpha", self.alpha, 0))
+    def _fit_data(self, data: Data) -> list[Fit]:
+        alpha = Fraction(checked_setting("alpha", self.alpha, 0))
         if not alpha:
             return least_squares(data)
-        scales = [1.0] * len(data.columns)
+        units = [Fraction(1)] * len(data.columns)
         if self.standardize and data.tally.n:
             shares = shares_of(data.weights, data.rows)
-            scales = [standard_deviation(column, shares) or 1.0 for column in data.columns]
-        return self._penalised_fits(data.with_penalty(), alpha, scales)
+            units = [Fraction(standard_deviation(list(x), shares) or 1) for x in data.columns]
+        return self._penalised_fits(data, alpha, units)
 
-    def _penalised_fits(self, data: Data, alpha: float, scales: list[float]) -> list[Fit]:
+    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Fit]:
         raise NotImplementedError
+
+
+def fit_with_penalty(data: Data, solve: Callable[[list[Sums], bool], list[Fit]]) -> list[Fit]:
+    """least_squares with another way to solve, which is told whether the sums came from floats."""
+    check_enough_rows(data.tally.n, 1)
+    if suits_floats(data, is_penalised=True):
+        fits = fit_in_floats(data, lambda all_sums: solve(all_sums, True))
+        if fits:
+            return fits
+    all_sums, first = exact_sums(data), 0 if data.has_intercept else 1
+    return [
+        Fit(sums, data.has_intercept, fit.numerators[first:], fit.denominator)
+        for sums, fit in zip(all_sums, solve(all_sums, False))
+    ]
 
 
 class Ridge(Penalised):
@@ -60,20 +81,27 @@ class Ridge(Penalised):
     [1.5]
     """
 
-    def _penalised_fits(self, data: Data, alpha: float, scales: list[float]) -> list[Fit]:
-        return ridge_fits(data, alpha, scales)
+    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Fit]:
+        return ridge_fits(data, [alpha * unit**2 for unit in units])
 
 
-def ridge_fits(data: Data, alpha: float, scales: list[float]) -> list[Fit]:
-    """The penalty is alpha·Σ(scale·coef)²."""
-    if len(data.columns) > max(data.rows, 20):
-        return wide_ridge(data, alpha, scales)
+def ridge_fits(data: Data, penalties: list[Fraction]) -> list[Fit]:
+    """Each coefficient's square is multiplied by its own penalty."""
+    if compat.USE_ACCELERATORS and len(data.columns) > max(data.rows, 20):
+        return dual_ridge(data, penalties)
 
-    def solve(sums: Sums) -> list[Solution]:
-        number, with_penalty = sums.digits.number, copy(sums)
-        with_penalty.xx = [row[:] for row in sums.xx]
-        for j, scale in enumerate(scales, sums.first_slope):
-            with_penalty.xx[j][j] += number(alpha) * number(scale) * number(scale)
-        return solve_normal_equations(with_penalty)
+    def solve(all_sums: list[Sums], from_floats: bool) -> list[Fit]:
+        with_penalty = [_with_penalty(sums, penalties) for sums in all_sums]
+        many = FEW_UNKNOWNS if from_floats else MANY_UNKNOWNS
+        return solve_each(with_penalty, data.has_intercept, many=many)
 
-    return least_squares(data, solve)
+    return fit_with_penalty(data, solve)
+
+
+def _with_penalty(sums: Sums, penalties: list[Fraction]) -> Sums:
+    pairs = zip(penalties, sums.scales[1:])
+    additions, scale = whole_numbers([penalty * s * s * sums.weight_scale for penalty, s in pairs])
+    table = sums.table_at(sums.scales, sums.weight_scale * scale)
+    for j, addition in enumerate(additions, 1):
+        table[j][j] += addition
+    return Sums(table, sums.scales, sums.weight_scale * scale, sums.n)

@@ -1,71 +1,77 @@
-"""Regression on rows that keep arriving. Exact sums can be added and subtracted without error."""
+"""Regression on rows that keep arriving. Sums can be added and subtracted without error."""
 
 from __future__ import annotations
 
-from ..arithmetic.compat import MICROPYTHON, new_lock
-from ..base.interface import NotFittedError, Result
-from ..base.model import Model
-from ..base.saved_format import (
-    decode,
-    decode_layout,
-    decode_rounding,
-    decode_sums,
-    encode,
-    encode_layout,
-    encode_rounding,
-    encode_sums,
-)
-from ..data.cells import as_number, checked_setting, shown
-from ..data.data import read_data
-from ..digits.precise import solve_exact_sums
-from ..regression import least_squares, solve_normal_equations
-from .history import History, Window, first_history
+from ..fitting.cells import as_number, checked_count, checked_setting, shown
+from ..fitting.compat import difference, new_lock
+from ..fitting.data import Data, Dataset, Tally, read_data, tally_of
+from ..fitting.info import ModelInfo
+from ..fitting.model import Model, NotFittedError
+from ..fitting.rounding import Rounding, is_short_decimal, rounding_of
+from ..fitting.saving import decode, decode_layout, decode_sums, encode, encode_layout, encode_sums
+from ..fitting.solving import exact_sums, solve_or_refuse
+from ..regression import least_squares
+from ..sums import Sums, common_multiple, ratio
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from collections.abc import Sequence
+    from typing import TypeVar
 
     from typing_extensions import Self
 
-    from ..base.fit import Fit
-    from ..data.data import Data
+    from ..fitting.cells import Number, Numbers
+    from ..fitting.info import Saved
+    from ..fitting.inputs import Layout
+    from ..sums import Fit
+
+    Part = TypeVar("Part")
+    Row = list[Number]  # Its x, then its y, then its weight.
+    Entry = tuple[int, Row]  # A row, after its number in the order of arrival.
+
+ROWS_TO_JUDGE_BY = 32  # For the rounding of a stream's columns.
 
 
 class StreamingRegression(Model):
-    """The exact fit of all rows so far or, with a window, of the last so many.
+    """The exact fit of all rows so far, or of the recent ones.
 
-    Every change happens whole or not at all, and threads may share a stream.
+    window keeps the last so many rows. span keeps those whose first x is within span of the largest
+    so far, in whatever order they come. Every change happens whole or not at all, and threads may
+    share a stream.
 
-    >>> trend = StreamingRegression(window=2)
-    >>> for x, y in [(1, 50), (2, 4), (3, 6)]:
-    ...     _ = trend.add(x, y)
+    >>> trend = StreamingRegression(span=60)
+    >>> for seconds, level in [(0, 50), (100, 4), (130, 10)]:
+    ...     _ = trend.add(seconds, level)
     >>> trend.coef_, trend.intercept
-    ([2.0], 0.0)
+    ([0.2], -16.0)
     """
 
-    parameters = ("fit_intercept", "window")
+    _parameters = ("fit_intercept", "window", "span")
     _history: History | None = None
 
-    def __init__(self, fit_intercept: bool = True, *, window: int | None = None) -> None:
+    def __init__(
+        self, fit_intercept: bool = True, *, window: int | None = None, span: float | None = None
+    ) -> None:
         self.fit_intercept = fit_intercept
         self.window = window
+        self.span = span
         self._lock = new_lock()
 
-    def add(self, x: Any, y: Any, weight: Any = 1) -> Self:
+    def add(self, x: object, y: object, weight: object = 1) -> Self:
         """Take one row. x is a number, a list of numbers or a dict of them."""
         try:  # A plain row can skip the general reader, which has the words for any fault.
-            xs = list(map(as_number, x)) if type(x) in (list, tuple) else [as_number(x)]
-            y, weight = as_number(y), as_number(weight)
+            values = list(x) if type(x) in (list, tuple) else [x]  # type: ignore[call-overload]
+            row = list(map(as_number, values + [y, weight]))
         except ValueError:
-            xs = []
+            row = []
         with self._lock:
             history = self._history
-            if history and history.y.flat and len(xs) == len(history.x.labels) and weight > 0:
-                self._history = history.plus_row(xs + [y], weight)
+            if history and history.y.flat and len(row) == len(history.x.labels) + 2 and row[-1] > 0:
+                self._history = history.plus_rows([row])
                 return self
         return self.partial_fit([x], [y], [weight])
 
-    def partial_fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def partial_fit(self, X: object, y: object, sample_weight: object = None) -> Self:
         """Take a chunk of rows."""
         with self._lock:
             history = self._history
@@ -76,7 +82,7 @@ class StreamingRegression(Model):
                 self._history = history.plus_data(data) if data.rows else history
         return self
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: object, y: object, sample_weight: object = None) -> Self:
         """Start again from these rows, with the present parameters."""
         with self._lock:
             self._history = self._first_history(X, y, sample_weight)
@@ -87,73 +93,288 @@ class StreamingRegression(Model):
         if not isinstance(other, StreamingRegression):
             raise ValueError(f"other is {shown(other)}: only a StreamingRegression can be merged")
         with self._lock:
+            if self._current_window() or other._current_window():
+                raise ValueError(
+                    "a stream with a window or a span forgets rows, so it cannot merge"
+                )
             ours, theirs = self._history, other._history
-            if (ours.window if ours else self.window) or (
-                theirs.window if theirs else other.window
-            ):
-                raise ValueError("a window depends on the order of rows, so it cannot merge")
             our_intercept = ours.has_intercept if ours else bool(self.fit_intercept)
             if our_intercept != (theirs.has_intercept if theirs else bool(other.fit_intercept)):
                 raise ValueError("the streams differ in fit_intercept: make them alike")
             self._history = ours.plus_history(theirs) if ours and theirs else ours or theirs
         return self
 
-    def result(self) -> Result:
+    def _current_window(self) -> Window | None:
+        history = self._history
+        return history.window if history else self._new_window()
+
+    def _new_window(self) -> Window | None:
+        size = None if self.window is None else checked_count("window", self.window, 1)
+        span = None if self.span is None else checked_setting("span", self.span, 0)
+        return None if size is None and span is None else Window(size, span)
+
+    def _first_history(self, X: object, y: object, sample_weight: object) -> History | None:
+        window, data = self._new_window(), read_data(X, y, sample_weight, self.fit_intercept)
+        if not data.rows:
+            return None
+        size = len(data.columns) + 2
+        nothing = [Sums([[0] * size] * size, [1] * size, 1, 0)] * len(data.targets)
+        return History(data, nothing, Tally(0), window, []).plus_data(data)
+
+    def _fitted(self) -> ModelInfo:
         history = self._history
         if history is None:
             raise NotFittedError("the stream has no rows yet: call add or partial_fit first")
-        if history.result is None:
+        if history.info is None:
             try:
-                fits = solve_exact_sums(history.sums, history, solve_normal_equations)
+                fits = solve_or_refuse(history.sums, history)
             except ValueError as reason:
                 raise NotFittedError(f"the rows do not determine a fit yet: {reason}") from None
-            history.result = Result(fits, history.x, history.y)
-        return history.result
+            history.info = ModelInfo(fits, history.x, history.y, history.tally)
+        return history.info
 
-    def fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Fit]:
         return least_squares(data, exact=True)
 
-    def saved_state(self) -> dict[str, Any] | None:
+    def _saved_state(self) -> Saved | None:
         history = self._history
-        if history is None:
-            return None
-        window = history.window
-        return {
-            "x": encode_layout(history.x),
-            "y": encode_layout(history.y),
-            "has_intercept": history.has_intercept,
-            "sums": encode_sums(history.sums),
-            "roundings": [encode_rounding(rounding) for rounding in history.seen] or None,
-            "window": window.size if window else None,
-            "rows": encode(window.last(window.size)) if window else None,
-        }
+        return history.saved() if history else None
 
-    def restore(self, state: dict[str, Any]) -> None:
-        rows = decode(state["rows"])
-        self._history = History(
-            decode_sums(state["sums"]),
-            Window(int(state["window"]), rows, len(rows)) if state["window"] else None,
-            [decode_rounding(rounding) for rounding in state["roundings"] or []],
-            state["has_intercept"],
-            decode_layout(state["x"]),
-            decode_layout(state["y"]),
+    def _restore(self, state: Saved) -> None:
+        self._history = History.restored(state)
+
+    def __getstate__(self) -> Saved:
+        """A copy gets a lock of its own, and a list of its own with just the window's rows."""
+        state, history = dict(self.__dict__, _lock=None), self._history
+        if history:
+            window = history.window and history.window.compacted()
+            state["_history"] = History(history, history.sums, history.tally, window, history.seen)
+        return state
+
+    def __setstate__(self, state: Saved) -> None:
+        self.__dict__.update(state, _lock=new_lock())
+
+
+class History(Dataset):
+    """What a stream remembers: the Sums for each y column, and the rounding seen in X.
+
+    Nothing here changes, for each step makes a new History from the old. So a stream takes a step
+    by one assignment, and an interruption or a reader sees all of it or none.
+    """
+
+    info: ModelInfo | None = None  # A cache, which the stream fills when it is first asked.
+
+    def __init__(
+        self,
+        like: Dataset,
+        sums: list[Sums],
+        tally: Tally,
+        window: Window | None,
+        seen: list[Rounding],
+    ) -> None:
+        self.x, self.y, self.has_intercept = like.x, like.y, like.has_intercept
+        self.sums, self.tally, self.window, self.seen = sums, tally, window, seen
+
+    def roundings(self) -> list[Rounding]:
+        if self.window is None:
+            return self.seen
+        entries = self.window.entries(last=ROWS_TO_JUDGE_BY)
+        return [rounding_of([row[j] for _, row in entries]) for j in range(len(self.x.labels))]
+
+    def plus_data(self, data: Data) -> History:
+        data = data.transformed(data.columns, in_order(data.targets, data.y, self.y), data.x)
+        if self.window:
+            columns = list(data.columns) + list(data.targets) + [data.weights or [1] * data.rows]
+            return self.plus_rows(list(map(list, zip(*columns))))
+        sums = [a + b for a, b in zip(self.sums, exact_sums(data))]
+        return History(
+            self, sums, self.tally.plus(data.tally), None, _merged(self.seen, data.roundings())
         )
 
-    if not MICROPYTHON:
+    def plus_rows(self, rows: list[Row]) -> History:
+        if self.window is None:
+            sums, tally = self._with(self.sums, self.tally, rows, 1)
+            return History(self, sums, tally, None, self._seen_after(rows[0]))
+        window, entering, leaving = self.window.after(rows)
+        sums, tally = self._with(self.sums, self.tally, entering, 1)
+        sums, tally = self._with(sums, tally, leaving, -1)
+        return History(self, sums, tally, window, [])
 
-        def __getstate__(self) -> dict[str, Any]:
-            """A copy gets a lock of its own, and a list of its own with just the window's rows."""
-            state, history = dict(self.__dict__, _lock=None), self._history
-            if history:
-                rows = history.window.last(history.window.size) if history.window else []
-                window = history.window and Window(history.window.size, rows, len(rows))
-                state["_history"] = history.replaced(history.sums, window, history.seen)
-            return state
+    def _with(
+        self, sums: list[Sums], tally: Tally, rows: list[Row], sign: int
+    ) -> tuple[list[Sums], Tally]:
+        """The sums and the tally with some rows added or, if sign is -1, taken away."""
+        if len(rows) == len(sums) == 1:
+            weight = rows[0][-1]
+            counted = Tally(1) if weight == 1 else tally_of([weight])
+            return [_plus_one_row(sums[0], rows[0], sign)], tally.plus(counted, sign)
+        if not rows:
+            return sums, tally
+        columns, width = list(map(list, zip(*rows))), len(self.x.labels)
+        weights = None if columns[-1].count(1) == len(rows) else columns[-1]
+        data = Data(columns[:width], columns[width:-1], weights, self.has_intercept, self.x, self.y)
+        return [a.plus(b, sign) for a, b in zip(sums, exact_sums(data))], tally.plus(
+            data.tally, sign
+        )
 
-        def __setstate__(self, state: dict[str, Any]) -> None:
-            self.__dict__.update(state, _lock=new_lock())
+    def _seen_after(self, row: Row) -> list[Rounding]:
+        """Digits are slow to count, so most rows are only watched for a first rounded value."""
+        sampled = self.tally.n < ROWS_TO_JUDGE_BY or self.tally.n % 16 == 0
+        seen = self.seen[:]
+        for j, (rounding, x) in enumerate(zip(seen, row)):
+            if type(x) is float and (sampled or (rounding.exact and not is_short_decimal(x))):
+                seen[j] = rounding.merged(rounding_of([x]))
+        return seen
 
-    def _first_history(self, X: Any, y: Any, sample_weight: Any) -> History | None:
-        size = None if self.window is None else checked_setting("window", self.window, 1, True)
-        data = read_data(X, y, sample_weight, self.fit_intercept)
-        return first_history(data, size) if data.rows else None
+    def plus_history(self, other: History) -> History:
+        order = [0] + in_order(range(1, 1 + len(other.x.labels)), other.x, self.x) + [-1]
+        sums = []
+        for ours, theirs in zip(self.sums, in_order(other.sums, other.y, self.y)):
+            table = [[theirs.table[i][j] for j in order] for i in order]
+            sums.append(
+                ours + Sums(table, [theirs.scales[j] for j in order], theirs.weight_scale, theirs.n)
+            )
+        seen = _merged(self.seen, in_order(other.seen, other.x, self.x))
+        return History(self, sums, self.tally.plus(other.tally), None, seen)
+
+    def saved(self) -> Saved:
+        return {
+            "x": encode_layout(self.x),
+            "y": encode_layout(self.y),
+            "has_intercept": self.has_intercept,
+            "sums": list(map(encode_sums, self.sums)),
+            "tally": encode([self.tally.n, self.tally.weighted, self.tally.log_weights]),
+            "roundings": [encode([r.digits, r.largest, r.exact, r.single]) for r in self.seen]
+            or None,
+            "window": self.window and self.window.saved(),
+        }
+
+    @staticmethod
+    def restored(state: Saved) -> History:
+        like = Dataset()
+        like.x, like.y = decode_layout(state["x"]), decode_layout(state["y"])
+        like.has_intercept = state["has_intercept"]
+        sums, tally = list(map(decode_sums, state["sums"])), Tally(*decode(state["tally"]))
+        roundings = decode(state["roundings"]) or []
+        seen = [Rounding(digits, float(largest), *flags) for digits, largest, *flags in roundings]
+        return History(
+            like, sums, tally, state["window"] and Window.restored(state["window"]), seen
+        )
+
+
+def _plus_one_row(sums: Sums, row: Row, sign: int) -> Sums:
+    """sums.plus(Sums.of(the row), sign). Over 10,000 adds this is three times as fast."""
+    values, scales = [1], [1]
+    for value, scale in zip(row, sums.scales[1:] + [sums.weight_scale]):
+        top, bottom = ratio(value)
+        scales.append(common_multiple(scale, bottom) if scale % bottom else scale)
+        values.append(top * (scales[-1] // bottom))
+    weight, weight_scale, table = sign * values.pop(), scales.pop(), sums.table
+    if scales != sums.scales or weight_scale != sums.weight_scale:
+        table = sums.table_at(scales, weight_scale)
+    table = [[uv + weight * u * v for uv, v in zip(line, values)] for line, u in zip(table, values)]
+    return Sums(table, scales, weight_scale, sums.n + sign if weight else sums.n)
+
+
+def in_order(parts: Sequence[Part], given: Layout, wanted: Layout) -> list[Part]:
+    """One part for each column, as the stream has them: by name if both have names."""
+    given_names, wanted_names = given.names("x"), wanted.names("x")
+    by_name = given.named and wanted.named
+    if len(given_names) != len(wanted_names) or (by_name and set(given_names) != set(wanted_names)):
+        have = shown(wanted.labels)
+        raise ValueError(f"the columns are {shown(given.labels)}: the stream has {have}")
+    return [parts[given_names.index(name)] for name in wanted_names] if by_name else list(parts)
+
+
+def _merged(first: list[Rounding], second: list[Rounding]) -> list[Rounding]:
+    return [a.merged(b) for a, b in zip(first, second)] if first else second
+
+
+class Window:
+    """Which rows a stream holds: those among the last size to arrive, and within span of largest.
+
+    They are among log[start:stop]. Successive windows share that list, and each writes only past
+    its own end. count is the number of arrivals, and no row came more than lag behind the largest.
+    """
+
+    def __init__(self, size: int | None, span: Number | None) -> None:
+        self.size, self.span = size, span
+        self.log: list[Entry] = []
+        self.start = self.stop = self.count = 0
+        self.largest: Number | None = None
+        self.lag = 0.0
+
+    def age(self, row: Row) -> float:
+        return 0 if self.largest is None else difference(self.largest, row[0])
+
+    def holds(self, number: int, row: Row) -> bool:
+        is_recent = self.size is None or number > self.count - self.size
+        return is_recent and (self.span is None or self.age(row) <= self.span)
+
+    def entries(self, last: int | None = None) -> list[Entry]:
+        start = self.start if last is None else max(self.start, self.stop - last)
+        return [entry for entry in self.log[start : self.stop] if self.holds(*entry)]
+
+    def after(self, rows: list[Row]) -> tuple[Window, list[Row], list[Row]]:
+        """The window once these rows have come, those of them that enter, and those that leave."""
+        new = self._holding(self.log, self.start, self.stop)
+        new.count += len(rows)
+        for row in [] if self.span is None else rows:
+            if new.largest is None or new.age(row) < 0:
+                new.largest = row[0]
+            elif new.age(row) <= self.span:
+                new.lag = max(new.lag, new.age(row))
+
+        leaving = []
+        for place in range(self.start, self.stop):
+            number, row = self.log[place]
+            if not new.holds(number, row):
+                leaving += [row] if self.holds(number, row) else []
+                new.start += 1 if place == new.start else 0
+            elif not new.lag or new.age(row) + 2 * new.lag < 0.999 * self.span:  # type: ignore
+                break  # No later row lags enough to be out. The margins allow for rounding.
+
+        entering = [entry for entry in enumerate(rows, self.count + 1) if new.holds(*entry)]
+        self.log[self.stop :] = entering  # This overwrites whatever an interrupted step left there.
+        new.stop = len(self.log)
+        if 5 * new.start > new.stop + 40:  # Let go of the rows that have left.
+            new = new.compacted()
+        return new, [row for _, row in entering], leaving
+
+    def compacted(self) -> Window:
+        log = self.entries()
+        window = self._holding(log, 0, len(log))
+        window.lag = 0 if self.span is None else _longest_lag([row[0] for _, row in log])
+        return window
+
+    def _holding(self, log: list[Entry], start: int, stop: int) -> Window:
+        window = Window(self.size, self.span)
+        window.log, window.start, window.stop = log, start, stop
+        window.count, window.largest, window.lag = self.count, self.largest, self.lag
+        return window
+
+    def saved(self) -> Saved:
+        return {
+            "size": self.size,
+            "span": encode(self.span),
+            "largest": encode(self.largest),
+            "count": encode(self.count),
+            "rows": encode([[number] + row for number, row in self.entries()]),  # type: ignore
+        }
+
+    @staticmethod
+    def restored(saved: Saved) -> Window:
+        window = Window(saved["size"] and int(saved["size"]), decode(saved["span"]))
+        window.count, window.largest = decode(saved["count"]), decode(saved["largest"])
+        window.log = [(values[0], values[1:]) for values in decode(saved["rows"])]
+        window.stop = len(window.log)
+        return window.compacted()
+
+
+def _longest_lag(times: Numbers) -> float:
+    """How far any time is behind an earlier one."""
+    lag, largest = 0.0, times[0] if times else 0
+    for time in times:
+        behind = difference(largest, time)
+        lag, largest = max(lag, behind), time if behind < 0 else largest
+    return lag

@@ -1,1 +1,1 @@
-"""Statistics of a fitted model, as numbers only. display/ prints them."""
+"""Statistics of a fitted model. Each file has a function, its result type and its text."""

@@ -1,88 +1,256 @@
-"""Analysis of variance: what each term explains in turn. nesting.py compares models."""
+"""Analysis of variance: what each term explains in turn, or what each model adds to the last."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from math import inf, nan
+from math import inf, isclose, isnan, nan
 
-from ..arithmetic.precision import converted
-from ..base.fit import Fit
-from ..base.interface import ModelTerm
-from ..matrix import dot
-from ..summing.symmetric import MANY_UNKNOWNS, sparsest_first
-from .covariance import Covariance
-from .distributions import f_tail
-from .requirements import inference_of
-from .scalars import float_or_infinity, fraction
-from .summary import error_variance
+from ..fitting.cells import shown
+from ..fitting.data import LOG_UNIT
+from ..fitting.info import ModelInfo
+from ..fitting.model import Model
+from ..fitting.moments import float_or_infinity, means_and_variances
+from ..fitting.wide import sparsest_first
+from ..sums import Fit, root
+from .distributions import chi2_tail, f_tail
+from .inference import (
+    eliminated,
+    error_variance,
+    first_column,
+    inferable,
+    one_or_many,
+    residual_df,
+    residual_sum,
+    sum_explained,
+    total_sum,
+    unit_of_squares,
+)
+from .printing import p_text, table_html, table_text
+
+LARGE_FACTOR = 24  # Columns.
+SAME = 1e-9  # Two fits of the same rows agree at least this closely.
+
+
+def anova(model: Model, *larger: Model) -> Anova:
+    """For one model, what each term adds to those before it. For several, what each model adds.
+
+    Logistic fits are compared by their likelihood ratio. With several y columns it gives a list.
+
+    >>> from purelinreg import LinearRegression
+    >>> table = anova(LinearRegression().fit([0, 0, 1, 1], [0, 2, 3, 5]))
+    >>> table.terms, table.df, table.sum_sq
+    (['x', 'Residuals'], [1, 2], [9.0, 4.0])
+    """
+    first, *others = infos = [inferable(each, "anova") for each in [model, *larger]]
+    if any(len(info.fits) != len(first.fits) for info in others):
+        raise ValueError("the models have different numbers of y columns: fit all to the same")
+    if any(info.family.is_binomial != first.family.is_binomial for info in others):
+        raise ValueError(
+            "least squares compares with least squares, not a logistic fit: give one kind"
+        )
+    if others:
+        return one_or_many([_nested_anova(infos, k) for k in range(len(first.fits))])
+    if first.family.is_binomial:
+        raise ValueError("anova of a logistic fit needs a smaller one first, such as that of y ~ 1")
+    return one_or_many([_sequential_anova(first, fit) for fit in first.fits])
 
 
 @dataclass(repr=False)
-class AnovaFigures:
-    """Lists with an entry for each line of the table."""
+class Anova:
+    """Lists with an entry for each line. Logistic fits have a deviance in place of sum_sq and f."""
 
-    terms: list[str]
-    df: list[int]
-    sum_sq: list[float]
-    f: list[float]
-    p_value: list[float]
+    terms: list[str] = field(default_factory=list)
+    df: list[int] = field(default_factory=list)
+    sum_sq: list[float] = field(default_factory=list)
+    f: list[float] = field(default_factory=list)
+    deviance: list[float] = field(default_factory=list)
+    p_value: list[float] = field(default_factory=list)
 
-    def add(self, name: str, df: int, square: Fraction, largest: Fit) -> None:
-        """A line, tested against the residual variance of the largest model."""
-        variance, f = error_variance(largest), nan
-        if variance:
-            f = float_or_infinity(square / df / variance)
-        elif variance is not None and square:
-            f = inf
-        self._append(name, df, square, f, f_tail(f, df, inference_of(largest).df or 1))
+    def __repr__(self) -> str:
+        return table_text([self._cells()], [])
 
-    def add_residuals(self, fit: Fit) -> None:
-        inference = inference_of(fit)
-        self._append("Residuals", inference.df, fraction(inference.rss), nan, nan)
+    def _repr_html_(self) -> str:
+        return table_html([self._cells()], [])
 
-    def _append(self, name: str, df: int, square: Fraction, f: float, p_value: float) -> None:
-        self.terms.append(name)
-        self.df.append(df)
-        self.sum_sq.append(float_or_infinity(square))
-        self.f.append(f)
-        self.p_value.append(p_value)
+    def _cells(self) -> list[list[str]]:
+        if not isnan(self.deviance[0]):
+            rows = [["", "df", "Deviance", "p"]]
+            for term, df, deviance, p in zip(self.terms, self.df, self.deviance, self.p_value):
+                rows.append([term, str(df), f"{deviance:.6g}", p_text(p)])
+            return rows
+        rows = [["", "df", "Sum of squares", "Mean square", "F", "p"]]
+        for term, df, square, f, p in zip(self.terms, self.df, self.sum_sq, self.f, self.p_value):
+            test = ["", ""] if isnan(f) else [f"{f:.4g}", p_text(p)]
+            rows.append([term, str(df), f"{square:.6g}", f"{square / df:.6g}" if df else "", *test])
+        return rows
 
 
-def sequential_anova(terms: list[ModelTerm], fit: Fit) -> AnovaFigures:
+def _add_line(
+    table: Anova, name: str, df: int, square: float, f: float, p: float, deviance: float = nan
+) -> None:
+    table.terms.append(name)
+    table.df.append(df)
+    table.sum_sq.append(square)
+    table.f.append(f)
+    table.deviance.append(deviance)
+    table.p_value.append(p)
+
+
+def _add_f_test(
+    table: Anova, name: str, df: int, square: Fraction, info: ModelInfo, fit: Fit
+) -> None:
+    """A line, tested against the residual variance of this fit, which is the largest."""
+    variance, f = error_variance(info, fit), nan
+    if variance:
+        f = float_or_infinity(square / df / variance)
+    elif variance is not None and square:
+        f = inf
+    _add_line(table, name, df, float_or_infinity(square), f, f_tail(f, df, residual_df(fit) or 1))
+
+
+def _sequential_anova(info: ModelInfo, fit: Fit) -> Anova:
     """R's table: each term after those above it, and last the residuals."""
-    table, inference = AnovaFigures([], [], [], [], []), inference_of(fit)
-    first = 1 if fit.has_intercept else 0
-    explained = _explained_by_first_columns(terms, fit, first)
-    noise = (fraction(inference.rss) + fraction(inference.explained)) / 10**28
-    for term in terms:
-        square = explained[first + term.columns[-1] + 1] - explained[first + term.columns[0]]
-        table.add(term.name, len(term.columns), square if square > noise else Fraction(0), fit)
-    table.add_residuals(fit)
+    table, first_slope = Anova(), 1 - first_column(fit)
+    terms = [
+        (term.name, first_slope + term.columns[0], len(term.columns)) for term in info.model_terms()
+    ]
+    explained = _explained_by_first_columns(
+        fit, [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
+    )
+    noise = total_sum(fit) / 10**28
+    for name, at, df in terms:
+        square = explained[at + df] - explained[at]
+        _add_f_test(table, name, df, square if square > noise else Fraction(0), info, fit)
+    _add_line(table, "Residuals", residual_df(fit), float_or_infinity(residual_sum(fit)), nan, nan)
     return table
 
 
-def _explained_by_first_columns(
-    terms: list[ModelTerm], fit: Fit, first: int
-) -> dict[int, Fraction]:
-    """By the number of columns, at each boundary between terms.
+def _explained_by_first_columns(fit: Fit, large: list[tuple[int, int]]) -> dict[int, Fraction]:
+    """The sum of squares that they explain, by their number, at each boundary between terms.
 
     One elimination would give them all. But a large factor must be eliminated before the columns
     above it, or XᵀX fills up, so each run of terms that follows one gets its own.
     """
-    covariance, inference = Covariance(fit, None), inference_of(fit)
-    large = [term.columns for term in terms if len(term.columns) > MANY_UNKNOWNS]
-    starts = [0] + [first + columns[-1] + 1 for columns in large]
-    stops = [first + columns[0] for columns in large] + [covariance.size]
+    xx, xy = fit.sums.normal_equations(fit.has_intercept)
+    unit = unit_of_squares(fit)
+    if fit.has_intercept:  # With y about its mean, no large square hides the small ones.
+        xy, unit = [xx[0][0] * uy - u * xy[0] for uy, u in zip(xy, xx[0])], unit * xx[0][0] ** 2
+    starts, stops = [0] + [end for _, end in large], [start for start, _ in large] + [len(xx)]
     explained = {}
-    with inference.working_digits() as number:
-        xx = covariance.normal_matrix(number)
-        # The intercept enters first and takes the mean with it, so its own value does not matter.
-        b = [number(0)] * first + [converted(slope, number) for slope in fit.unrounded.slopes]
-        side = [dot(row, b) for row in xx]
-        for start, stop in zip(starts, stops):
-            order = sparsest_first(xx, list(range(start))) + list(range(start, stop))
-            squares = covariance.sequential_squares(xx, side, order)
-            for count in range(start, stop + 1):
-                explained[count] = fraction(sum(squares[:count]))
+    for start, stop in zip(starts, stops):
+        order = sparsest_first(xx, range(start)) + list(range(start, stop))
+        squares = eliminated(xx, order).explained_squares(xy)
+        total = sum(squares[:start], Fraction(0))
+        for count, square in enumerate([Fraction(0), *squares[start:]], start):
+            total += square
+            explained[count] = total / unit
     return explained
+
+
+def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
+    """A line for each model after the first, named by the terms that it adds."""
+    table, remedy = (
+        Anova(),
+        "give the smallest first, and make each from the one before by adding terms",
+    )
+    for k, (smaller, larger) in enumerate(zip(infos, infos[1:]), 1):
+        small, big = _Columns(smaller, y), _Columns(larger, y)
+        _check_same_rows(small, big, f"models {k} and {k + 1}")
+        if lost := small.terms_missing_from(big):
+            unproved = f"model {k + 1} lacks {shown(lost[0])} of model {k}, as far as can be told"
+            raise ValueError(f"{unproved}: {remedy}")
+        df, gain = residual_df(small.fit) - residual_df(big.fit), small.misfit - big.misfit
+        if df < 1 or gain < -Fraction(SAME) * small.misfit:
+            raise ValueError(f"model {k + 1} adds nothing to model {k}: {remedy}")
+        name, gain = " + ".join(big.terms_missing_from(small)), max(gain, Fraction(0))
+        if larger.family.is_binomial:
+            _add_line(table, name, df, nan, nan, chi2_tail(float(gain), df), float(gain))
+        else:
+            _add_f_test(table, name, df, gain, infos[-1], infos[-1].fits[y])
+    return table
+
+
+def _check_same_rows(small: _Columns, big: _Columns, pair: str) -> None:
+    n = small.fit.sums.n
+    if n != big.fit.sums.n:
+        raise ValueError(
+            f"{pair} were fitted to different rows, {n} and {big.fit.sums.n} of them: "
+            "leave rows with a missing value out of both"
+        )
+    same_weights = abs(small.info.log_weights - big.info.log_weights) <= SAME * LOG_UNIT * n
+    if small.sums and big.sums:
+        same_y = small.is_same(-1, big, -1, {})
+    else:
+        same_y = isclose(small.null_misfit, big.null_misfit, rel_tol=SAME)
+    if not (same_weights and same_y):
+        raise ValueError(f"{pair} have different responses, rows or weights: fit both to the same")
+
+
+class _Columns:
+    """A model's columns, as its sums show them. Models keep no rows, so nothing else can.
+
+    Two columns are the same if all their sums are: alone, with y, and with the others. Some saved
+    models lack those sums, and their columns are then known by name.
+    """
+
+    def __init__(self, info: ModelInfo, y: int) -> None:
+        self.info, self.fit = info, info.fits[y]
+        self.names = ["(Intercept)", *info.column_names()]
+        sums, deviances = info.family.comparable_sums(self.fit), info.family.deviances()
+        self.sums = sums if sums and sums.table[0][0] else None
+        self.misfit = Fraction(deviances[0]) if deviances else residual_sum(self.fit)
+        self.null_misfit = deviances[1] if deviances else float_or_infinity(total_sum(self.fit))
+        self.moments = means_and_variances(self.sums) if self.sums else []
+
+    def terms_missing_from(self, other: _Columns) -> list[str]:
+        matches: dict[int, int] = {}
+        places = {name: k for k, name in enumerate(other.names)}
+        has_names = self.info.x.named and other.info.x.named
+        within, lost = self.info.terms_within(other.info), []
+        for term in self.info.model_terms():
+            for j in [1 + column for column in term.columns]:
+                namesake = places.get(self.names[j]) if has_names else None
+                if self.sums and other.sums:
+                    # A column is looked for under other names only if nothing else vouches for it.
+                    others = () if namesake or term.name in within else range(1, len(other.names))
+                    candidates = [namesake] if namesake else others
+                    found = next(
+                        (k for k in candidates if self.is_same(j, other, k, matches)), None
+                    )
+                else:
+                    found = namesake
+                if found:
+                    matches[j] = found
+                elif (namesake or term.name not in within) and term.name not in lost:
+                    lost.append(term.name)
+        return lost if other.spans_ones() or not self.fit.has_intercept else ["(Intercept)", *lost]
+
+    def is_same(self, j: int, other: _Columns, k: int, matches: dict[int, int]) -> bool:
+        (mean, variance), (other_mean, other_variance) = self.moments[j], other.moments[k]
+        slack = Fraction(SAME) * (variance + mean**2 / 10**30)  # Not zero, even for a constant.
+        if (
+            abs(variance - other_variance) > slack
+            or (mean - other_mean) ** 2 > Fraction(SAME) * slack
+        ):
+            return False
+        partners = [(-1, -1), *matches.items()]
+        return all(
+            abs(self._correlation(j, u) - other._correlation(k, v)) <= SAME for u, v in partners
+        )
+
+    def _correlation(self, i: int, j: int) -> float:
+        assert self.sums
+        table, totals = self.sums.table, self.sums.table[0]
+        uv, uu, vv = (
+            totals[0] * table[a][b] - totals[a] * totals[b] for a, b in [(i, j), (i, i), (j, j)]
+        )
+        size = root(uv * uv, uu * vv) if uu > 0 and vv > 0 else 0.0
+        return size if uv > 0 else -size
+
+    def spans_ones(self) -> bool:
+        """As a factor does that has a column for every level."""
+        if self.fit.has_intercept or not self.sums:
+            return self.fit.has_intercept
+        weight, *totals = self.sums.table[0][:-1]
+        return sum_explained(self.sums.normal_equations(False)[0], totals) / weight > 1 - 1e-13

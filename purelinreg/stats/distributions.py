@@ -6,6 +6,7 @@ A small tail is always computed directly: 1 - cdf would round it to zero.
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import count
 from math import erfc, exp, expm1, inf, isnan, lgamma, log, log1p, sqrt, tau
 from statistics import NormalDist
@@ -39,6 +40,7 @@ def t_tail(t: float, df: float) -> float:
     return 1 - half if t < 0 else half
 
 
+@lru_cache(maxsize=256)  # Fits of one size, as in a loop over groups, all ask for the same one.
 def t_quantile(tail: float, df: float) -> float:
     """The t for which P(T > t) = tail, by Newton's method on the logarithms of both."""
     if tail >= 0.5:

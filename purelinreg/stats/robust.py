@@ -6,147 +6,327 @@ scores' products, once those that may depend on one another have been added toge
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
-from math import nan
+from math import isnan, nan
 from operator import mul, sub
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from ..base.fit import Fit
-from ..base.interface import ModelInterface, Observed
-from ..data.cells import checked_setting, shown
-from ..data.columns import Sparse
-from ..data.combinations import add_multiples, is_sparse
-from ..summing.products import products_of
-from ..summing.triangle import square_of
-from .covariance import Sandwich
-from .requirements import check_fitted_rows, inference_of
-from .summary import Basis, SummaryFigures, summarise
-from .variances import FULL_LEVERAGE, DesignMatrix, design_matrix
-from .wald import wald_test
+from ..fitting.cells import checked_count, shown
+from ..fitting.data import Sparse
+from ..fitting.info import ModelInfo, Observed
+from ..fitting.model import Model
+from ..fitting.predicting import quick_residuals
+from ..fitting.products import products_of
+from ..fitting.tables import square_of
+from ..fitting.wide import times
+from ..matrix import SingularMatrixError, dot
+from ..sums import Fit
+from .inference import (
+    check_fitted_rows,
+    eliminated,
+    inferable,
+    part_of,
+    residual_df,
+    sum_explained,
+    weighted_rows,
+)
+from .intervals import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
+from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
 
+if TYPE_CHECKING:
+    from ..fitting.data import Column
+
+Score = Any  # A column of scores: a list, or a Sparse.
 # Each residual is divided by this power of 1 - leverage.
 LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 0.5, "HC3": 1}
 MOST_SLOPES_FOR_F = 100
 
 
-def checked_lags(kind: str, cluster: Any, lags: Any) -> int | None:
-    if kind not in list(LEVERAGE_POWERS):
+def robust_summary(
+    model: Model,
+    X: object,
+    y: object = None,
+    sample_weight: object = None,
+    *,
+    kind: Literal["HC0", "HC1", "HC2", "HC3"] | None = None,
+    cluster: object = None,
+    lags: int | None = None,
+    level: float = 0.95,
+) -> Summary:
+    """A summary whose errors allow for uneven scatter, from the rows that were fitted.
+
+    kind is HC3 by default. cluster, a column's name or a list of labels, allows also for dependence
+    within groups. lags allows for it between rows up to that far apart: in order of date if the
+    model has one, and otherwise in the order given. Those two use HC1.
+
+    >>> from purelinreg import LinearRegression
+    >>> x, y = [0, 0, 1, 1], [-4, 4, 1, 7]
+    >>> robust_summary(LinearRegression().fit(x, y), x, y, kind="HC1").stderr
+    [4.0, 5.0]
+    """
+    info = inferable(model, "robust_summary", least_squares_only=True)
+    if kind not in [None, *LEVERAGE_POWERS]:
         raise ValueError(f"kind is {shown(kind)}: use 'HC0', 'HC1', 'HC2' or 'HC3'")
     if cluster is not None and lags is not None:
         raise ValueError("cluster and lags are two ways to allow for dependence: give one")
-    if kind in ("HC0", "HC2") and not (cluster is None and lags is None):
+    if kind not in (None, "HC1") and not (cluster is None and lags is None):
         raise ValueError(f"kind is {kind!r}, but cluster and lags always use HC1: leave it out")
-    return None if lags is None else checked_setting("lags", lags, 0, whole=True)
-
-
-def summarise_robustly(
-    model: ModelInterface,
-    fit: Fit,
-    observed: Observed,
-    y: Any,
-    kind: str,
-    lags: int | None,
-    level: float,
-) -> tuple[SummaryFigures, Basis]:
-    covariance, df, note = _sandwich(fit, observed, y, kind, lags)
-    basis = Basis(covariance, df, model.model_terms())
-    result = summarise(model, fit, basis, level)
-    result.notes.insert(0, note)
-    slopes = list(range(covariance.size - len(fit.slopes), covariance.size))
-    if len(slopes) > MOST_SLOPES_FOR_F or not covariance.can_test(len(slopes)):
-        result.f = result.f_p_value = nan
-        result.notes.append("There are too many slopes to test at once: give some to f_test.")
-    elif slopes:
-        result.f, result.f_p_value, _, _ = wald_test(basis, slopes)
-    return result, basis
-
-
-def _sandwich(
-    fit: Fit, observed: Observed, y: Any, kind: str, lags: int | None
-) -> tuple[Sandwich, int, str]:
-    """The covariance, the degrees of freedom for its tests, and a note of which it is."""
-    data, inference = observed.data, inference_of(fit)
-    n, df = inference.n, inference.df
+    lags = None if lags is None else checked_count("lags", lags, 0)
+    observed = weighted_rows(info, X, y, sample_weight, cluster)
+    n, df = info.fits[0].sums.n, residual_df(info.fits[0])
     if not df:
         raise ValueError("there are no spare degrees of freedom to estimate errors from: add rows")
-    residuals = fit.quick_residuals(data.columns, y)
+
+    if cluster is not None:
+        method = _clustered(observed, n, df)
+    elif lags is not None:
+        method = _newey_west(info, observed, lags, n, df)
+    else:
+        name = kind or "HC3"
+        note = f"Standard errors are robust to uneven scatter ({name})."
+        method = Method(
+            name, note, Fraction(n, df if name == "HC1" else n), df, n, lambda score: score
+        )
+    pairs = zip(info.fits, observed.data.targets)
+    return labelled_by_y(
+        [_summarised(info, fit, observed, y, method, level) for fit, y in pairs], info
+    )
+
+
+class Method(NamedTuple):
+    """pool adds up the scores that may depend on one another. rank is the most the meat can have."""
+
+    kind: str
+    note: str
+    correction: Fraction
+    df: int
+    rank: int
+    pool: Callable[[Score], Score]
+
+
+def _clustered(observed: Observed, n: int, df: int) -> Method:
+    labels, weights = observed.clusters or [], observed.data.weights
+    # Rows of weight 0 have scores of 0, so they may join any group, and must not start one.
+    counted = [label for label, weight in zip(labels, weights) if weight] if weights else labels
+    number_of = {label: k for k, label in enumerate(dict.fromkeys(counted))}
+    groups, count = [number_of.get(label, 0) for label in labels], len(number_of)
+    if count < 2:
+        raise ValueError("all the rows are in one cluster: give two or more")
+
+    def summed_by_group(score: Score) -> Score:
+        if not isinstance(score, Sparse):
+            totals = [score[0] * 0] * count
+            for group, value in zip(groups, score):
+                totals[group] += value
+            return totals
+        found: dict[int, Any] = {}
+        for row, value in zip(score.rows, score.values):
+            found[groups[row]] = found.get(groups[row], 0) + value
+        return Sparse(count, sorted(found), [found[group] for group in sorted(found)])
+
+    note = f"Standard errors are clustered (HC1), with {count:,} clusters."
+    correction = Fraction(count * (n - 1), (count - 1) * df)
+    return Method("clustered", note, correction, count - 1, count - 1, summed_by_group)
+
+
+def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int) -> Method:
+    if lags >= observed.data.rows:
+        raise ValueError(f"lags is {lags}: use fewer than the {observed.data.rows} rows")
+    (order, how), width = _order_in_time(info, observed), lags + 1
+
+    def moving_sums(score: Score) -> Score:
+        """Rows j apart share width - j of these, which gives their product Newey and West's weight."""
+        values = list(score)
+        zero = sum(values) * 0
+        running = list(accumulate([zero] * width + [values[row] for row in order] + [zero] * lags))
+        return list(map(sub, running[width:], running))
+
+    note = f"Standard errors are Newey-West, with lags = {lags} and the rows {how}."
+    return Method("Newey-West", note, Fraction(n, df * width), df, n, moving_sums)
+
+
+def _order_in_time(info: ModelInfo, observed: Observed) -> tuple[Sequence[int], str]:
+    """The rows by date, if the model has a column of dates and they are not in its order already."""
+    rows = range(observed.data.rows)
+    pairs = zip(info.predictors(), observed.values)
+    dates = {x.name: days for x, days in pairs if x.day_zero and None not in days}
+    if not dates or any(days in (sorted(days), sorted(days)[::-1]) for days in dates.values()):
+        return rows, "in the order given"
+    (name, days), *others = dates.items()
+    if others or len(set(days)) < len(days):
+        raise ValueError(
+            f"the rows are not in order of {shown(name)}, and the dates do not settle their order: "
+            "lags needs one series in time, so sort the rows, or use cluster for several series"
+        )
+    return sorted(rows, key=days.__getitem__), f"in order of {name}"
+
+
+def _summarised(
+    info: ModelInfo, fit: Fit, observed: Observed, y: Column, method: Method, level: float
+) -> Summary:
+    data = observed.data
+    residuals = quick_residuals(fit, data.columns, y)
     check_fitted_rows(fit, data, residuals)
-    weights = data.weights and list(map(float, data.weights))
-    largest = max(map(abs, residuals)) or 1.0  # Dividing by it keeps the squares within range.
-    factors = [residual / largest for residual in residuals]
-    factors = list(map(mul, factors, weights)) if weights else factors
+    sandwich = Sandwich(
+        info, fit, design_rows(fit, data.columns, data.rows), observed, residuals, method
+    )
+    if sandwich.in_floats and sandwich.vanishing(1e-6):  # Too little is left for floats to tell.
+        sandwich = Sandwich(
+            info, fit, WholeRows(fit, data.columns, data.rows), observed, residuals, method
+        )
 
-    with design_matrix(fit, data.columns, data.rows) as X:
-        if observed.clusters is not None:
-            groups = _group_numbers(observed.clusters, weights)
-            count = max(groups) + 1
-            scores = [_summed_by_group(score, groups, count) for score in _scores(X, factors)]
-            correction, df = Fraction(count * (n - 1), (count - 1) * df), count - 1
-            note = f"Standard errors are clustered (HC1), with {count:,} clusters."
-        elif lags is not None:
-            if lags >= data.rows:
-                raise ValueError(f"lags is {lags}: use fewer than the {data.rows} rows")
-            scores = [_moving_sums(score, lags + 1, X) for score in _scores(X, factors)]
-            correction = Fraction(n, df * (lags + 1))
-            note = f"Standard errors are Newey-West, with lags = {lags}."
-        else:
-            if LEVERAGE_POWERS[kind]:
-                factors = _inflated_by_leverage(factors, X, weights, kind, observed)
-            scores, correction = _scores(X, factors), Fraction(n, df if kind == "HC1" else n)
-            note = f"Standard errors are robust to uneven scatter ({kind})."
-        terms = len(scores) + 1
-        meat = square_of(products_of(scores, None, terms), terms, first=1)
-    rank = n if observed.clusters is None else df
-    return Sandwich(fit, correction * Fraction(largest) ** 2, meat, rank), df, note
-
-
-def _scores(X: DesignMatrix, factors: list[float]) -> list[Any]:
-    numbers = list(map(X.number, factors))
-    return [
-        column.with_values([x * numbers[row] for row, x in zip(column.rows, column.values)])
-        if is_sparse(column)
-        else list(map(mul, column, numbers))
-        for column in X.columns
-    ]
+    result = summarise(info, sandwich, level)
+    result.notes.insert(0, method.note)
+    if undefined := [term for term, error in zip(result.terms, result.stderr) if isnan(error)]:
+        result.notes.append(
+            f"The error of {', '.join(undefined[:6])} is undefined: the residuals that bear on it "
+            "are zero or cancel, as they do if a term has a level for each cluster."
+        )
+    slopes = list(range(len(result.terms) - len(fit.coef_), len(result.terms)))
+    if slopes:
+        result.f = result.f_p_value = nan
+    if len(slopes) > method.rank:
+        result.notes.append(
+            f"F is undefined: too few clusters to test {len(slopes):,} slopes at once."
+        )
+    elif len(slopes) > MOST_SLOPES_FOR_F:
+        result.notes.append("There are too many slopes to test at once: give some to f_test.")
+    elif slopes:
+        result.f, result.f_p_value, _, _ = sandwich.test(slopes)
+        if isnan(result.f):
+            result.notes.append("F is undefined: some combination of the slopes shows no variance.")
+    return result
 
 
-def _inflated_by_leverage(
-    factors: list[float], X: DesignMatrix, weights: Any, kind: str, observed: Observed
+class Sandwich(Covariance):
+    """(XᵀX)⁻¹·meat·(XᵀX)⁻¹, which assumes less about the errors than σ²·(XᵀX)⁻¹ does."""
+
+    def __init__(
+        self,
+        info: ModelInfo,
+        fit: Fit,
+        X: WholeRows,
+        observed: Observed,
+        residuals: list[float],
+        method: Method,
+    ) -> None:
+        super().__init__(info, fit)
+        self.kind, self.df, self.rank = method.kind, method.df, method.rank
+        self.in_floats = isinstance(X, FloatRows)
+        largest = max(map(abs, residuals)) or 1.0  # Dividing by it keeps the squares within range.
+        factors, scale = X.factors_from(
+            _row_factors([e / largest for e in residuals], X, observed, method.kind)
+        )
+        scores = [method.pool(_scaled_column(column, factors)) for column in X.columns]
+        self.meat, meat_unit = X.whole_table(square_of(products_of(scores, None, len(scores))))
+
+        ordinary_unit = self.unit
+        root_of_unit = Fraction(largest) * fit.sums.weight_scale / (scale * self.denominator)
+        self.unit = method.correction * meat_unit * root_of_unit**2
+        # Times this, a robust variance in whole numbers compares with the ordinary one.
+        self.to_ordinary = self.unit / ordinary_unit if ordinary_unit else None
+        self.variances = [dot(row, times(self.meat, row)) for row in self.inverse]
+
+    def block(self, chosen: list[int]) -> list[list[int]]:
+        if len(chosen) == 1:
+            return [[self.variances[chosen[0]]]]
+        rows = [self.inverse[j] for j in chosen]
+        filled = [times(self.meat, row) for row in rows]
+        return square_of([[dot(u, v) for v in rows[: i + 1]] for i, u in enumerate(filled)])
+
+    def vanishing(self, share: float = 1e-18) -> list[int]:
+        """The coefficients whose variance is so small a share of the ordinary that it is noise."""
+        if self.to_ordinary is None:  # The fit is perfect, so every variance is truly zero.
+            return []
+        pairs = enumerate(self.variances)
+        return [
+            j
+            for j, variance in pairs
+            if variance * self.to_ordinary < Fraction(share) * self.inverse[j][j]
+        ]
+
+    def standard_errors(self) -> list[float]:
+        vanishing = self.vanishing()
+        return [
+            nan if j in vanishing else error for j, error in enumerate(super().standard_errors())
+        ]
+
+    def test(self, chosen: list[int]) -> FTest:
+        if len(chosen) > self.rank:
+            raise ValueError(
+                f"too few clusters to test {len(chosen)} coefficients at once: test fewer"
+            )
+        return super().test(chosen)
+
+    def distance(self, chosen: list[int], b: list[int]) -> Fraction:
+        if self.to_ordinary is None or set(chosen) & set(self.vanishing()):
+            raise SingularMatrixError("a coefficient shows no variance")
+        if 2 * len(chosen) > len(b) > 20:
+            with suppress(SingularMatrixError):
+                return self._distance_by_the_rest(chosen, b)
+        block = self.block(chosen)
+        judge = self._noise_judge(block, part_of(self.inverse, chosen), 1)
+        return sum_explained(block, [b[j] for j in chosen], judge)
+
+    def _distance_by_the_rest(self, chosen: list[int], b: list[int]) -> Fraction:
+        """For a large factor: the sandwich's inverse is XᵀX·meat⁻¹·XᵀX, whose parts are sparse.
+
+        At 400 levels this is over ten times as fast as forming the block.
+        """
+        xx, _ = self.fit.sums.normal_equations(self.fit.has_intercept)
+        elimination = eliminated(
+            self.meat, judge=self._noise_judge(self.meat, xx, self.denominator)
+        )
+        rest = sorted(set(range(len(b))) - set(chosen))
+        sides = [xx[j] for j in rest] + [times(xx, b)]
+        answers = [elimination.solve(side, elimination.bits) for side in sides]
+        common = max(denominator for _, denominator in answers)
+        *rows, last = square_of(
+            [
+                [dot(x, side) * (common // denominator) for side in sides[: i + 1]]
+                for i, (x, denominator) in enumerate(answers)
+            ]
+        )
+        explained = sum_explained([row[:-1] for row in rows], last[:-1])
+        return (last[-1] - explained) / (common * self.denominator**2)
+
+    def _noise_judge(
+        self, robust: list[list[int]], ordinary: list[list[int]], factor: int
+    ) -> Callable[[list[int]], None]:
+        """vanishing, for a combination of the coefficients."""
+        share = Fraction(1e-10 if self.in_floats else 1e-18)
+
+        def judge(c: list[int]) -> None:
+            variance = dot(c, times(robust, c)) * factor * (self.to_ordinary or 0)
+            if variance < share * dot(c, times(ordinary, c)):
+                raise SingularMatrixError("a combination of the coefficients shows no variance")
+
+        return judge
+
+
+def _row_factors(
+    residuals: list[float], X: WholeRows, observed: Observed, kind: str
 ) -> list[float]:
-    """A fit is drawn towards a row of high leverage, whose residual then understates its error."""
+    """Each row's residual times its weight, and more if the row has high leverage.
+
+    A fit is drawn towards such a row, whose residual then understates its error.
+    """
+    weights, power = observed.data.weights, LEVERAGE_POWERS.get(kind, 0)
+    factors = list(map(mul, residuals, map(float, weights))) if weights else residuals
+    if not power:
+        return factors
     leverages = X.leverages(weights)
     if max(leverages) > FULL_LEVERAGE:
         row = f"{observed.unit} {observed.positions[leverages.index(max(leverages))]}"
-        raise ValueError(f"{row} alone decides a coefficient, so {kind} is undefined: use HC1")
-    power = LEVERAGE_POWERS[kind]
+        remedy = 'use kind="HC1", or --robust HC1'
+        raise ValueError(f"{row} alone decides a coefficient, so {kind} is undefined: {remedy}")
     return [factor / (1 - h) ** power for factor, h in zip(factors, leverages)]
 
 
-def _group_numbers(labels: list[Any], weights: Any) -> list[int]:
-    """Rows of weight 0 have scores of 0, so they may join any group, and must not start one."""
-    counted = [label for label, weight in zip(labels, weights) if weight] if weights else labels
-    number_of = {label: k for k, label in enumerate(dict.fromkeys(counted))}
-    if len(number_of) < 2:
-        raise ValueError("all the rows are in one cluster: give two or more")
-    return [number_of.get(label, 0) for label in labels]
-
-
-def _summed_by_group(score: Any, groups: list[int], count: int) -> Any:
-    if not is_sparse(score):
-        totals = [score[0] * 0] * count
-        for group, value in zip(groups, score):
-            totals[group] += value
-        return totals
-    found: dict[int, Any] = {}
-    for row, value in zip(score.rows, score.values):
-        found[groups[row]] = found.get(groups[row], 0) + value
-    return Sparse(count, sorted(found), [found[group] for group in sorted(found)])
-
-
-def _moving_sums(score: Any, width: int, X: DesignMatrix) -> list[Any]:
-    """Rows j apart share width - j of these, which gives their product Newey and West's weight."""
-    zero = X.number(0)
-    dense = add_multiples([zero] * X.rows, [1], [score]) if is_sparse(score) else score
-    running = list(accumulate([zero] * width + dense + [zero] * (width - 1)))
-    return list(map(sub, running[width:], running))
+def _scaled_column(column: Score, factors: Sequence[float]) -> Score:
+    if isinstance(column, Sparse):
+        return column.with_values([x * factors[row] for row, x in zip(column.rows, column.values)])
+    return list(map(mul, column, factors))

@@ -1,1 +1,0 @@
-"""Single numbers and lists of them: exact, with many digits, and on every interpreter."""

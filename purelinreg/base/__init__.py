@@ -1,1 +1,0 @@
-"""What every model shares: its fits, its interface and its saved form."""

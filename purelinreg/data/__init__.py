@@ -1,1 +1,0 @@
-"""Whatever the user passed, turned into checked columns."""

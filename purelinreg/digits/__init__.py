@@ -1,1 +1,0 @@
-"""Can this answer be trusted? The error bound, the precise solve and dependent columns."""

@@ -1,1 +1,0 @@
-"""Tables, sentences, plots, source code and worked steps. The numbers come from stats/."""

@@ -1,0 +1,85 @@
+"""Named columns, wherever they come from: what a formula reads."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from typing import Any
+
+from ..fitting.cells import shown
+
+Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
+# Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.
+Wanted = dict[str, str]
+
+
+class Source(ABC):
+    """Named columns of numbers, text or dates, with None for a missing value."""
+
+    names: list[str]
+    declared: dict[str, list[str]] = {}  # The order of levels, for columns that come with one.
+    row_names = ""  # A column that only names or numbers the rows.
+    title = "data"
+    unit = "row"
+    has_float32 = False  # Whether some column declares that it holds 32-bit floats.
+
+    @abstractmethod
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        """Whether each is "number", "text" or "date"."""
+
+    @abstractmethod
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        """The wanted columns, some rows at a time."""
+
+    def notes(self, names: list[str]) -> list[str]:
+        """What a reader of the summary should know about how these columns were read."""
+        return []
+
+    def markers(self, name: str) -> list[str]:
+        """The cells that were taken for missing in a column that has been read."""
+        return []
+
+    def conventions(self, names: list[str]) -> dict[str, Any]:
+        """How these columns were spelt, as JSON, so that new rows can be read in the same way."""
+        return {}
+
+    def for_prediction(self, conventions: dict[str, Any]) -> Source:
+        """The same source, as new rows for a model whose own data had these conventions."""
+        return self
+
+    def variables(self) -> list[str]:
+        """The columns that "." stands for in a formula."""
+        return [name for name in self.names if name and name != self.row_names]
+
+    def matches(self, name: str) -> list[int]:
+        return [j for j, known in enumerate(self.names) if known == name]
+
+    def find(self, name: str) -> int:
+        found = self.matches(name)
+        if len(found) > 1:
+            raise ValueError(f"{self.title} has {len(found)} columns named {name!r}: rename one")
+        if found:
+            return found[0]
+        lower = {known.lower(): known for known in self.names if known}
+        close = get_close_matches(name.lower(), lower, 1) or [k for k in lower if name.lower() in k]
+        listed = ", ".join(map(shown, self.names[:12]))
+        if len(self.names) > 12:
+            listed += ", ..."
+        hint = f"did you mean `{lower[close[0]]}`?" if close else f"its columns are {listed}"
+        raise ValueError(f"{self.title} has no column {name!r}; {hint}")
+
+    def fault(self, position: int, name: str, value: object, remedy: str) -> ValueError:
+        what = "missing" if value is None else shown(value)
+        return ValueError(
+            f"{self.title} {self.unit} {position}, column {name!r} is {what}: {remedy}"
+        )
+
+
+def has_gaps(column: list[Any]) -> bool:
+    if column and type(column[0]) in (int, float):
+        with suppress(TypeError, OverflowError):
+            sum(column)  # It fails on None, and is five times as fast as a search.
+            return False
+    return None in column

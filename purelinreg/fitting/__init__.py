@@ -1,0 +1,1 @@
+"""From what the user passed to a fitted model: inputs, sums, their solution, and saving."""

@@ -1,0 +1,263 @@
+"""An accelerator for long data: sums in floats, used only if their error is shown to be small.
+
+On 10,000 x 10 it is four times as fast as whole numbers. math.dist is several times faster than any
+loop that multiplies, and its error does not grow with the rows. The law of cosines turns it into
+a product: 2·u·v = |u|² + |v|² - |u - v|².
+"""
+
+from __future__ import annotations
+
+import sys
+from functools import reduce
+from math import dist, hypot, sqrt
+from operator import add
+
+from ..matrix import dot
+from ..sums import Fit, Sums
+from .cells import fits_in_floats
+from .collinearity import refuse_collinear, suspicious_inflation
+from .compat import holds_objects
+from .data import Data, Product, Sparse
+from .solving import FEW_UNKNOWNS, inverse_of, solve_each
+from .tables import about_zero, scaled_sums, square_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .cells import Numbers
+    from .data import Dataset
+
+    Block = tuple[float, ...]
+    Triangle = list[list[float]]  # As in products.py.
+    Solver = Callable[[list[Sums]], list[Fit]]
+
+PROMISE = 1e-11  # The largest relative error that we let through.
+# Each u·v is taken to be off by half of this times |u|·|v| + |u·v|. It is set so that the worst
+# fit that tests/benchmarks/edge.py finds uses under a third of the promise. CPython 3.10 made dist
+# more accurate.
+_HAS_ACCURATE_DIST = sys.implementation.name == "cpython" and sys.version_info >= (3, 10)
+FLOAT_PRECISION = 2e-15 if _HAS_ACCURATE_DIST else 3e-15
+FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
+SAMPLE_ROWS = 24
+FLOAT_BLOCK = 2048
+
+
+def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Fit] | None:
+    """The fits, or None if floats cannot hold the numbers or rounding may have spoilt them."""
+    try:
+        centred = _float_sums(data)
+    except OverflowError:  # An int beyond the range of floats.
+        return None
+    if not centred:
+        return None
+    all_sums, origins = [sums for sums, _ in centred], [origin for _, origin in centred]
+    try:
+        if penalised_solver:
+            centred_fits = penalised_solver(all_sums)
+        else:
+            centred_fits = solve_each(all_sums, data.has_intercept, many=FEW_UNKNOWNS)
+        if not all(map(_keeps_promise, centred_fits, origins)):
+            return None
+        fits = list(map(_moved_back, centred_fits, all_sums, origins))
+        if not penalised_solver and _may_be_collinear(fits[0], centred_fits[0], data):
+            refuse_collinear(fits[0], *inverse_of(fits[0]), data)
+    except (ArithmeticError, ValueError):  # Rounding may be to blame, and exact sums will tell.
+        return None
+    return fits
+
+
+def _moved_back(fit: Fit, sums: Sums, origin: list[int]) -> Fit:
+    """The same slopes, with the intercept read off where every x is zero."""
+    height, *slopes = fit.numerators
+    intercept = height + origin[-1] * fit.denominator - dot(slopes, origin[1:])
+    numerators = [intercept, *slopes] if fit.has_intercept else slopes
+    return Fit(about_zero(sums, origin), fit.has_intercept, numerators, fit.denominator)
+
+
+def _may_be_collinear(fit: Fit, centred: Fit, data: Dataset) -> bool:
+    """Centring changes no slope's entry in the inverse, so the inflations are at hand."""
+    (inverse, denominator), table = inverse_of(centred), fit.sums.table
+    limit = suspicious_inflation(data) * denominator
+    return any(inverse[-j][-j] * table[-1 - j][-1 - j] > limit for j in range(1, len(table) - 1))
+
+
+def _keeps_promise(fit: Fit, origin: list[int]) -> bool:
+    """Whether the coefficients, their standard errors and Σ residual² are all within PROMISE.
+
+    To first order, errors in the sums move b by inverse·(error in Xᵀy - error in XᵀX·b).
+    """
+    first, most_growth = 0 if fit.has_intercept else 1, PROMISE / FLOAT_PRECISION
+    table = [[abs(float(value)) for value in row[first:]] for row in fit.sums.table[first:]]
+    lengths = [sqrt(row[j]) for j, row in enumerate(table)]
+    b = [numerator / fit.denominator for numerator in fit.numerators[first:]]
+    sizes = [*map(abs, b), 1.0]  # Of the multiple of each column, y too, in a residual.
+    terms = dot(sizes, lengths)
+    # For each column u, the error in u·(y - X·b), in units of FLOAT_PRECISION.
+    errors = [(length * terms + dot(row, sizes)) / 2 for length, row in zip(lengths, table)]
+    rss = fit.residual_squares() / fit.denominator
+    if not dot(sizes, errors) < most_growth * rss:
+        return False  # A good fit cancels most of y's sum of squares.
+
+    whole_inverse, denominator = inverse_of(fit)
+    inverse = [[value / denominator for value in row] for row in whole_inverse]
+    variances = [row[j] for j, row in enumerate(inverse)]  # For σ = 1.
+    if fit.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
+        zero = [1.0] + [-float(centre) for centre in origin[1:-1]]
+        inverse[0] = [dot(row, zero) for row in inverse]
+        b[0], variances[0] = dot(b, zero) + origin[-1], dot(inverse[0], zero)
+    for coefficient, row, variance in zip(b, inverse, variances):
+        row = list(map(abs, row))
+        if not dot(row, lengths) ** 2 <= most_growth * variance:
+            return False  # Its standard error is in doubt.
+        standard_error = sqrt(rss / fit.sums.n * variance)
+        if not dot(row, errors) <= most_growth * max(abs(coefficient), standard_error):
+            return False
+    return True
+
+
+def _float_sums(data: Dataset) -> list[tuple[Sums, list[int]]]:
+    """For each y column, the sums about an origin, and that origin. Empty if floats cannot."""
+    origin: list[float] = []
+    total, terms = _PairwiseTotal(), 1 + len(data.x.labels)
+    for chunk in data.chunks():
+        columns, weights = _plain_lists(chunk), chunk.weights
+        if not columns or (weights and holds_objects(weights)):
+            return []
+        origin = origin or _origin(columns, weights, data.has_intercept)
+        for start in range(0, chunk.rows, FLOAT_BLOCK):
+            rows = slice(start, start + FLOAT_BLOCK)
+            block = [tuple(column[rows]) for column in columns]
+            if any(map(holds_objects, block)):
+                return []
+            if weights:
+                total.add(_weighted_products(block, origin, weights[rows], terms))
+            else:
+                total.add(_unweighted_products(block, origin, terms))
+        if max(map(abs, origin)) > 2**40 and not all(map(fits_in_floats, columns)):
+            return []  # An int beyond 2⁵³ was rounded, which matters only far from zero.
+    triangle = total.result()
+    if not all(1e-280 < row[-1] < 1e280 for row in triangle):
+        return []
+    x_origin = [0.0, *origin[: terms - 1]]
+    return [
+        scaled_sums(square_of([*triangle[:terms], y_row]), [*x_origin, y_origin], data.tally.n)
+        for y_row, y_origin in zip(triangle[terms:], origin[terms - 1 :])
+    ]
+
+
+class _PairwiseTotal:
+    """Adds triangles in pairs, then pairs of pairs, and so on, so that errors do not pile up."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.subtotals: list[Triangle] = []
+
+    def add(self, part: Triangle) -> None:
+        self.count += 1
+        count = self.count
+        while count % 2 == 0:
+            part, count = _added(self.subtotals.pop(), part), count // 2
+        self.subtotals.append(part)
+
+    def result(self) -> Triangle:
+        return reduce(_added, reversed(self.subtotals))
+
+
+def _added(first: Triangle, second: Triangle) -> Triangle:
+    return [list(map(add, u, v)) for u, v in zip(first, second)]
+
+
+def _plain_lists(chunk: Data) -> list[Any]:
+    """The columns of X and then of y; or none, if a product would lose digits in floats."""
+    columns, lists = [*chunk.columns, *chunk.targets], []
+    for column in columns:
+        if isinstance(column, Sparse) and not isinstance(column.values, Product):
+            column = list(column) if len(columns) <= FEW_DUMMIES else column
+        if isinstance(column, (Sparse, Product)):
+            return []
+        lists.append(column)
+    return lists
+
+
+def _origin(
+    columns: list[list[float]], weights: Numbers | None, has_intercept: bool
+) -> list[float]:
+    """A point in the midst of each column. Zero is best if it will do: it saves subtracting."""
+    if not has_intercept:
+        return [0.0] * len(columns)
+    step = 2 * (len(columns[0]) // (2 * SAMPLE_ROWS)) + 1  # Odd, in case the rows alternate.
+    some_weights = list(map(float, weights[::step])) if weights else []
+    total_weight = sum(some_weights)
+    origin = []
+    for column in columns:
+        sample = column[::step]
+        if total_weight:
+            origin.append(dot(sample, some_weights) / total_weight)
+        else:
+            mean = float(sum(sample) / len(sample))
+            spread = dist(sample, (mean,) * len(sample)) / sqrt(len(sample))
+            origin.append(mean if abs(mean) > spread else 0.0)
+    return origin
+
+
+def _unweighted_products(columns: list[Block], origin: list[float], terms: int) -> Triangle:
+    rows = len(columns[0])
+    lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
+    common = _common_length(lengths)
+    moved, sides = [(common / sqrt(rows),) * rows], [common]  # The column of ones comes first.
+    for column, centre, length in zip(columns, origin, lengths):
+        scale = _scale_for(length, common)
+        moved.append(_moved(column, centre, scale))
+        sides.append(length * scale or common)
+    return _by_cosines(moved, sides, [sqrt(rows), *lengths], terms)
+
+
+def _weighted_products(
+    columns: list[Block], origin: list[float], weights: Numbers, terms: int
+) -> Triangle:
+    """Every column, the ones too, is multiplied by the roots of the weights."""
+    roots = tuple(map(sqrt, weights))
+    weighted = [roots]
+    for column, centre in zip(columns, origin):
+        weighted.append(tuple([(value - centre) * root for value, root in zip(column, roots)]))
+    lengths = [hypot(*column) for column in weighted]
+    common = _common_length(lengths)
+    scales = [_scale_for(length, common) for length in lengths]
+    moved = [_moved(column, 0.0, scale) for column, scale in zip(weighted, scales)]
+    sides = [length * scale or common for length, scale in zip(lengths, scales)]
+    return _by_cosines(moved, sides, lengths, terms)
+
+
+def _common_length(lengths: list[float]) -> float:
+    """The law of cosines loses the shorter of two sides, so all are brought near one length."""
+    middle = sorted(lengths)[len(lengths) // 2]
+    return middle if 1e-100 < middle < 1e100 else 1.0
+
+
+def _scale_for(length: float, common: float) -> float:
+    return 1.0 if not length or 0.6 < common / length < 1.6 else common / length
+
+
+def _moved(column: Block, centre: float, scale: float) -> Block:
+    """(column - centre)·scale. This is most of a fit's time, so no idle step is taken."""
+    if scale == 1:
+        return tuple([value - centre for value in column]) if centre else column
+    return tuple([(value - centre) * scale for value in column])
+
+
+def _by_cosines(
+    moved: list[Block], sides: list[float], lengths: list[float], terms: int
+) -> Triangle:
+    """sides holds the lengths of the moved columns, and lengths those of the real ones."""
+    triangle = []
+    for i, (u, a, length) in enumerate(zip(moved, sides, lengths)):
+        row = []
+        for v, b, other_length in zip(moved[: min(i, terms)], sides, lengths):
+            gap = dist(u, v)
+            cosine = (a * a + b * b - gap * gap) / (2 * a * b)
+            row.append(cosine * length * other_length)
+        row.append(length * length)
+        triangle.append(row)
+    return triangle

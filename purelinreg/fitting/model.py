@@ -1,0 +1,213 @@
+"""What users call on every model: fit, predict, the coefficients, parameters and saving."""
+
+from __future__ import annotations
+
+import sys
+
+from ..metrics import r2_score
+from .compat import CAN_WRITE_EQUATIONS
+from .info import ModelInfo
+from .inputs import check_same_order, is_array, read_columns
+from .saving import decode_info, encode_info, encode_model
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+    from typing import Any, overload
+
+    from typing_extensions import Self
+
+    from ..sums import Fit, Inputs, Values
+    from .data import Data
+    from .info import Saved
+
+    # Rows, named columns, or rows with names: the kinds of X that give a list of predictions.
+    ManyRows = Sequence[Values] | Mapping[str, Sequence[object]] | Sequence[Mapping[str, object]]
+
+FEW_ROWS = 20  # Up to so many rows are predicted one by one, rather than as columns.
+
+
+class NotFittedError(ValueError):
+    """The model was asked for a result before it had one."""
+
+
+class Model:
+    """What every model has. Each keeps its answer, and none keeps the rows."""
+
+    # A new model needs _parameters, _fit and _fit_data. See regression.py for the pattern.
+    _parameters: tuple[str, ...] = ()
+    _info: ModelInfo | None = None
+    _estimator_type = "regressor"  # scikit-learn reads this before 1.6, and the tags from then on.
+
+    if TYPE_CHECKING:  # With arrays or several y columns, results have other types than below.
+
+        @overload
+        def fit(
+            self, X: Inputs | ManyRows, y: Values | Sequence[str], sample_weight: object = None
+        ) -> Self: ...
+        @overload
+        def fit(self, X: object, y: object, sample_weight: object = None) -> Any: ...
+
+    def fit(self, X: object, y: object, sample_weight: object = None) -> Any:
+        """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
+        self._info = self._fit(X, y, sample_weight)  # One step, so a failed fit changes nothing.
+        return self
+
+    if TYPE_CHECKING:
+
+        @overload
+        def predict(self, X: ManyRows) -> list[float]: ...
+        @overload
+        def predict(self, X: object) -> Any: ...
+
+    def predict(self, X: object) -> Any:
+        """A prediction for each row of X, or a single one for a single flat row."""
+        info = self._fitted()
+        if type(X) is list and 0 < len(X) <= FEW_ROWS:
+            quick = info.predict_short_list(X)
+            if quick is not None:
+                return quick
+        new = info.new_rows(X)
+        values = array_if(is_array(X), info.like_y(info.fitted_values(new.columns, new.count)))
+        return values[0] if new.single else values
+
+    def score(self, X: object, y: object, sample_weight: object = None) -> float:
+        """R² of the predictions, as scikit-learn defines it."""
+        check_same_order({"X": X, "y": y, "sample_weight": sample_weight})
+        predictions, like = self.predict(X), self._fitted().y
+        if len(like.labels) > 1:  # Named columns of y are matched by name, like those of X.
+            y = list(zip(*read_columns(y, "y", like)[0]))
+        return r2_score(y, predictions, sample_weight=sample_weight)
+
+    @property
+    def coef_(self) -> list[float]:
+        """One slope for each column, or a row of them if y has columns; None until fitted."""
+        info = self._fitted_or_none()
+        slopes = info and array_if(
+            info.x.is_array, info.like_y([fit.coef_[:] for fit in info.fits])
+        )
+        return slopes  # type: ignore[return-value]
+
+    @property
+    def intercept(self) -> float:
+        """A float, or one for each column if y has columns; None until fitted."""
+        info = self._fitted_or_none()
+        if info and not info.y.flat and info.fits[0].has_intercept:
+            return array_if(info.x.is_array, [fit.intercept for fit in info.fits])  # type: ignore
+        return info and info.fits[0].intercept  # type: ignore[return-value]
+
+    @property
+    def intercept_(self) -> float:
+        """The intercept, under scikit-learn's name."""
+        return self.intercept
+
+    @property
+    def feature_names(self) -> list[str]:
+        """What each entry of coef_ multiplies; None until fitted."""
+        info = self._fitted_or_none()
+        return info and info.column_names()  # type: ignore[return-value]
+
+    @property
+    def n_features_in_(self) -> int:
+        """The number of columns in X, once fitted."""
+        info = self._fitted_or_none()
+        if info is None:
+            raise AttributeError("n_features_in_ exists once the model is fitted")
+        return len(info.x.labels)
+
+    @property
+    def feature_names_in_(self) -> list[str]:
+        """The names of the columns in X, after a fit on named columns."""
+        info = self._fitted_or_none()
+        if info is None or not info.x.named:
+            raise AttributeError("feature_names_in_ exists after a fit on named columns")
+        names: list[str] = array_if(info.x.is_array, info.x.names("x"), object)
+        return names
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The parameters that the next fit will use."""
+        return {name: getattr(self, name) for name in self._parameters}
+
+    def set_params(self, **params: object) -> Self:
+        """Change parameters for the next fit."""
+        for name in params:
+            if name not in self._parameters:
+                raise ValueError(f"{name!r} is not a parameter: use one of {self._parameters}")
+        for name, value in params.items():
+            setattr(self, name, value)
+        return self
+
+    def to_dict(self) -> dict[str, Any]:
+        """The model as strict JSON, from which from_dict restores it bit for bit."""
+        return encode_model(type(self).__name__, self.get_params(), self._saved_state())
+
+    def __repr__(self) -> str:
+        params = ", ".join([f"{name}={getattr(self, name)!r}" for name in self._parameters])
+        return f"{type(self).__name__}({params})"
+
+    def __str__(self) -> str:
+        """The fitted equation, a line for each y column."""
+        info = self._fitted_or_none()
+        return info.equation() if info and CAN_WRITE_EQUATIONS else repr(self)
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        return f"<pre>{escape(str(self))}</pre>"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return self._fitted_or_none() is not None
+
+    def __sklearn_tags__(self) -> Any:
+        utils = sys.modules["sklearn.utils"]  # Only scikit-learn calls this, so it is loaded.
+        targets = utils.TargetTags(required=True, multi_output=True)
+        inputs, regressor = utils.InputTags(sparse=True), utils.RegressorTags()
+        return utils.Tags("regressor", targets, regressor_tags=regressor, input_tags=inputs)
+
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        raise NotImplementedError
+
+    def _fit_data(self, data: Data) -> list[Fit]:
+        """Fit the model's own columns with its present parameters, and leave it unchanged."""
+        raise NotImplementedError
+
+    def _fitted(self) -> ModelInfo:
+        if self._info is None:
+            raise NotFittedError(f"this {type(self).__name__} has no fit yet: call fit(X, y) first")
+        return self._info
+
+    def _fitted_or_none(self) -> ModelInfo | None:
+        try:
+            return self._fitted()
+        except NotFittedError:
+            return None
+
+    def _saved_state(self) -> Saved | None:
+        return self._info and encode_info(self._info)
+
+    def _restore(self, state: Saved) -> None:
+        self._info = decode_info(state, ModelInfo)
+
+
+def info_of(model: object, purpose: str) -> ModelInfo:
+    """What a fitted model holds, or an error that says what to give instead."""
+    if isinstance(model, Model):
+        return model._fitted()
+    kind = type(model).__name__
+    if kind in ("TextbookRegression", "Fit"):
+        raise TypeError(
+            f"{purpose} needs more than a {kind} keeps: "
+            "use LinearRegression(exact=True).fit(X, y), which gives the same coefficients"
+        )
+    raise TypeError(f"{purpose} needs a fitted purelinreg model, not {kind}")
+
+
+def refit(model: Model, data: Data) -> list[Fit]:
+    return model._fit_data(data)
+
+
+def array_if(wanted: bool, values: list[Any], dtype: type | None = None) -> Any:
+    """Arrays in, arrays out. Whoever passed one has loaded numpy, so we need never import it."""
+    if wanted and "numpy" in sys.modules:
+        return sys.modules["numpy"].array(values, dtype)
+    return values

@@ -1,0 +1,122 @@
+"""An accelerator for the products of pairs of columns, which Sums forms one pair at a time.
+
+Packing columns side by side into long integers is three times as fast on 2,000 x 50. Skipping the
+zeros of a factor's dummies is over ten times as fast on 150 levels.
+
+Since u·v equals v·u, results come as a triangle. The first columns are the terms. Row i holds the
+products of column i with the terms before it, and last with itself.
+"""
+
+from __future__ import annotations
+
+from operator import mul
+
+from ..matrix import dot
+from ..sums import Sums, whole_numbers
+from .data import Sparse, whole_keeping_sparse
+from .tables import square_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from ..sums import Grid
+    from .data import Data
+
+
+COLUMNS_IN_A_PACK = 24  # Longer integers gain little, and cost more to build.
+
+
+def quick_sums(data: Data) -> list[Sums]:
+    """The Sums of X with each y column. The products within X are formed only once."""
+    columns, scales = zip(*map(whole_keeping_sparse, [*data.columns, *data.targets]))
+    weights, weight_scale = whole_numbers(data.weights) if data.weights else (None, 1)
+    terms, n = 1 + len(data.columns), data.rows - (weights.count(0) if weights else 0)
+    triangle = products_of([[1] * data.rows, *columns], weights, terms)
+    return [
+        Sums(
+            square_of([*triangle[:terms], y_row]),
+            [1, *scales[: terms - 1], y_scale],
+            weight_scale,
+            n,
+        )
+        for y_row, y_scale in zip(triangle[terms:], scales[terms - 1 :])
+    ]
+
+
+def products_of(columns: Sequence[Any], weights: list[int] | None, terms: int) -> list[list[Any]]:
+    """The triangle of Σ weight·u·v. Columns are lists or Sparse, all of ints or all of floats."""
+    if any(isinstance(column, Sparse) for column in columns):
+        return _sparse_products(columns, weights, terms)
+    weighted = [list(map(mul, column, weights)) for column in columns] if weights else columns
+    if terms > 2 and type(columns[0][0]) is int:
+        return _packed_products(columns, weighted, sum(weights or [len(columns[0])]), terms)
+    return [
+        [dot(u, v) for v in [*columns[: min(i, terms)], columns[i]]] for i, u in enumerate(weighted)
+    ]
+
+
+def _packed_products(
+    columns: Sequence[list[int]], weighted: Sequence[list[int]], total_weight: int, terms: int
+) -> Grid:
+    """Columns are packed side by side into long integers: one multiplication then does many."""
+    largest = max(max(max(column), -min(column)) for column in columns)
+    width = (total_weight * largest * largest).bit_length() // 8 + 1  # Bytes for any sum.
+    triangle, shift = [], 8 * width
+    packs: Grid = []
+    for i, (u, column) in enumerate(zip(weighted, columns)):
+        if i < terms and i % COLUMNS_IN_A_PACK:
+            packs[-1] = [(left << shift) + right for left, right in zip(packs[-1], column)]
+        elif i < terms:
+            packs.append(column)
+        row: list[int] = []
+        for pack in packs:
+            count = min(min(i + 1, terms) - len(row), COLUMNS_IN_A_PACK)
+            row += reversed(unpacked(dot(u, pack), count, width))
+        triangle.append(row if i < terms else [*row, dot(u, column)])
+    return triangle
+
+
+def packed(values: list[int], width: int) -> int:
+    """Σ values[k]·256^(width·k). A multiple or a sum of these is that of every value at once."""
+    half = 1 << (8 * width - 1)  # Added to each value, since bytes hold no sign.
+    data = b"".join([(value + half).to_bytes(width, "little") for value in values])
+    return int.from_bytes(data, "little") - _halves(len(values), width)
+
+
+def unpacked(total: int, count: int, width: int) -> list[int]:
+    """The first so many values of a packed integer."""
+    half, size, from_bytes = 1 << (8 * width - 1), count * width, int.from_bytes
+    data = ((total + _halves(count, width)) & ((1 << 8 * size) - 1)).to_bytes(size, "little")
+    return [from_bytes(data[k : k + width], "little") - half for k in range(0, size, width)]
+
+
+def _halves(count: int, width: int) -> int:
+    return int.from_bytes((bytes(width - 1) + b"\x80") * count, "little")
+
+
+def _sparse_products(columns: Sequence[Any], weights: list[int] | None, terms: int) -> Grid:
+    """Each Sparse column is multiplied only in the rows where it is not zero. All are terms."""
+    triangle = [[0] * (min(i, terms) + 1) for i in range(len(columns))]
+    dense = [i for i, column in enumerate(columns) if not isinstance(column, Sparse)]
+    dense_terms = [i for i in dense if i < terms]
+    among_dense = (
+        products_of([columns[i] for i in dense], weights, len(dense_terms)) if dense else []
+    )
+    for i, (*with_earlier, with_itself) in zip(dense, among_dense):
+        for j, product in zip(dense_terms, with_earlier):
+            triangle[i][j] = product
+        triangle[i][-1] = with_itself
+
+    met: list[list[tuple[int, int]]] = [[] for _ in range(len(columns[0]))]  # Each row's so far.
+    for i in sorted(set(range(len(columns))) - set(dense)):
+        rows, values = columns[i].rows, columns[i].values
+        weighted = [value * weights[row] for row, value in zip(rows, values)] if weights else values
+        for j in dense:
+            triangle[max(i, j)][min(i, j)] = dot(weighted, [columns[j][row] for row in rows])
+        for row, value, weighted_value in zip(rows, values, weighted):
+            met[row].append((i, value))
+            for j, other_value in met[row]:
+                triangle[i][j] += weighted_value * other_value
+    return triangle

@@ -1,0 +1,202 @@
+"""An accelerator for many columns: elimination with a fixed number of bits.
+
+The numbers of solve_exactly lengthen with every column, so at 30 columns it is ten times as slow
+as this. Here each number is a whole count of 2^-bits. If the columns are so alike that too many of
+those bits are lost, it starts again with twice as many. The answer is then refined against the
+exact equations, until there is no doubt which float is nearest.
+"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import compress
+from math import lcm
+
+from ..matrix import SingularMatrixError, dot
+from ..sums import Fit
+from .collinearity import is_negligible
+from .products import packed, unpacked
+from .tables import square_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from ..sums import Grid, Sums, Whole
+
+    Inspector = Callable[[list[int]], None]
+
+
+def solve_wide(all_sums: list[Sums], has_intercept: bool, judge: Inspector | None) -> list[Fit]:
+    """A fit for each y column, from one elimination."""
+    xx, _ = all_sums[0].normal_equations(has_intercept)
+    elimination = factorised(xx, judge)
+    fits = [_nearest_fit(sums, has_intercept, elimination) for sums in all_sums]
+    inverse = elimination.inverse()
+    for fit in fits:
+        fit.known_inverse = inverse
+    return fits
+
+
+def _nearest_fit(sums: Sums, has_intercept: bool, elimination: Elimination) -> Fit:
+    """The last bits are rounded off, so that an answer of 0, or of any float, is just that."""
+    first, y_scale = 0 if has_intercept else 1, sums.scales[-1]
+    lengths = [row[j].bit_length() // 2 for j, row in enumerate(sums.table)]
+    bits = 2 * max(lengths) + 64  # An intercept of 1e-100 beside values of 1 is not zero.
+    numerators, denominator = elimination.solve(sums.table[-1][first:-1], bits + 32)
+    coefficients = []
+    for numerator, scale, length in zip(numerators, sums.scales[first:], lengths[first:]):
+        places = max(bits + length - lengths[-1] + y_scale.bit_length() - scale.bit_length(), 0)
+        steps = (((numerator * scale) << (places + 1)) // (denominator * y_scale) + 1) // 2
+        coefficients.append(Fraction(steps, 1 << places))
+    return fit_with(sums, has_intercept, coefficients)
+
+
+def fit_with(sums: Sums, has_intercept: bool, coefficients: list[Fraction]) -> Fit:
+    """The Fit that has these coefficients, in the user's units, however they were found."""
+    *x_scales, y_scale = sums.scales[0 if has_intercept else 1 :]
+    scaled = [b * y_scale / scale for b, scale in zip(coefficients, x_scales)]
+    denominator = lcm(2**64, *[b.denominator for b in scaled])  # Residuals are counted in these.
+    numerators = [b.numerator * (denominator // b.denominator) for b in scaled]
+    try:
+        return Fit(sums, has_intercept, numerators, denominator)
+    except OverflowError:
+        raise ValueError("a coefficient is too large for a float: rescale X or y") from None
+
+
+def factorised(
+    A: Grid, judge: Inspector | None = None, order: Sequence[int] | None = None, good_bits: int = 60
+) -> Elimination:
+    """A is a table of sums of products. Each attempt that falls short is shown to the judge."""
+    order = sparsest_first(A, range(len(A))) if order is None else order
+    bits = good_bits + 30
+    while True:
+        elimination = Elimination(A, order, bits, good_bits)
+        if len(elimination.pivots) == len(order):
+            return elimination
+        combination = elimination.weak_combination()
+        if judge:
+            judge(combination)
+        if is_negligible(dot(combination, times(A, combination)), combination, A):
+            raise SingularMatrixError("the columns depend on one another: drop one of them")
+        bits *= 2
+
+
+def sparsest_first(A: Grid, columns: Sequence[int]) -> list[int]:
+    """A factor's dummies never meet, so eliminating them first keeps the table mostly zeros."""
+    return sorted(columns, key=lambda j: 2 * A[j].count(0) < len(A))
+
+
+def times(A: Grid, v: list[int]) -> list[int]:
+    """A·v, skipping the zeros of A."""
+    return [dot(compress(row, row), compress(v, row)) for row in A]
+
+
+class Elimination:
+    """Gaussian elimination of a symmetric table, on some of its columns in a given order.
+
+    Each column is first divided by 2^lengths[k], which leaves its own square near 1. Then
+    leftovers[k] holds the multiples of the first columns that make what is left of column k, and
+    pivots[k] is the square of that. It stops at a column of which too little is left.
+    """
+
+    def __init__(self, A: Grid, order: Sequence[int], bits: int, good_bits: int) -> None:
+        self.A, self.order, self.bits = A, order, bits
+        self.lengths = [A[j][j].bit_length() // 2 for j in order]
+        self.pivots: list[int] = []
+        self.leftovers: Grid = []
+        self.packed_leftovers: list[int] = []
+        spare_bits = bits - good_bits
+        self.width = (2 * bits + spare_bits + 24) // 8  # Bytes for the product of two entries.
+
+        rows: Grid = []  # Each from its pivot on.
+        packed_rows: list[int] = []
+        for k, i in enumerate(order):
+            factors = {
+                above: (row[k - above] << bits) // row[0]
+                for above, row in enumerate(rows)
+                if row[k - above]
+            }
+            # From row k take multiples of the rows above, and do the same to a row of the identity.
+            shift = 8 * self.width
+            taken = sum(
+                [f * (packed_rows[above] >> shift * (k - above)) for above, f in factors.items()]
+            )
+            row = [
+                (A[i][j] << bits >> self.lengths[k] + length) - (part >> bits)
+                for j, length, part in zip(
+                    order[k:], self.lengths[k:], unpacked(taken, len(order) - k, self.width)
+                )
+            ]
+            taken = sum([f * self.packed_leftovers[above] for above, f in factors.items()])
+            leftover = [-(part >> bits) for part in unpacked(taken, k, self.width)] + [1 << bits]
+            if dot(leftover, leftover) >= row[0] << bits + spare_bits:
+                return
+            rows.append(row)
+            packed_rows.append(packed(row, self.width))
+            self.pivots.append(row[0])
+            self.leftovers.append(leftover)
+            self.packed_leftovers.append(packed(leftover, self.width))
+
+    def solve(self, side: list[int], good_bits: int) -> Whole:
+        """Iterative refinement: solve, work out exactly what is left, and solve for that too."""
+        places = self.order[: len(self.pivots)]
+        longest = max(self.lengths, default=0)
+        size = max([side[j].bit_length() - n for j, n in zip(places, self.lengths)], default=0)
+        shift = max(good_bits + longest + self.bits - size, 0)
+        x = [0] * len(side)
+        while True:
+            left = [(a << shift) - b for a, b in zip(side, times(self.A, x))]
+            shares = [(a << self.bits) // pivot for a, pivot in zip(self._along(left), self.pivots)]
+            step = [0] * len(places)
+            for share, leftover in zip(shares, self.leftovers):
+                for k in compress(range(len(leftover)), leftover):
+                    step[k] += share * leftover[k]
+            for j, length, change in zip(places, self.lengths, step):
+                x[j] += change >> 2 * self.bits + length
+            if max(map(abs, step), default=0) >> 3 * self.bits + longest == 0:
+                return x, 1 << shift
+
+    def _along(self, side: list[int]) -> list[int]:
+        """The product of a side with each leftover."""
+        return times(self.leftovers, [side[j] >> n for j, n in zip(self.order, self.lengths)])
+
+    def explained_squares(self, side: list[int]) -> list[Fraction]:
+        """What each column adds to sideᵀ·A⁻¹·side, as they enter in order."""
+        extra = max(self.lengths, default=0) + self.bits
+        products = self._along([value << extra for value in side])
+        return [
+            Fraction(a * a // p, 1 << self.bits + 2 * extra) for a, p in zip(products, self.pivots)
+        ]
+
+    def determinant(self) -> Fraction:
+        product = Fraction(1)
+        for pivot, length in zip(self.pivots, self.lengths):
+            product *= Fraction(pivot << 2 * length, 1 << self.bits)
+        return product
+
+    def weak_combination(self) -> list[int]:
+        """The column at which it stopped, less its regression on those before it."""
+        k = self.order[len(self.pivots)]
+        multiples, own = self.solve(self.A[k], 2 * max(self.lengths) + 100)
+        return [own if j == k else -multiple for j, multiple in enumerate(multiples)]
+
+    def inverse(self) -> tuple[Grid, int]:
+        """The sum, over the columns, of leftover·leftoverᵀ / pivot."""
+        bits, size, longest = self.bits, len(self.pivots), max(self.lengths)
+        triangle = []
+        for i in range(size):
+            mask = (1 << 8 * self.width * (i + 1)) - 1
+            total = sum(
+                [
+                    (self.leftovers[k][i] << bits)
+                    // self.pivots[k]
+                    * (self.packed_leftovers[k] & mask)
+                    for k in range(i, size)
+                    if self.leftovers[k][i]
+                ]
+            )
+            parts, shift = unpacked(total, i + 1, self.width), 2 * longest - self.lengths[i]
+            triangle.append([part >> bits << shift - n for part, n in zip(parts, self.lengths)])
+        in_order, place = square_of(triangle), sorted(range(size), key=self.order.__getitem__)
+        return [[in_order[i][j] for j in place] for i in place], 1 << bits + 2 * longest

@@ -1,0 +1,67 @@
+"""Restore a model from what to_dict gave. Saved data is only ever read as text and numbers."""
+
+from __future__ import annotations
+
+from .fitting.cells import shown
+from .fitting.migration import CannotMigrate, migrated_state
+from .fitting.saving import FORMAT, checksum
+from .formula.lm import FormulaLogistic, FormulaRegression
+from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
+from .models.huber import HuberRegression
+from .models.lasso import Lasso
+from .models.logistic import LogisticRegression
+from .models.ridge import Ridge
+from .models.streaming import StreamingRegression
+from .regression import LinearRegression
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Any
+
+    from .fitting.model import Model
+
+# A single-file copy keeps only those that it was asked for.
+SAVED_MODELS: list[type[Model]] = [
+    ExponentialRegression,
+    FormulaLogistic,
+    FormulaRegression,
+    HuberRegression,
+    Lasso,
+    LinearRegression,
+    LogisticRegression,
+    PolynomialRegression,
+    PowerRegression,
+    Ridge,
+    StreamingRegression,
+]
+
+
+def from_dict(saved: Mapping[str, Any]) -> Model:
+    """The model that gave this dict, with the same predictions bit for bit.
+
+    >>> saved = LinearRegression().fit([1, 2], [3, 5]).to_dict()
+    >>> from_dict(saved).predict([10])
+    [21.0]
+    """
+    if not isinstance(saved, dict) or type(saved.get("format")) is not int:
+        raise ValueError(f"{shown(saved)} is not a saved model: give the dict that to_dict made")
+    if saved["format"] > FORMAT:
+        newer = f"the model is in format {saved['format']}, newer than this version's {FORMAT}"
+        raise ValueError(f"{newer}: upgrade purelinreg")
+    name = saved.get("model", "")
+    kinds = [kind for kind in SAVED_MODELS if kind.__name__ == name]
+    if not kinds:
+        raise ValueError(f"{shown(name)} is not a model here: load it with the whole of purelinreg")
+    try:
+        contents = {key: saved[key] for key in ("format", "model", "params", "state")}
+        if saved["checksum"] == checksum(contents):
+            model, state = kinds[0](**saved["params"]), saved["state"]
+            if state:
+                model._restore(migrated_state(saved["format"], name, saved["params"], state))
+            return model
+    except CannotMigrate:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+        pass
+    raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy, or refit")

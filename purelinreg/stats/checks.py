@@ -1,0 +1,316 @@
+"""Checks of what least squares assumes. Weighted rows are scaled by the root of their weight."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import compress
+from math import dist, fsum, hypot, isnan, nan, sqrt
+from operator import mul, truediv
+from textwrap import fill
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..fitting.cells import printable
+from ..fitting.data import Data
+from ..fitting.info import ModelTerm, Observed
+from ..fitting.inputs import Layout
+from ..fitting.model import Model
+from ..fitting.moments import float_or_infinity, root_of
+from ..fitting.predicting import exact_residuals, predict_columns, predict_exactly
+from ..fitting.solving import inverse_of
+from ..fitting.wide import factorised
+from ..matrix import SingularMatrixError, dot
+from ..regression import least_squares
+from ..sums import Fit
+from .distributions import chi2_tail, f_tail, t_quantile
+from .inference import (
+    check_fitted_rows,
+    coefficients_of,
+    explained_sum,
+    first_column,
+    inferable,
+    one_or_many,
+    part_of,
+    residual_df,
+    residual_sum,
+    weighted_rows,
+)
+from .intervals import FULL_LEVERAGE, design_rows
+from .normality import jarque_bera, shapiro_wilk
+from .printing import WIDTH, p_text
+
+if TYPE_CHECKING:
+    from ..fitting.data import Column
+
+SHAPIRO_LIMIT = 5000
+Finding = tuple[str, str]  # A heading with the figures, and a sentence.
+
+
+def diagnose(model: Model, X: object, y: object = None, sample_weight: object = None) -> Diagnosis:
+    """Check a model on the rows that it was fitted to. With several y columns it gives a list.
+
+    >>> from purelinreg import LinearRegression
+    >>> x, y = [0, 0, 1, 1], [0, 2, 3, 5]
+    >>> diagnose(LinearRegression().fit(x, y), x, y).leverage
+    [0.5, 0.5, 0.5, 0.5]
+    """
+    info = inferable(model, "diagnose", least_squares_only=True)
+    observed, terms = weighted_rows(info, X, y, sample_weight), info.model_terms()
+    pairs = zip(info.fits, observed.data.targets)
+    return one_or_many([_diagnosis(fit, terms, observed, target) for fit, target in pairs])
+
+
+class Check(NamedTuple):
+    """One test of a Diagnosis."""
+
+    statistic: float = nan
+    p_value: float = nan
+    reason: str = ""  # Why the two are nan, if they are.
+
+
+@dataclass(repr=False)
+class Diagnosis:
+    """vif follows the slopes, and term_vif is by the name of each term.
+
+    leverage, cooks_distance and studentized follow rows, which has the position of each row that
+    was counted. outliers has those positions, the worst first. findings is what prints.
+    """
+
+    durbin_watson: float
+    breusch_pagan: Check
+    normality: Check
+    reset: Check
+    vif: list[float]
+    term_vif: dict[str, float]
+    outliers: list[int]
+    leverage: list[float]
+    cooks_distance: list[float]
+    studentized: list[float]
+    rows: list[int]
+    findings: dict[str, str]
+
+    def __repr__(self) -> str:
+        lines = []
+        for heading, sentence in self.findings.items():
+            text = fill(printable(sentence), WIDTH, initial_indent="  ", subsequent_indent="  ")
+            lines += [heading, text]
+        return "\n".join(lines)
+
+
+def _diagnosis(fit: Fit, terms: list[ModelTerm], observed: Observed, y: Column) -> Diagnosis:
+    data, rss = observed.data, residual_sum(fit)
+    roots = [sqrt(weight) for weight in data.weights or [1] * data.rows]
+    raw = exact_residuals(fit, data.columns, y)
+    check_fitted_rows(fit, data, raw)
+    length = root_of(rss) or 1.0  # In these units, the squares add up to 1.
+    residuals = [residual * root / length for residual, root in zip(raw, roots)]
+    leverages = design_rows(fit, data.columns, data.rows).leverages(data.weights)
+    leverage = [min(h, 1.0) for h in compress(leverages, roots)]
+    perfect = Check(reason="the fit is perfect, so there are no residuals")
+    result = Diagnosis(
+        durbin_watson=nan,
+        breusch_pagan=perfect,
+        normality=perfect,
+        reset=perfect,
+        vif=[_variance_inflation(fit, [j]) for j in range(len(fit.coef_))],
+        term_vif={term.name: _variance_inflation(fit, term.columns) for term in terms},
+        outliers=[],
+        leverage=leverage,
+        cooks_distance=[nan] * fit.sums.n,
+        studentized=[nan] * fit.sums.n,
+        rows=list(compress(observed.positions, roots)),
+        findings={},
+    )
+    if rss:
+        counted, df = list(compress(residuals, roots)), residual_df(fit)
+        result.durbin_watson = dist(counted[1:], counted[:-1]) ** 2
+        result.breusch_pagan = _breusch_pagan(fit, data, residuals, roots)
+        result.normality = _normality(counted)
+        result.reset = _reset(fit, data, residuals, roots)
+        result.studentized = _studentized(counted, leverage, df)
+        result.outliers = [result.rows[i] for i in _outliers(result.studentized, df)]
+        for i, (e, h) in enumerate(zip(counted, leverage)):
+            if h < FULL_LEVERAGE:
+                result.cooks_distance[i] = e * e * df * h / ((fit.sums.n - df) * (1 - h) ** 2)
+    result.findings = dict(_findings(result, terms, observed.unit))
+    return result
+
+
+def _variance_inflation(fit: Fit, columns: list[int]) -> float:
+    """For one slope, its VIF. For several, Fox and Monette's generalised VIF, as in car::vif."""
+    if 2 * len(columns) > len(fit.coef_):  # The other columns have the same, and are fewer.
+        columns = sorted(set(range(len(fit.coef_))) - set(columns))
+    (inverse, denominator), table = inverse_of(fit), fit.sums.table
+    variances = part_of(inverse, [1 + j - first_column(fit) for j in columns])
+    # With the ones among them, the determinant is that of the columns about their means, times Σ1.
+    spread = part_of(table, [0, *[1 + j for j in columns]][first_column(fit) :])
+    unit = denominator ** len(columns) * (table[0][0] if fit.has_intercept else 1)
+    return float_or_infinity(
+        factorised(spread).determinant() * factorised(variances).determinant() / unit
+    )
+
+
+def _studentized(unit_residuals: list[float], leverages: list[float], df: int) -> list[float]:
+    """Each residual over its standard error as the other rows estimate it: R's rstudent.
+
+    The residuals are scaled so that their squares add up to 1.
+    """
+    results = []
+    for e, h in zip(unit_residuals, leverages):
+        if df < 2 or h > FULL_LEVERAGE:
+            results.append(nan)
+        else:
+            rss_without = max(1 - e * e / (1 - h), 1e-30)
+            results.append(e / sqrt(rss_without / (df - 1) * (1 - h)))
+    return results
+
+
+def _outliers(t: list[float], df: int) -> list[int]:
+    """Bonferroni's test, as in car::outlierTest: clean data shows one in 5% of samples."""
+    limit = t_quantile(0.025 / len(t), df - 1) if df > 1 else nan
+    found = [i for i, value in enumerate(t) if not isnan(value) and abs(value) > limit]
+    return sorted(found, key=lambda i: -abs(t[i]))
+
+
+def _normality(residuals: list[float]) -> Check:
+    if len(residuals) < 3 or _all_alike(residuals):
+        return Check(reason="it takes 3 or more residuals that are not all alike")
+    test = shapiro_wilk if len(residuals) <= SHAPIRO_LIMIT else jarque_bera
+    return Check(*test(residuals))
+
+
+def _breusch_pagan(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> Check:
+    """Koenker's version: how well do the terms predict the squared residuals?"""
+    n, df = data.tally.n, len(coefficients_of(fit)) - 1
+    if df < 1:
+        return Check(reason="it takes two or more coefficients")
+    if _all_alike([abs(value) for value in compress(residuals, roots)]):
+        return Check(reason="every residual has the same size")
+    excess = [value * value * n - 1 if root else 0.0 for value, root in zip(residuals, roots)]
+    explained = explained_sum(_regress(data, excess, [], roots))
+    # Scaled rows have no constant, so what the intercept explains counts too.
+    if fit.has_intercept:
+        explained += Fraction(fsum(map(mul, excess, roots)) / hypot(*roots)) ** 2
+    statistic = max(n * float(explained) / dot(excess, excess), 0.0)
+    return Check(statistic, chi2_tail(statistic, df))
+
+
+def _reset(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> Check:
+    """Ramsey's test: do the squares and cubes of the fitted values predict the residuals?"""
+    df = residual_df(fit) - 2
+    if df < 1:
+        return Check(reason="it takes 3 or more spare degrees of freedom")
+    shift = 0.0
+    if fit.has_intercept and len(set(roots)) == 1:  # It changes nothing, but keeps powers apart.
+        (shift,) = predict_columns(fit, [column[0:1] for column in data.columns], 1)
+    fitted = list(map(mul, predict_exactly(fit, data.columns, [shift] * data.rows), roots))
+    largest = max(map(abs, fitted)) or 1.0
+    try:
+        powers = [[(value / largest) ** k for value in fitted] for k in (2, 3)]
+        wider = _regress(data, residuals, powers, roots)
+    except SingularMatrixError:
+        return Check(reason="the fitted values take too few distinct values")
+    statistic = float(explained_sum(wider)) / 2 / (float(residual_sum(wider)) / df or 1e-300)
+    return Check(statistic, f_tail(statistic, 2, df))
+
+
+def _regress(data: Data, target: list[float], extra: list[list[float]], roots: list[float]) -> Fit:
+    """Regress on the scaled terms and extra columns, by unscaling the rest and weighting."""
+    divisors = [root or 1.0 for root in roots]
+    y, *added = [list(map(truediv, column, divisors)) for column in [target, *extra]]
+    columns = [*data.columns, *added]
+    (fit,) = least_squares(data.transformed(columns, [y], Layout(list(range(len(columns))))))
+    return fit
+
+
+def _all_alike(values: list[float]) -> bool:
+    return max(values) - min(values) <= 1e-10 * max(map(abs, values))
+
+
+def _findings(d: Diagnosis, terms: list[ModelTerm], unit: str) -> list[Finding]:
+    """unit is "row" or "line"."""
+    normality = "Shapiro-Wilk" if len(d.rows) <= SHAPIRO_LIMIT else "Jarque-Bera"
+    curve = "The data follow a curve that the model misses: try a squared term or a logarithm."
+    spread = (
+        "The scatter changes with X, so the errors are off: use robust_summary (--robust), or try "
+        "log(y) or weights."
+    )
+    shape = "The residuals are not normal: look for an outlier, or transform y."
+    return [
+        _test_finding("Shape: RESET", d.reset, curve, "No sign of a missed pattern."),
+        _test_finding("Spread: Breusch-Pagan", d.breusch_pagan, spread, "The scatter looks even."),
+        _test_finding(f"Normality: {normality}", d.normality, shape, "The residuals look normal."),
+        _independence_finding(d),
+        _collinearity_finding(d, terms),
+        _leverage_finding(d, unit),
+        _outlier_finding(d, unit),
+        _influence_finding(d, unit),
+    ]
+
+
+def _test_finding(name: str, check: Check, problem: str, fine: str) -> Finding:
+    if check.reason:
+        return f"{name} nan", f"Undefined: {check.reason}."
+    heading = f"{name} {check.statistic:.4g}, p {p_text(check.p_value)}"
+    return heading, problem if check.p_value < 0.05 else fine
+
+
+def _independence_finding(d: Diagnosis) -> Finding:
+    heading = f"Independence: Durbin-Watson {d.durbin_watson:.3g}"
+    if isnan(d.durbin_watson):
+        return heading, f"Undefined: {d.reset.reason}."
+    # Independent residuals give about 2, with a deviation of 2/√n: flag the outer 1%.
+    if abs(d.durbin_watson - 2) < 2.58 * 2 / sqrt(len(d.rows)):
+        return heading, "No sign that a residual depends on the one before."
+    return heading, (
+        "Each residual depends on the one before, so the errors are off: use robust_summary with "
+        "lags for rows in time order, or with cluster for rows in groups."
+    )
+
+
+def _collinearity_finding(d: Diagnosis, terms: list[ModelTerm]) -> Finding:
+    """A factor is judged whole, by its generalised VIF for each of its degrees of freedom."""
+    inflations = [vif ** (1 / len(term.columns)) for term, vif in zip(terms, d.term_vif.values())]
+    heading = f"Collinearity: largest VIF {max(inflations, default=1):.3g}"
+    high = ", ".join(term.name for term, vif in zip(terms, inflations) if vif > 10)
+    if not high:
+        return heading, "Each term brings information of its own."
+    return heading, f"Other terms nearly repeat {high}, so estimates are loose: drop or centre one."
+
+
+def _leverage_finding(d: Diagnosis, unit: str) -> Finding:
+    most, mean = max(d.leverage), sum(d.leverage) / len(d.leverage)
+    heading, row = f"Leverage: largest {most:.3g}", f"{unit} {d.rows[d.leverage.index(most)]}"
+    if most < min(max(3 * mean, 0.2), 0.9):
+        return heading, "No row lies far from the others in X."
+    return heading, f"X in {row} lies far out and steers the fit: check it, or gather rows near it."
+
+
+def _outlier_finding(d: Diagnosis, unit: str) -> Finding:
+    sizes = [abs(t) for t in d.studentized if not isnan(t)]
+    if not sizes:
+        return "Outliers: studentized residual nan", f"Undefined: {d.reset.reason}."
+    heading = f"Outliers: largest studentized residual {max(sizes):.3g}"
+    if not d.outliers:
+        return heading, "No y lies further from the fit than chance explains."
+    *others, last = [f"{unit} {row}" for row in d.outliers[:6]]
+    rows = f"{', '.join(others)} and {last}" if others else last
+    if len(d.outliers) > 6:
+        rows += f", among {len(d.outliers):,},"
+    return heading, f"y in {rows} lies far from the fit: check it, or use HuberRegression."
+
+
+def _influence_finding(d: Diagnosis, unit: str) -> Finding:
+    for row, distance in zip(d.rows, d.cooks_distance):
+        if isnan(distance):
+            alone = f"{unit} {row} alone decides a coefficient, so nothing can check it"
+            reason = d.reset.reason if isnan(d.durbin_watson) else alone
+            return "Influence: Cook's distance nan", f"Undefined: {reason}."
+    most = max(d.cooks_distance)
+    heading = f"Influence: largest Cook's distance {most:.3g}"
+    if most > 1:
+        worst = f"{unit} {d.rows[d.cooks_distance.index(most)]}"
+        return heading, f"The outlier in {worst} moves the fit: check it, and fit without it too."
+    if d.outliers:
+        return heading, "Outliers can hide from this measure: fit without those above, and compare."
+    return heading, "No single row moves the fit much."

@@ -1,0 +1,136 @@
+"""What every statistic starts from: a fit that allows it, its rows, and its sums of squares."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from math import hypot, nan, sqrt
+from operator import mul
+from typing import TypeVar, cast
+
+from ..fitting.cells import shown
+from ..fitting.data import Data
+from ..fitting.info import ModelInfo, Observed
+from ..fitting.model import Model, info_of
+from ..fitting.moments import root_of
+from ..fitting.wide import Elimination, factorised
+from ..sums import Fit
+from .distributions import normal_quantile, t_quantile
+
+Result = TypeVar("Result")
+
+
+def inferable(model: Model, purpose: str, least_squares_only: bool = False) -> ModelInfo:
+    info = info_of(model, purpose)
+    if info.family.no_inference:
+        raise ValueError(f"{purpose} is not valid for {info.family.no_inference}")
+    if least_squares_only and info.family.is_binomial:
+        raise ValueError(f"{purpose} is for least squares, not a logistic fit: use summary")
+    return info
+
+
+def weighted_rows(
+    info: ModelInfo, X: object, y: object, sample_weight: object, cluster: object = None
+) -> Observed:
+    """The rows with their weights, which must not be forgotten if the fit had some."""
+    observed = info.observed(X, y, sample_weight, cluster)
+    if info.weighted and not observed.data.weights:
+        raise ValueError("the fit was weighted: give the same X, y and weights, as sample_weight")
+    return observed
+
+
+def check_fitted_rows(fit: Fit, data: Data, residuals: list[float]) -> None:
+    scaled = map(mul, residuals, map(sqrt, data.weights)) if data.weights else residuals
+    length, signal = root_of(residual_sum(fit)), root_of(explained_sum(fit))
+    if data.tally.n != fit.sums.n or abs(hypot(*scaled) - length) > 1e-7 * length + 1e-20 * signal:
+        raise ValueError("these are not the rows that were fitted: give the same X, y and weights")
+
+
+def one_or_many(results: list[Result]) -> Result:
+    """A result for each y column: in a list only if there are several, which types do not show."""
+    return cast(Result, results) if len(results) > 1 else results[0]
+
+
+def first_column(fit: Fit) -> int:
+    """Where the unknowns begin in the table, which has the ones in any case."""
+    return 0 if fit.has_intercept else 1
+
+
+def coefficients_of(fit: Fit) -> list[float]:
+    return [fit.intercept, *fit.coef_][first_column(fit) :]
+
+
+def residual_df(fit: Fit) -> int:
+    return fit.sums.n - len(coefficients_of(fit))
+
+
+def unit_of_squares(fit: Fit) -> int:
+    """What the table's sums of y² must be divided by, to be in the user's units."""
+    return fit.sums.weight_scale * fit.sums.scales[-1] ** 2
+
+
+def residual_sum(fit: Fit) -> Fraction:
+    """Σ weight·residual²."""
+    return Fraction(max(fit.residual_squares(), 0), fit.denominator * unit_of_squares(fit))
+
+
+def total_sum(fit: Fit) -> Fraction:
+    """Σ weight·(y - mean)², or Σ weight·y² if there is no intercept."""
+    table = fit.sums.table
+    if not fit.has_intercept:
+        return Fraction(table[-1][-1], unit_of_squares(fit))
+    return Fraction(
+        table[0][0] * table[-1][-1] - table[0][-1] ** 2, table[0][0] * unit_of_squares(fit)
+    )
+
+
+def explained_sum(fit: Fit) -> Fraction:
+    return max(total_sum(fit) - residual_sum(fit), Fraction(0))
+
+
+def error_variance(info: ModelInfo, fit: Fit) -> Fraction | None:
+    """σ², or None if no degrees of freedom are left to estimate it from."""
+    if info.family.is_binomial:  # The variance of a yes or no follows from its probability.
+        return Fraction(1)
+    df = residual_df(fit)
+    return residual_sum(fit) / df if df else None
+
+
+def degrees_for_tests(info: ModelInfo, fit: Fit) -> int | None:
+    """None where the variance is known, so that the normal distribution takes the place of t."""
+    return None if info.family.is_binomial else residual_df(fit)
+
+
+def critical_value(level: float, df: int | None) -> float:
+    """How many standard errors make a margin at this level."""
+    try:
+        tail = (1 - float(level)) / 2 if 0 < level < 1 else None
+    except TypeError:
+        tail = None
+    if tail is None:
+        raise ValueError(f"level is {shown(level)}: use a number between 0 and 1, such as 0.95")
+    if df is None:
+        return normal_quantile(tail)
+    return t_quantile(tail, df) if df else nan
+
+
+def eliminated(
+    A: list[list[int]],
+    order: Sequence[int] | None = None,
+    judge: Callable[[list[int]], None] | None = None,
+) -> Elimination:
+    """With so many bits to spare that differences of sums of squares are still right."""
+    longest = max([row[j].bit_length() for j, row in enumerate(A)], default=0)
+    return factorised(A, judge, order, good_bits=min(longest, 400) + 100)
+
+
+def sum_explained(
+    A: list[list[int]], side: list[int], judge: Callable[[list[int]], None] | None = None
+) -> Fraction:
+    """sideᵀ·A⁻¹·side."""
+    return sum(eliminated(A, judge=judge).explained_squares(side), Fraction(0))
+
+
+def part_of(A: list[list[int]], places: Sequence[int]) -> list[list[int]]:
+    """The rows and columns of a square matrix that are listed, in that order."""
+    return [[A[i][j] for j in places] for i in places]
