@@ -127,9 +127,9 @@ def determinant(A: "Matrix[R]") -> "R":
     """The product of the pivots, negated for each swap. Zero if A is singular."""
     A = checked(A, "A")
     try:
-        pivots = sorted(_signed_pivots(A), key=abs)
+        pivots: "list[R]" = sorted(_signed_pivots(A), key=abs)
     except SingularMatrixError:
-        return A[0][0] * 0
+        return A[0][0] * 0  # type: ignore[no-any-return]
     product = pivots.pop()
     while pivots:  # Large and small by turns, so that it does not overflow on the way.
         product *= pivots.pop(-1 if abs(product) < 1 else 0)

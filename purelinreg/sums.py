@@ -30,9 +30,7 @@ if TYPE_CHECKING:
     Whole = tuple[list[int], int]  # Numerators, and the one denominator that they share.
     Grid = list[list[int]]
 
-FLOAT_BITS = (
-    2 - frexp(matrix.machine_epsilon(1.0))[1]
-)  # 53 on a computer, and 24 or 22 on most boards.
+FLOAT_BITS = 2 - frexp(matrix.machine_epsilon(1.0))[1]  # 53 on a computer, 24 or 22 on a board.
 
 
 class Sums:

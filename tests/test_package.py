@@ -1,6 +1,7 @@
 """The shape of the package: what it imports, and in which direction."""
 
 import ast
+import re
 import subprocess
 import sys
 import sysconfig
@@ -13,30 +14,10 @@ import purelinreg
 
 from .shared import ROOT
 
-LAYERS = [
-    "matrix",
-    "textbook",
-    "arithmetic",
-    "sums",
-    "data",
-    "summing",
-    "base",
-    "digits",
-    "regression",
-]
-LAYERS += [
-    "models",
-    "metrics",
-    "stats",
-    "files",
-    "formula",
-    "export",
-    "display",
-    "saving",
-    "cli",
-    "bundle",
-]
-LAYERS += ["__main__"]
+LAYERS = ["matrix", "textbook", "sums", "fitting", "metrics", "regression", "models", "files"]
+LAYERS += ["formula", "stats", "export", "loading", "cli", "bundle", "__main__"]
+# Every model scores itself, prints itself and says how its columns are made.
+USED_BY_ALL = {"purelinreg.metrics", "purelinreg.export.equations", "purelinreg.formula.expression"}
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
     for path in sorted(ROOT.glob("purelinreg/**/*.py"))
@@ -62,7 +43,7 @@ def test_imports_are_standard_or_run_down_the_layers(module):
     for name in imports(module):
         if name == "purelinreg":
             assert layer in ("cli", "bundle", "sums")
-        elif name == "purelinreg.export.equations":  # Every model prints itself with it.
+        elif name in USED_BY_ALL:
             continue
         elif name.startswith("purelinreg."):
             assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), name
@@ -78,13 +59,16 @@ def test_imports_form_no_circle():
     assert len(list(TopologicalSorter(graph).static_order())) > len(SOURCES)
 
 
-@pytest.mark.parametrize(
-    "module", [name for name in SOURCES if ".stats." in name or ".display." in name]
-)
-def test_statistics_and_display_use_no_private_name_of_another_object(module):
+def test_no_two_files_share_a_name():
+    names = [path.name for path in ROOT.glob("purelinreg/**/*.py") if path.stem != "__init__"]
+    assert len(names) == len(set(names))
+
+
+@pytest.mark.parametrize("module", [name for name in SOURCES if re.search("stats|export", name)])
+def test_stats_and_export_use_no_private_name_of_a_model(module):
     for node in ast.walk(SOURCES[module]):
         if isinstance(node, ast.Attribute) and node.attr[0] == "_" and node.attr[1] != "_":
-            assert ast.unparse(node.value) == "self", ast.unparse(node)
+            assert ast.unparse(node.value) != "model", ast.unparse(node)
 
 
 def test_import_loads_only_what_a_plain_fit_needs():
@@ -94,11 +78,51 @@ def test_import_loads_only_what_a_plain_fit_needs():
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
     layers = {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")}
-    assert layers == set(LAYERS[: LAYERS.index("models")]) - {"textbook", "sums"}
-    assert not {"typing", "re", "fractions", "purelinreg.base.saved_format"} & set(loaded)
+    assert layers == set(LAYERS[: LAYERS.index("models")]) - {"textbook"}
+    assert not {"typing", "re", "fractions", "purelinreg.fitting.floats"} & set(loaded)
 
 
 def test_every_public_name_loads_and_no_other():
     assert all(getattr(purelinreg, name) for name in purelinreg.__all__)
     assert set(purelinreg.HOMES) == set(purelinreg.__all__) <= set(dir(purelinreg))
     assert not hasattr(purelinreg, "Elastic")
+
+
+def test_the_readme_example_runs_through_the_lesson():
+    called = set()
+    sys.setprofile(lambda frame, *_: called.add(frame.f_code))
+    try:
+        purelinreg.LinearRegression().fit([[1, 1], [1, 2], [2, 2], [2, 3]], [6, 8, 9, 11])
+    finally:
+        sys.setprofile(None)
+    lesson = purelinreg.Sums.of_whole, purelinreg.Sums.solve, purelinreg.matrix.solve_exactly
+    assert {function.__code__ for function in lesson} <= called
+
+
+def test_models_show_only_what_the_reference_documents():
+    manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
+    classes = [getattr(purelinreg, name) for name in purelinreg.__all__]
+    for model in [kind for kind in classes if hasattr(kind, "to_dict")]:
+        for name in dir(model):
+            assert name.startswith("_") or re.search(rf"[`.]{name}\b", manual), (model, name)
+    fitted = purelinreg.LinearRegression().fit([1, 2], [3, 5])
+    assert {name for name in vars(fitted) if name[0] != "_"} == {"fit_intercept", "exact"}
+
+
+def test_help_lists_the_fields_of_a_summary():
+    result = purelinreg.summary(purelinreg.LinearRegression().fit([1, 2, 3], [3, 5, 8]))
+    assert set(vars(result)) <= set(purelinreg.summary.__doc__.split())
+
+
+def test_a_notebook_shows_the_equation_as_text():
+    model = purelinreg.LinearRegression().fit({"<b>": [1, 2]}, [3, 5])
+    assert "y = 1 + 2 &lt;b&gt;" in model._repr_html_()
+
+
+@pytest.mark.parametrize("name", ["summary", "anova", "to_source", "plot", "diagnose", "residuals"])
+def test_the_textbook_class_is_told_what_to_use(name):
+    model = purelinreg.TextbookRegression()
+    model.fit([[1], [2], [3]], [3, 5, 8])
+    rows = [[1, 2, 3], [3, 5, 8]] if name in ("plot", "diagnose", "residuals") else []
+    with pytest.raises(TypeError, match=r"use LinearRegression\(exact=True\)"):
+        getattr(purelinreg, name)(model, *rows)

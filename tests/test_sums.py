@@ -6,8 +6,7 @@ from math import isnan, nan
 from operator import mul
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import SingularMatrixError, TextbookRegression
 from purelinreg.sums import Sums

@@ -7,8 +7,7 @@ from math import nan
 from operator import mul
 
 import pytest
-from hypothesis import assume, given
-from hypothesis import strategies as st
+from hypothesis import assume, given, strategies as st
 
 from purelinreg import LinearRegression, SingularMatrixError, TextbookRegression
 

@@ -114,7 +114,7 @@ def terms_about_zero(fit: Fit, monomials: list[Powers]) -> list[PolynomialTerm]:
         if columns:
             mean, variance = columns[j]
             size = root_of(slopes[j] ** 2 * (mean**2 + variance) / y_variance)
-        terms.append(PolynomialTerm(slopes[j] * multiple, powers, size))
+        terms.append(PolynomialTerm(slopes[j] * Fraction(multiple), powers, size))
     return terms
 
 
@@ -217,8 +217,8 @@ def _product_moments(
     """The mean and variance of each product of powers that makes a column, lowest powers first."""
     products = {_powers_key({}): (Fraction(1), Fraction(0))}
     for (multiple, powers), (mean, variance) in zip(monomials, _column_moments(fit)[0]):
-        if multiple:
-            products[_powers_key(powers)] = mean / multiple, variance / multiple**2
+        if factor := Fraction(multiple):
+            products[_powers_key(powers)] = mean / factor, variance / factor**2
     return {key: products[key] for key in sorted(products, key=_total_power)}
 
 

@@ -38,7 +38,7 @@ def explain(X: object, y: object) -> Text:
 
 def explain_data(data: Data) -> Text:
     names = [printable(name) for name in data.x.names("x")]
-    y = printable(data.y.labels[0]) if data.y.named else "y"
+    y = printable(data.y.names("y")[0]) if data.y.named else "y"
     (fit,) = least_squares(data, exact=len(names) < MOST_SHOWN)
     terms = ["", *names] if data.has_intercept else names  # The ones have no name.
     first = 0 if data.has_intercept else 1
@@ -112,4 +112,4 @@ def _table_lines(rows: list[list[Fraction]], unknowns: list[str]) -> list[str]:
 
 def _figure(value: Fraction | float) -> str:
     """Eight digits, counting the zero before the point."""
-    return number_text(value, 8 if abs(value) >= 1 else 7)
+    return number_text(value, 7 if -1 < value < 1 else 8)

@@ -76,7 +76,7 @@ def is_missing(value: object) -> bool:
         return True
 
 
-def as_numbers(column: list[Any], name: str, label: str | int | None = None) -> list[Number]:
+def as_numbers(column: list[Any], name: str, label: object = None) -> list[Number]:
     """The column with every cell as_number, or an error that names the first that cannot be."""
     if _are_plain_numbers(column):
         return column

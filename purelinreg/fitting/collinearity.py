@@ -19,9 +19,7 @@ if TYPE_CHECKING:
     from ..sums import Fit, Sums
     from .data import Dataset
 
-R_TOLERANCE = (
-    1e-7  # lm drops a column if the earlier ones leave less than this share of its length.
-)
+R_TOLERANCE = 1e-7  # lm drops a column if earlier ones leave less than this share of its length.
 COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No known rounding comes to more.
 
 

@@ -1,4 +1,4 @@
-"""ModelInfo: the one object that a fitted model holds, and all that stats/ and export/ ask of it."""
+"""ModelInfo: the one object that a fitted model holds, and all that stats/ and export/ see."""
 
 from __future__ import annotations
 

@@ -64,12 +64,12 @@ def split_columns(X: Any, name: str, like: Layout | None = None) -> tuple[list[C
         return [X], FLAT_LIST
     if type(X) is list and X and type(X[0]) is list:
         return _transposed(X, name), Layout(list(range(len(X[0]))))
-    array, short = is_array(X), holds_float32(X)
-    if array:
-        X = materialised(X, name)
-        if X.ndim == 2 and hasattr(type(X), "tolist"):
-            check_width(X.shape[1], name)
-            return unwrap(X.T), Layout(list(range(X.shape[1])), False, True, short)
+    array = is_array(X)
+    X = materialised(X, name)
+    short = holds_float32(X)
+    if array and X.ndim == 2 and hasattr(type(X), "tolist"):
+        check_width(X.shape[1], name)
+        return unwrap(X.T), Layout(list(range(X.shape[1])), False, True, short)
     table = as_table(X, name)
     if type(table) is not list:
         columns, labels = _named_columns(table, name, like)
@@ -182,9 +182,8 @@ def holds_float32(X: Any) -> bool:
     """Whether X, or a column of it, declares that it holds 32-bit floats."""
     if isinstance(X, dict):
         return any(map(holds_float32, X.values()))
-    kinds = (
-        X.dtypes if hasattr(X, "columns") and hasattr(X, "dtypes") else [getattr(X, "dtype", "")]
-    )
+    is_frame = hasattr(X, "columns") and hasattr(X, "dtypes")
+    kinds = X.dtypes if is_frame else [getattr(X, "dtype", "")]
     return any("float32" in str(kind).lower() for kind in kinds)
 
 

@@ -13,6 +13,7 @@ from .tables import about_zero, scaled_sums, square_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from typing import Any
 
     from .cells import Number, Numbers
@@ -127,7 +128,7 @@ def _means_of_y(moments: Saved, y_scale: int) -> tuple[int, int]:
     return origin + offset, square * y_scale**2 // weight + origin * (2 * offset + origin)
 
 
-def _inverted(A: list[Numbers]) -> list[list[Number]]:
+def _inverted(A: Sequence[Numbers]) -> list[list[Number]]:
     flat, scale = whole_numbers([value for row in A for value in row])
     whole = [flat[i : i + len(A)] for i in range(0, len(flat), len(A))]
     bits = 64 + max(bit_length(ratio(row[j])[0]) for j, row in enumerate(A))
@@ -244,7 +245,8 @@ def _was_weighted(old: Saved, model: str, state: Saved) -> bool | None:
     if not (old["intercept"] and old["inverse"]):
         return None
     # Weights whose product is 1 add up to n only if every one of them is 1.
-    return abs(float(_inverted(decode(old["inverse"]))[0][0]) / decode(old["n"]) - 1) > 1e-6
+    total_weight = float(_inverted(decode(old["inverse"]))[0][0])
+    return abs(total_weight / int(old["n"], 16) - 1) > 1e-6
 
 
 def _family_from_format_1(model: str, state: Saved) -> Saved:

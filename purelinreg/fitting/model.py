@@ -183,7 +183,7 @@ class Model:
             return None
 
     def _saved_state(self) -> Saved | None:
-        return self._info and encode_info(self._info)
+        return encode_info(self._info) if self._info else None
 
     def _restore(self, state: Saved) -> None:
         self._info = decode_info(state, ModelInfo)

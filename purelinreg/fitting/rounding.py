@@ -70,7 +70,8 @@ UNROUNDED = Rounding(0, 0.0, True, True)
 
 def rounding_of(column: Numbers) -> Rounding:
     """A sample will do, unless it is all exact: then one rounded value may yet be hiding."""
-    rounding, seen = UNROUNDED, set()
+    rounding = UNROUNDED
+    seen: set[float] = set()
     for value in column:
         if type(value) is not float or value in seen or _is_small_and_whole(value):
             continue

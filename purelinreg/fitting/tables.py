@@ -1,4 +1,4 @@
-"""Tables of sums that come in other forms: as half of one, in floats, or about a point in the data."""
+"""Tables of sums in other forms: as half of one, in floats, or about a point in the data."""
 
 from __future__ import annotations
 

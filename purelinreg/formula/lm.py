@@ -131,7 +131,7 @@ def _response_where_known(design: Design, source: Source, count: int) -> list[ob
 
 
 class FormulaModel(Model):
-    """What lm and logit share. X is always named columns; they hold the response, so y is left out."""
+    """What lm and logit share. X is named columns that hold the response, so y is left out."""
 
     _parameters = ("formula", "subset")
     _info: FormulaInfo | None = None

@@ -24,7 +24,7 @@ MOST_EXPANDED = 10_000  # In one step of multiplying out, as for a high power of
 
 def spanned_terms(small: Design, big: Design) -> set[str]:
     basis: dict[Effect, Effects] = {}  # Each vector, under an effect that no later one has.
-    vectors = [{((), frozenset()): Fraction(1)}] if big.intercept else []
+    vectors: list[Effects] = [{((), frozenset()): Fraction(1)}] if big.intercept else []
     for term, coded in zip(big.formula.terms, big.fully_coded):
         vectors += _effects_of(term, coded, big, set())
     for vector in vectors:
@@ -45,7 +45,8 @@ def _effects_of(
     term: tuple[Expression, ...], coded: list[Expression], design: Design, as_factors: set[str]
 ) -> Iterator[Effects]:
     numbers: Polynomial = {(): Fraction(1)}
-    contrasts, optional = set(), set()
+    contrasts: set[str] = set()
+    optional: set[str] = set()
     for variable in term:
         columns = variable.column_names()
         if design.is_named_factor(variable):

@@ -62,7 +62,7 @@ def _shortened(value: Fraction, bits: int) -> Fraction:
 
 
 def _totals_and_squares(columns: list[list[int]], weights: list[int]) -> list[list[int]]:
-    """A table with only its first row and its diagonal, which are all that a penalised fit reads."""
+    """A table with only its first row and its diagonal: all that a penalised fit reads."""
     table = [[0] * (1 + len(columns)) for _ in range(1 + len(columns))]
     table[0][0] = sum(weights)
     for j, column in enumerate(columns, 1):

@@ -70,7 +70,7 @@ def _huber_fit(data: Data) -> Fit:
 
 
 def _perfect_fit(data: Data, sizes: list[float], far: float) -> Fit | None:
-    """If all but the far rows lie on one line, the limit shrinks for ever, and that is the answer."""
+    """If all but the far rows lie on one line, the limit shrinks for ever towards that line."""
     weights = [
         weight if size < far else 0 for weight, size in zip(data.weights or [1] * data.rows, sizes)
     ]

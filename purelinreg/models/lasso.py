@@ -104,10 +104,8 @@ class LassoProblem:
             for row, u in zip(centred[1:], lengths[1:])
         ]
         # No correlation is above 1, so a larger penalty is as good as 2.
-        shares = [
-            min(weight * p / (lengths[j] * lengths[-1]), 2) for j, p in self.penalties.items()
-        ]
-        penalties = [quotient(share.numerator, share.denominator) for share in shares]
+        shares = [weight * p / (lengths[j] * lengths[-1]) for j, p in self.penalties.items()]
+        penalties = [quotient(*min(share, Fraction(2)).as_integer_ratio()) for share in shares]
         return {1 + j: sign for j, sign in search_for_signs(xx, xy, penalties, noise).items()}
 
     def _fit_if_optimal(self, signs: Signs) -> Fit | None:

@@ -322,7 +322,7 @@ class Window:
         for row in [] if self.span is None else rows:
             if new.largest is None or new.age(row) < 0:
                 new.largest = row[0]
-            elif new.age(row) <= self.span:
+            elif new.holds(new.count, row):
                 new.lag = max(new.lag, new.age(row))
 
         leaving = []
@@ -359,7 +359,7 @@ class Window:
             "span": encode(self.span),
             "largest": encode(self.largest),
             "count": encode(self.count),
-            "rows": encode([[number] + row for number, row in self.entries()]),  # type: ignore
+            "rows": encode([[number] + row for number, row in self.entries()]),
         }
 
     @staticmethod

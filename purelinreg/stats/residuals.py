@@ -116,11 +116,8 @@ def cross_validate(
             raise ValueError("the fit was weighted: give its weights as sample_weight, or all ones")
     twin = type(model)(**params).fit(X, y, weights)
     observed = info_of(twin, "cross_validate").observed(X, y, weights)
-    counted = [
-        row
-        for row, weight in enumerate(observed.data.weights or [1] * observed.data.rows)
-        if weight
-    ]
+    row_weights = observed.data.weights or [1] * observed.data.rows
+    counted = [row for row, weight in enumerate(row_weights) if weight]
     if folds > len(counted):
         raise ValueError(f"folds is {folds}: use at most one for each of the {len(counted)} rows")
     Random(checked_count("seed", seed, 0)).shuffle(counted)
@@ -137,10 +134,8 @@ def _readable_twice(values: object) -> object:
 
 
 def _spread_folds(rows: list[int], observed: Observed, count: int) -> list[list[int]]:
-    """Each row goes to the fold that so far has least of its values, the rarer counting for more."""
-    values = [list(enumerate(cells)) for cells in zip(*observed.values)] or [
-        []
-    ] * observed.data.rows
+    """Each row goes to the fold that has least of its values so far. Rare ones count most."""
+    values = {row: [(j, x[row]) for j, x in enumerate(observed.values)] for row in rows}
     sizes = Counter(value for row in rows for value in values[row])
     folds: list[list[int]] = [[] for _ in range(count)]
     held: list[Counter[object]] = [Counter() for _ in folds]

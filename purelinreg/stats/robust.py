@@ -97,7 +97,7 @@ def robust_summary(
 
 
 class Method(NamedTuple):
-    """pool adds up the scores that may depend on one another. rank is the most the meat can have."""
+    """pool adds up the scores that may depend on one another. rank bounds that of the meat."""
 
     kind: str
     note: str
@@ -138,7 +138,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
     (order, how), width = _order_in_time(info, observed), lags + 1
 
     def moving_sums(score: Score) -> Score:
-        """Rows j apart share width - j of these, which gives their product Newey and West's weight."""
+        """Rows j apart share width - j of these, which is Newey and West's weight."""
         values = list(score)
         zero = sum(values) * 0
         running = list(accumulate([zero] * width + [values[row] for row in order] + [zero] * lags))
@@ -149,7 +149,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
 
 
 def _order_in_time(info: ModelInfo, observed: Observed) -> tuple[Sequence[int], str]:
-    """The rows by date, if the model has a column of dates and they are not in its order already."""
+    """The rows by date, if the model has dates and the rows are not in their order already."""
     rows = range(observed.data.rows)
     pairs = zip(info.predictors(), observed.values)
     dates = {x.name: days for x, days in pairs if x.day_zero and None not in days}
@@ -291,7 +291,7 @@ class Sandwich(Covariance):
             ]
         )
         explained = sum_explained([row[:-1] for row in rows], last[:-1])
-        return (last[-1] - explained) / (common * self.denominator**2)
+        return (Fraction(last[-1]) - explained) / (common * self.denominator**2)
 
     def _noise_judge(
         self, robust: list[list[int]], ordinary: list[list[int]], factor: int

@@ -8,36 +8,54 @@ from fractions import Fraction
 
 import pytest
 
-from purelinreg import LinearRegression, SingularMatrixError
+from purelinreg import LinearRegression, SingularMatrixError, summary
+from purelinreg.fitting import compat, floats
+from purelinreg.fitting.data import read_data
+from purelinreg.fitting.floats import fit_in_floats
+from purelinreg.fitting.solving import suits_floats
+from purelinreg.stats.inference import residual_sum
 
 from ..hostile import KINDS, hostile
 from ..oracle import coefficients, exact_fit
 from ..shared import case, digits, near, nist
 
 
-def in_floats(model):
-    return model.result().fits[0].inference.spare_digits is None
+def in_floats(X, y, weights=None, intercept=True):
+    data = read_data(X, y, weights, intercept)
+    return suits_floats(data) and fit_in_floats(data) is not None
 
 
 def assert_promise(X, y, weights=None, intercept=True):
-    model, truth = (
-        LinearRegression(intercept).fit(X, y, weights),
-        exact_fit(X, y, weights, intercept),
-    )
+    """Also says whether floats kept it."""
+    model = LinearRegression(intercept).fit(X, y, weights)
+    truth = exact_fit(X, y, weights, intercept)
     for found, exact, stderr in zip(coefficients(model), truth.coef, truth.stderr):
         assert abs(Fraction(found) - exact) <= 1e-11 * max(abs(exact), stderr)
-    fit = model.result().fits[0].inference
-    assert abs(Fraction(fit.rss) - truth.rss) <= truth.rss / 10**11
-    assert abs(Fraction(fit.inverse_matrix()[-1][-1]) / truth.inverse[-1][-1] - 1) <= 1e-11
+    assert abs(residual_sum(model._info.fits[0]) - truth.rss) <= truth.rss / 10**11
+    if truth.df:
+        assert summary(model).stderr == near(truth.stderr, 1e-11)
     exact = LinearRegression(intercept, exact=True).fit(X, y, weights)
     assert coefficients(exact) == [float(value) for value in truth.coef]
-    return model
+    return in_floats(X, y, weights, intercept)
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_hostile_data(kind):
-    models = [assert_promise(*hostile(kind, seed), intercept=seed % 5 > 0) for seed in range(40)]
-    assert sum(map(in_floats, models)) >= 5
+    kept = [assert_promise(*hostile(kind, seed), intercept=seed % 5 > 0) for seed in range(40)]
+    assert sum(kept) >= 5
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_with_the_accelerators_switched_off(kind, monkeypatch):
+    monkeypatch.setattr(compat, "USE_ACCELERATORS", False)
+    assert not any(assert_promise(*hostile(kind, seed)) for seed in range(10))
+
+
+def test_blocks_are_added_in_pairs_so_that_errors_do_not_pile_up():
+    total = floats._PairwiseTotal()
+    for _ in range(2**14):
+        total.add([[0.1]])
+    assert total.result() == [[0.1 * 2**14]]
 
 
 def dialled(kind, dial, seed):
@@ -56,9 +74,7 @@ def test_both_sides_of_the_handover(kind, seed):
     easy, hard = 3.0, 1e-9
     for _ in range(14):
         dial = (easy * hard) ** 0.5
-        easy, hard = (
-            (dial, hard) if in_floats(assert_promise(*dialled(kind, dial, seed))) else (easy, dial)
-        )
+        easy, hard = (dial, hard) if assert_promise(*dialled(kind, dial, seed)) else (easy, dial)
     assert 1e-9 < hard < easy < 3.0
 
 
@@ -81,8 +97,8 @@ def test_the_intercept_can_force_the_handover():
     rng = random.Random(0)
     X = [[1e6 + rng.gauss(0, 1)] for _ in range(100_000)]
     y = [x + rng.gauss(0, 0.05) for (x,) in X]
-    assert not in_floats(assert_promise(X, y))
-    assert in_floats(LinearRegression().fit(X, [value + 1e6 for value in y]))
+    assert not assert_promise(X, y)
+    assert in_floats(X, [value + 1e6 for value in y])
 
 
 def test_what_underflows_in_floats():
@@ -101,7 +117,7 @@ def test_clean_data_gives_clean_predictions(seed):
 def test_many_rows_stay_in_floats_and_stay_right():
     rng = random.Random(0)
     X = [[0.1 * (i % 3), i] for i in range(60_000)]
-    assert in_floats(assert_promise(X, [a + b / 1e4 + rng.gauss(3, 1) for a, b in X]))
+    assert assert_promise(X, [a + b / 1e4 + rng.gauss(3, 1) for a, b in X])
 
 
 @pytest.mark.parametrize("n", [8, 400])

@@ -2,6 +2,7 @@
 
 import random
 import struct
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from math import log
@@ -10,8 +11,9 @@ from statistics import fmean, stdev
 import pytest
 
 import purelinreg as p
-from purelinreg.data import data as data_module
+from purelinreg.fitting import collinearity
 
+from ..innocent import SHAPES, innocent_table
 from ..oracle import coefficients, exact_fit
 from ..shared import FAULTS, NIST_DEGREES, digits, near, nist, peer
 
@@ -20,7 +22,7 @@ def single(value):
     return struct.unpack("f", struct.pack("f", value))[0]
 
 
-ROUNDINGS = {f"{k} digits": lambda v, k=k: float(f"{v:.{k}g}") for k in (7, 8, 10, 12, 15, 17)}
+ROUNDINGS = {f"{k} digits": lambda v, k=k: float(f"{v:.{k}g}") for k in (8, 10, 12, 15, 17)}
 ROUNDINGS["8 decimals"] = lambda v: round(v, 8)
 ROUNDINGS["32 bits"] = single
 ROUNDINGS["32 bits, printed"] = lambda v: float(f"{single(v):.9g}")
@@ -74,8 +76,70 @@ def test_from_a_file(name, columns, reader):
         p.lm("y ~ .", table)
 
 
+@pytest.mark.parametrize("make", [two_scales, shares])
+def test_at_seven_digits_we_refuse_only_what_r_would_drop(make):
+    """lm drops the last column if the others leave under 1e-7 of its length."""
+    outcomes = set()
+    for n in range(6, 60):
+        rows, y = sample(make, lambda v: float(f"{v:.7g}"), n)
+        X, last = [list(row.values())[:-1] for row in rows], [[*row.values()][-1] for row in rows]
+        r_drops = exact_fit(X, last).rss < sum(v * v for v in last) / 10**14
+        outcomes.add(r_drops)
+        if r_drops:
+            with pytest.raises(p.SingularMatrixError, match="round"):
+                p.LinearRegression().fit(rows, y)
+        else:
+            assert len(p.LinearRegression().fit(rows, y).coef_) == len(rows[0])
+    assert outcomes == {True, False}
+
+
+def test_the_error_says_what_was_assumed_and_what_to_do():
+    with pytest.raises(p.SingularMatrixError, match=r"assuming .* rounded.*Decimals.*poly\(\)"):
+        p.lm("y ~ .", p.read_csv(FAULTS / "two_scales_10_digits.csv"))
+
+
+@pytest.mark.parametrize(
+    "name, expected",
+    [
+        ("julian", [4]),
+        ("half_metres", [7 / 15, -17 / 15]),
+        ("bid_ask", [-101.89148, 101.89046]),
+    ],
+)
+def test_columns_that_vary_little_for_their_size(name, expected):
+    assert p.lm("y ~ .", p.read_csv(FAULTS / f"{name}.csv")).coef_ == near(expected, 1e-7)
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        [[1000 + k * k % 7 / 10_000] for k in range(12)],
+        [[t, t**2, t**3] for t in [2000.5 + k for k in range(12)]],
+    ],
+)
+def test_fine_readings_and_exact_powers(X):
+    y = [k * k % 5 for k in range(12)]
+    assert coefficients(p.LinearRegression().fit(X, y)) == [float(b) for b in exact_fit(X, y).coef]
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_innocent_tables_are_refused_only_if_they_are_truly_singular(shape):
+    alarms = 0
+    for seed in range(2000):
+        columns = innocent_table(shape, seed)
+        rows = list(zip(*columns[: len(columns[0]) - 2]))
+        y = [k * k % 7 for k in range(len(rows))]
+        try:
+            p.LinearRegression().fit(rows, y)
+        except p.SingularMatrixError:
+            with suppress(ZeroDivisionError):
+                exact_fit([[Decimal(str(value)) for value in row] for row in rows], y)
+                alarms += 1
+    assert alarms < 2
+
+
 def test_from_a_file_too_long_to_hold(tmp_path):
-    X, y = sample(two_scales, ROUNDINGS["7 digits"], 40_000)
+    X, y = sample(two_scales, ROUNDINGS["8 digits"], 40_000)
     lines = [f"{row['F']},{row['C']},{value}" for row, value in zip(X, y)]
     (tmp_path / "long.csv").write_text("\n".join(["F,C,y", *lines]))
     for formula in "y ~ F + C", "y ~ I(F / 10) + I(2 * C)":
@@ -162,7 +226,7 @@ def test_nist_from_a_file(name, tmp_path):
 
 @pytest.mark.parametrize("n", [10, 1000])
 def test_independent_columns_are_never_looked_at(n, monkeypatch):
-    monkeypatch.setattr(data_module, "rounding_of", lambda column: pytest.fail("it cost something"))
+    monkeypatch.setattr(collinearity, "Judge", lambda *_: pytest.fail("it cost something"))
     rng = random.Random(0)
     X = [[rng.gauss(100, 1) for _ in range(5)] for _ in range(n)]
     assert len(p.LinearRegression().fit(X, [rng.random() for _ in X]).coef_) == 5

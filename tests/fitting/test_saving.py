@@ -10,7 +10,7 @@ import pytest
 
 import purelinreg as p
 
-from .shared import POST_X, POST_Y, ROOT, near
+from ..shared import POST_X, POST_Y, ROOT, near
 
 MANY = [[1.7e9 + i, i * i % 17] for i in range(200)], [i % 11 + i / 50 for i in range(200)]
 TABLE = {
@@ -41,6 +41,8 @@ EXAMPLES = {
         p.StreamingRegression(window=4).fit(POST_X, POST_Y, [Decimal("0.1"), 1] * 5),
         [1, 2],
     ),
+    "span": lambda: (p.StreamingRegression(window=8, span=3).fit(POST_X, POST_Y), [1, 2]),
+    "subset": lambda: (p.lm("y ~ poly(x, 2)", TABLE, subset='g == "a" | x > 5'), TABLE),
     "lm": lambda: (p.lm("log(y) ~ I(x^2) * g + day", TABLE), TABLE),
     "expression": lambda: (p.lm("I(1/y) ~ log(x + 1) + factor(g, ref='b')", TABLE, "1/x^2"), TABLE),
     "logit": lambda: (p.logit("I(y/4) ~ x", TABLE, [10] * 10), TABLE),
@@ -103,7 +105,7 @@ def test_released_files_open(path):
 def test_every_model_has_a_file():
     models = {name for name in p.__all__ if hasattr(getattr(p, name), "to_dict")}
     saved = {json.loads(path.read_text())["model"] for path in ROOT.glob("tests/saved/*.json")}
-    assert saved == models - {"baseLinearRegression"}
+    assert saved == models - {"baseLinearRegression", "Model"}
 
 
 @pytest.mark.parametrize("window", [None, 3])
@@ -151,7 +153,7 @@ def test_any_damage_is_refused(name):
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format": 3}, "newer.*upgrade"),
+        ({"format": 4}, "newer.*upgrade"),
         ({"model": "read_csv"}, "not a model"),
         ({"model": "__builtins__"}, "not a model"),
     ],

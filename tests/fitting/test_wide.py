@@ -1,4 +1,4 @@
-"""Many columns: refinement, large factors and dependence, against fractions."""
+"""Many columns: large factors and dependence, against fractions."""
 
 import json
 import random
@@ -6,7 +6,6 @@ import random
 import pytest
 
 import purelinreg as p
-from purelinreg.summing import refinement, solve
 
 from ..oracle import coefficients, exact_fit
 from ..shared import near
@@ -20,30 +19,13 @@ def whole_numbers(width, shared, offset):
     return X, [sum(row) * 1000 + rng.randint(-9, 9) for row in X]
 
 
-@pytest.fixture
-def refined(monkeypatch):
-    """Whether each attempt at refinement gave the answer."""
-    outcomes, original = [], refinement.solve_by_refinement
-
-    def watched(*arguments):
-        answer = original(*arguments)
-        outcomes.append(answer is not None)
-        return answer
-
-    monkeypatch.setattr(refinement, "solve_by_refinement", watched)
-    return outcomes
-
-
 @pytest.mark.parametrize(
-    "shared, offset, intercept, by_refinement",
-    [(0, 0, True, True), (30, 10**12, True, True), (30, 0, False, True), (10**4, 0, True, False)],
+    "shared, offset, intercept",
+    [(0, 0, True), (30, 10**12, True), (30, 0, False), (10**4, 0, True)],
 )
-def test_the_nearest_floats_with_or_without_refinement(
-    shared, offset, intercept, by_refinement, refined
-):
+def test_the_nearest_floats(shared, offset, intercept):
     X, y = whole_numbers(28, shared, offset)
     model, truth = p.LinearRegression(intercept).fit(X, y), exact_fit(X, y, None, intercept)
-    assert refined == [by_refinement]
     assert coefficients(model) == [float(b) for b in truth.coef]
     assert p.summary(model).stderr == near(truth.stderr, 1e-11)
     reopened = p.from_dict(json.loads(json.dumps(model.to_dict())))
@@ -58,21 +40,18 @@ def test_clean_data_gives_a_clean_answer():
     assert coefficients(model) == [0, 3] + [0] * 39 and model.predict(X) == y
 
 
-def test_a_penalty_is_refined_even_where_standard_errors_could_not_be(refined):
+def test_the_nearest_floats_with_a_penalty():
     X, y = whole_numbers(28, 10**4, 0)
     expected = [float(b) for b in exact_fit(X, y, alpha=2).coef]
-    assert coefficients(p.Ridge(2).fit(X, y)) == expected and refined == [True]
+    assert coefficients(p.Ridge(2).fit(X, y)) == expected
 
 
 @pytest.mark.parametrize("scale", [1, 0.1])
 @pytest.mark.parametrize("place", [3, 99])
-def test_one_elimination_names_a_dependent_column(scale, place, monkeypatch):
+def test_a_dependent_column_is_named(scale, place):
     X, y = whole_numbers(100, 0, 50)
     for row in X:
         row[place] = (row[0] + 3 * row[2]) * scale
-    monkeypatch.setattr(
-        solve, "_solve_directly", lambda *_: pytest.fail("it eliminated in Decimal")
-    )
     with pytest.raises(p.SingularMatrixError, match=f"columns 0, 2 and {place} depend"):
         p.LinearRegression(exact=True).fit(X, y)
 

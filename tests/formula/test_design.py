@@ -7,10 +7,10 @@ from fractions import Fraction
 import pytest
 
 from purelinreg import SingularMatrixError, lm, model_matrix, read_csv
-from purelinreg.data.columns import Sparse
+from purelinreg.fitting import migration
+from purelinreg.fitting.data import Sparse
 from purelinreg.formula.design import (
     decode_design,
-    decode_format_1_design,
     encode_design,
     learn_design,
 )
@@ -179,9 +179,13 @@ def test_a_design_survives_json():
     assert list(map(list, columns_of(opened))) == list(map(list, columns_of(design)))
 
 
+def format_1_design(saved):
+    return decode_design({**migration._design_from_format_1(saved), "term_names": None})
+
+
 def test_format_1_opens_as_trees():
     saved = json.loads((ROOT / "tests/saved/lm-1.json").read_text())
-    design = decode_format_1_design(saved["state"]["design"])
+    design = format_1_design(saved["state"]["design"])
     source = InMemory(dict.fromkeys(["y", "x", "g", "day"], ()))
     assert design.formula == parse_formula(saved["params"]["formula"], source)
     assert design.names() == ["I(x^2)", "gb", "day", "I(x^2):gb"]
@@ -196,7 +200,7 @@ def test_format_1_keeps_its_own_coding_of_factors_even_when_saved_again():
         "origins": {},
         "texts": ["g", "h"],
     }
-    design = decode_design(encode_design(decode_format_1_design(saved)))
+    design = decode_design(encode_design(format_1_design(saved)))
     assert design.names() == ["x:ga", "x:gb", "ga:hu", "gb:hu", "ga:hv", "gb:hv"]
     assert list(columns_of(design)[3]) == [0, 1, 0, 0]
 

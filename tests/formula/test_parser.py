@@ -1,6 +1,5 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import lm, read_csv
 from purelinreg.formula.parse import parse_formula, term_label

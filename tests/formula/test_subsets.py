@@ -5,10 +5,10 @@ from datetime import date, datetime
 from pathlib import Path
 
 import pytest
-from purelinreg.files.csv_text import CsvFile, Options
-from purelinreg.files.table import Table
 
 import purelinreg as p
+from purelinreg.files.csv_text import CsvFile, Options
+from purelinreg.files.table import Table
 from purelinreg.formula import rows
 
 from ..shared import near

@@ -4,8 +4,7 @@ from fractions import Fraction
 from math import exp, inf, log, log1p
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import (
     ExponentialRegression,

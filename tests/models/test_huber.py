@@ -42,3 +42,21 @@ def test_several_y_columns_and_rows_of_weight_0():
 def test_a_few_rows_take_hundreds_of_steps():
     model = HuberRegression().fit(range(5), [31.3, 0.7, 5.5, 6.5, 7.3])
     assert coefficients(model) == near([20.2610389260, -4.6102597315], 1e-7)  # From MASS::rlm.
+
+
+@pytest.mark.parametrize("outlier", [1e3, 1e10, 1e20, 1e150, 1e300])
+def test_the_outlier_does_not_set_the_stopping_rule(outlier):
+    y = [1.3, 3.4, 4.1, outlier, 6.9, 10, 11, 12.6, 16.2, 18.1]
+    assert coefficients(HuberRegression().fit(range(10), y)) == near([1.123011612, 1.788365505])
+
+
+def test_a_scale_that_shrinks_for_ever():
+    assert coefficients(HuberRegression().fit(range(5), [1, 2, 4, 6, 7])) == near([1, 1.5])
+
+
+def test_small_counts_always_converge():
+    rng = random.Random(0)
+    for _ in range(2000):
+        y = [rng.randint(0, 9) for _ in range(rng.randint(4, 9))]
+        model = HuberRegression().fit(range(len(y)), y)
+        assert min(y) - 9 <= model.intercept <= max(y) + 9

@@ -3,11 +3,10 @@ from math import exp, log
 from operator import mul
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import LogisticRegression, lm, logit, predict_interval, read_csv, summary
-from purelinreg.models import binomial
+from purelinreg.models import logistic as logistic_module
 
 from ..oracle import coefficients
 from ..shared import FAULTS, case, near, peer
@@ -118,7 +117,7 @@ def test_refusals(monkeypatch):
     ):
         with pytest.raises(ValueError, match=message):
             LogisticRegression().fit([1, 2, 3], y)
-    monkeypatch.setattr(binomial._Newton, "most_steps", 2)
+    monkeypatch.setattr(logistic_module, "MOST_NEWTON_STEPS", 2)
     with pytest.raises(ValueError, match="did not converge"):
         LogisticRegression().fit(*sample(0, [1, 2]))
 

@@ -5,8 +5,7 @@ from operator import mul, truediv
 from statistics import pstdev
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import (
     Lasso,
@@ -17,7 +16,7 @@ from purelinreg import (
     residuals,
     summary,
 )
-from purelinreg.models.active_set import ActiveSet
+from purelinreg.models import lasso
 
 from ..hostile import KINDS, hostile
 from ..oracle import coefficients, exact_fit
@@ -101,7 +100,7 @@ def test_the_objectives_are_scikit_learns(ours):
 
 def test_every_step_of_the_search_lowers_the_objective(monkeypatch):
     """Which is why it ends. Wide data makes it drop coefficients on the way."""
-    admit, gains, drops = ActiveSet.admit, [], []
+    admit, gains, drops = lasso.ActiveSet.admit, [], []
 
     def watched(self, j, correlation, penalty):
         before, count = self.b[:], len(self.signs)
@@ -111,15 +110,16 @@ def test_every_step_of_the_search_lowers_the_objective(monkeypatch):
 
     def objective(b):
         b = list(map(Fraction, b))
-        squares = sum(
-            (Fraction(v) - sum(map(mul, map(Fraction, row), b))) ** 2 for row, v in zip(X, y)
-        )
-        return squares / (2 * len(y)) + Fraction(0.01) * sum(map(abs, b))
+        squares = sum((v - sum(map(mul, row, b))) ** 2 for row, v in zip(X, y))
+        return squares / 2 + sum(map(abs, b))
 
-    monkeypatch.setattr(ActiveSet, "admit", watched)
-    for seed in range(0, 20, 2):
-        X, y, _ = awkward("wide", seed)
-        Lasso(0.01, fit_intercept=False).fit(X, y)
+    monkeypatch.setattr(lasso.ActiveSet, "admit", watched)
+    rng = random.Random(0)
+    for _ in range(10):
+        X = [[rng.randint(-9, 9) for _ in range(15)] for _ in range(6)]
+        y, columns = [rng.randint(-99, 99) for _ in X], list(zip(*X))
+        xx = [[float(sum(map(mul, u, v))) for v in columns] for u in columns]
+        lasso.search_for_signs(xx, [float(sum(map(mul, u, y))) for u in columns], [1.0] * 15, 1e-9)
     assert min(gains) > 0 and sum(drops) > 5
 
 

@@ -11,8 +11,7 @@ from functools import partial
 from math import nan
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import (
     LinearRegression,
@@ -241,3 +240,30 @@ def test_a_pickled_window_holds_no_row_that_has_left():
     for x in range(40):
         stream.add(x, x)
     assert struct.pack(">d", 123456.789) not in pickle.dumps(stream)
+
+
+@pytest.mark.parametrize("window", [None, 7])
+@pytest.mark.parametrize("lateness", [0, 4, 40])
+@pytest.mark.parametrize("chunk", [1, 5])
+def test_a_span_holds_the_rows_within_it_of_the_largest(window, lateness, chunk):
+    rng = random.Random(lateness)
+    times = [1.8e9 + 2 * k + rng.uniform(-lateness, 1) for k in range(150)]
+    rows = [(time, rng.gauss(0, 1)) for time in times]
+    stream = StreamingRegression(window=window, span=25)
+    for stop in range(chunk, 151, chunk):
+        stream.partial_fit(*zip(*rows[stop - chunk : stop]))
+        stream = from_dict(stream.to_dict()) if stop % 35 == 0 else stream
+        held = [row for row in rows[:stop][-(window or stop) :] if max(times[:stop]) - row[0] <= 25]
+        expected = LinearRegression(exact=True).fit(*zip(*held)).coef_ if len(held) > 1 else None
+        assert stream.coef_ == expected
+
+
+def test_a_row_at_the_very_edge_of_the_span_stays():
+    stream = StreamingRegression(span=10).add(10**18, 0).add(10**18 + 10, 5)
+    assert stream.coef_ == [0.5] and stream.add(10**18 + 11, 7).coef_ == [2]
+
+
+@pytest.mark.parametrize("span", [-1, nan, "1 day"])
+def test_a_bad_span(span):
+    with pytest.raises(ValueError, match="span is"):
+        StreamingRegression(span=span).add(1, 2)

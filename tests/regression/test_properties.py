@@ -3,8 +3,7 @@
 import random
 from operator import mul
 
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from purelinreg import LinearRegression
 

@@ -211,8 +211,8 @@ def test_no_root_several_roots_and_a_weak_slope():
         p.inverse_predict(parabola, 4)
     left, right = (p.inverse_predict(parabola, 4, between=ends) for ends in [(-9, 0), (0, 9)])
     assert (-left[0], -left[2], -left[1]) == near(right)
-    with pytest.raises(ValueError, match="too weak"):
-        p.inverse_predict(p.LinearRegression().fit(x, [1, 5, 2, 4, 1, 5, 3]), 3)
+    weak = p.inverse_predict(p.LinearRegression().fit(x, [1, 5, 2, 4, 1, 5, 3]), 3)
+    assert weak == (0, -float("inf"), float("inf"))
     with pytest.raises(ValueError, match="never reaches"):
         p.inverse_predict(p.ExponentialRegression().fit(POST_X, POST_Y), -1)
     with pytest.raises(ValueError, match="one numeric x"):

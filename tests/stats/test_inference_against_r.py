@@ -47,7 +47,7 @@ def test_a_formula(r):
     assert table.f[:-1] + table.p_value[:-1] == near(r["anova"]["f"] + r["anova"]["p_value"])
     checks = p.diagnose(model, PANEL)
     assert checks.studentized[:6] == near(r["studentized"])
-    assert checks.term_vif[: len(r["term_vif"])] == near(r["term_vif"])
+    assert list(checks.term_vif.values())[: len(r["term_vif"])] == near(r["term_vif"])
     for kind, expected in r["errors"].items():
         if kind == "ordinary":
             result = p.summary(model)

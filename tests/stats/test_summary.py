@@ -14,8 +14,8 @@ from purelinreg import (
     read_csv,
     summary,
 )
-from purelinreg.display.tables import p_text
 from purelinreg.stats.distributions import t_quantile
+from purelinreg.stats.printing import p_text
 
 from ..hostile import KINDS, hostile
 from ..oracle import exact_fit, root

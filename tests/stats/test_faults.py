@@ -1,0 +1,153 @@
+"""Ordinary inputs that are easy to get wrong. The right values are R's."""
+
+import csv
+import io
+import random
+from datetime import date, timedelta
+from math import inf, isnan
+
+import pytest
+
+import purelinreg as p
+
+from ..shared import FAULTS, near, peer
+
+
+def table(name):
+    return p.read_csv(FAULTS / f"{name}.csv")
+
+
+def test_a_clustered_variance_of_zero_is_no_certainty():
+    data = table("cluster_zero")
+    result = p.robust_summary(p.lm("y ~ g", data), data, cluster="g")
+    assert all(map(isnan, result.stderr + result.p_value))
+    assert "a level for each cluster" in " ".join(result.notes)
+
+
+def test_too_few_clusters_are_blamed_for_a_missing_f():
+    rng = random.Random(0)
+    X, y = [[rng.random() for _ in range(3)] for _ in range(30)], [rng.random() for _ in range(30)]
+    result = p.robust_summary(p.LinearRegression().fit(X, y), X, y, cluster=[0, 1, 2] * 10)
+    assert isnan(result.f) and "too few clusters" in " ".join(result.notes)
+
+
+@pytest.mark.parametrize("option", [{"cluster": "g"}, {"lags": 1}])
+def test_a_kind_is_never_swapped_for_another(option):
+    data = table("two_slopes")
+    model = p.lm("y ~ x", data)
+    with pytest.raises(ValueError, match="always use HC1"):
+        p.robust_summary(model, data, kind="HC3", **option)
+    given, default = (p.robust_summary(model, data, kind=k, **option) for k in ("HC1", None))
+    assert given.stderr == default.stderr
+
+
+def test_newey_west_follows_the_dates():
+    data = table("unsorted")
+    result = p.robust_summary(p.lm("y ~ day", data), data, lags=2)
+    assert result.stderr == near([0.6125101587, 0.1244754564])
+    assert "in order of day" in result.notes[0]
+
+
+def test_hc1_serves_where_a_row_decides_a_coefficient():
+    data = table("singleton")
+    result = p.robust_summary(p.lm("y ~ x + g", data), data, kind="HC1")
+    assert result.stderr == near([0.2397853844, 0.1140445301, 0.5925909392, 0.7346602831])
+
+
+@pytest.mark.parametrize(
+    "small, big, f", [("y ~ x", "y ~ x:g", 1279.790124), ("y ~ x + g", "y ~ g + g:x", 270.7277419)]
+)
+def test_nesting_is_judged_by_the_span(small, big, f):
+    data = table("two_slopes")
+    assert p.anova(p.lm(small, data), p.lm(big, data)).f == near([f])
+
+
+def test_columns_with_the_same_moments_are_not_the_same():
+    A, B, C = [1, -1] * 8, [1, 1, -1, -1] * 4, ([1] * 4 + [-1] * 4) * 2
+    y = [a + 5 * b + k * k % 7 / 9 for k, (a, b) in enumerate(zip(A, B))]
+
+    def fit(*columns):
+        return p.LinearRegression().fit(list(zip(*columns)), y)
+
+    with pytest.raises(ValueError, match="lacks 'x0'"):
+        p.anova(fit(A), fit(B, C))
+    assert p.anova(fit(A), fit(B, A)).terms == ["x0"]
+
+
+def test_poly_is_one_term():
+    data = table("two_slopes")
+    model = p.lm("y ~ poly(x, 2) + g", data)
+    result = p.anova(model)
+    assert (result.terms[0], result.df[0], result.f[0]) == ("poly(x, 2)", 2, near(29.92785, 1e-6))
+    assert p.f_test(p.summary(model), "poly(x, 2)").df == 2
+    assert p.diagnose(model, data).term_vif == near({"poly(x, 2)": 1, "g": 1})
+
+
+def test_a_level_with_two_rows_never_lands_in_one_fold():
+    data = table("rare_level")
+    model = p.lm("y ~ x + g", data)
+    assert all(0 < p.cross_validate(model, data, seed=seed) < 3 for seed in range(10))
+    assert p.cross_validate(model, data, folds=10) == near(0.7731436626)
+
+
+def test_a_weighted_summary_says_so():
+    data = table("standards")
+    assert "weighted by 1/conc^2" in str(p.summary(p.lm("area ~ conc", data, "1/conc^2")))
+    assert "weighted" not in str(p.summary(p.lm("area ~ conc", data)))
+
+
+def test_logistic_fits_compare_by_their_likelihood_ratio():
+    data = table("case_control")
+    null, model = (p.logit(f'I(k == "case") ~ {terms}', data) for terms in ("1", "x"))
+    result = p.anova(null, model)
+    assert (result.terms, result.df, result.p_value) == (["x"], [1], near([0.1041528028]))
+    assert result.deviance == near([2.6407738141])
+
+
+def test_odds_ratios():
+    result = p.summary(p.logit('I(k == "case") ~ x', table("case_control")))
+    assert [result.odds_ratio[1], result.odds_low[1], result.odds_high[1]] == near(
+        [1.8113716215, 0.77639525863, 4.2260267751], 1e-7
+    )
+    assert "Odds ratio" in str(result)
+
+
+def test_a_limit_that_does_not_exist_is_infinite():
+    found = p.inverse_predict(p.lm("y ~ x", table("weak_slope")), 60)
+    assert found == near((67.27777778, 24.49521957, inf))
+
+
+def test_a_limit_off_the_calendar_is_none():
+    data = dict(table("weak_slope"))
+    data["x"] = [date(2026, 1, 1) + timedelta(days) for days in data["x"]]
+    found = p.inverse_predict(p.lm("y ~ x", data), 60)
+    assert (found.x.date(), found.low.date()) == (date(2026, 3, 9), date(2026, 1, 25))
+    assert found.high is None
+
+
+def test_replicates_multiply_the_weight():
+    model = p.lm("area ~ conc", table("standards"), "1/conc^2")
+    found = p.inverse_predict(model, 31.4, replicates=3)
+    assert found == near((30.69964531, 29.53019587, 31.96640722))
+
+
+@pytest.mark.parametrize("bump, outliers", [(8.14, []), (8.66, [4])])
+def test_an_outlier_is_named_at_a_bonferroni_p_of_5_percent(bump, outliers):
+    """car::outlierTest's p is 0.06 for the first, and 0.04 for the second."""
+    x = list(range(12))
+    y = [k * k % 5 + bump * (k == 4) for k in x]
+    assert p.diagnose(p.LinearRegression().fit(x, y), x, y).outliers == outliers
+
+
+def test_a_summary_is_rows_for_csv():
+    result, file = p.summary(p.lm("y ~ x", table("weak_slope"))), io.StringIO()
+    writer = csv.DictWriter(file, ["term", "coef", "stderr", "statistic", "p_value", "low", "high"])
+    writer.writerows(result.rows())
+    assert file.getvalue().splitlines()[1].startswith(f"x,{result.coef[1]},{result.stderr[1]},")
+
+
+@pytest.mark.peers
+def test_a_summary_is_rows_for_pandas():
+    result = p.summary(p.lm("y ~ x", table("weak_slope")))
+    for given in result, result.rows():
+        assert list(peer("pandas").DataFrame(given)["stderr"]) == result.stderr
