@@ -73,7 +73,8 @@ class Sums:
 
         table = [[0] * len(columns) for _ in columns]
         for i in range(len(columns)):
-            for j in range(i + 1):  # u·v is v·u, so each pair is worked out once.
+            table[i][0] = table[0][i] = sum(weighted[i])  # Its product with the ones.
+            for j in range(1, i + 1):  # u·v is v·u, so each pair is worked out once.
                 table[i][j] = table[j][i] = matrix.dot(weighted[i], columns[j])
         return Sums(table, [1] + list(scales), weight_scale, n)
 
@@ -216,7 +217,10 @@ def whole_numbers(values: "Values") -> "Whole":
     >>> whole_numbers([1, 0.5, 0.75])
     ([4, 2, 3], 4)
     """
-    if set(map(type, values)) == {float}:
+    kinds = set(map(type, values))
+    if kinds == {int}:
+        return list(values), 1  # type: ignore[arg-type]
+    if kinds == {float}:
         # A float has only so many bits, so the power of two that makes the smallest whole makes
         # them all whole. This is three times as quick as the general way below.
         floats: "list[float]" = values  # type: ignore[assignment]
@@ -224,7 +228,7 @@ def whole_numbers(values: "Values") -> "Whole":
         shift = max(FLOAT_BITS - frexp(smallest)[1], 0)
         try:
             factor = ldexp(1.0, shift)
-            return [trunc(value * factor) for value in floats], 2**shift
+            return [trunc(value * factor) for value in floats], trunc(factor)
         except (OverflowError, ValueError):  # The largest is out of range once it is scaled.
             pass
     ratios, scale = list(map(ratio, values)), 1

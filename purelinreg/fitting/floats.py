@@ -13,13 +13,13 @@ from math import dist, hypot, sqrt
 from operator import add
 
 from ..matrix import dot
-from ..sums import Fit, Sums
+from ..sums import Fit, Sums, whole_numbers
 from .cells import fits_in_floats
 from .collinearity import refuse_collinear, suspicious_inflation
 from .compat import holds_objects
 from .data import Data, Product, Sparse
-from .solving import FEW_UNKNOWNS, inverse_of, solve_each
-from .tables import about_zero, scaled_sums, square_of
+from .solving import inverse_of
+from .tables import about_zero, bordered, scaled_sums, square_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from .data import Dataset
 
     Block = tuple[float, ...]
-    Triangle = list[list[float]]  # As in products.py.
+    Table = list[list[float]]
+    Triangle = Table  # Its lower half, as in products.py.
+    Centred = tuple[Table, list[float]]  # The sums about an origin, and that origin.
     Solver = Callable[[list[Sums]], list[Fit]]
 
 PROMISE = 1e-11  # The largest relative error that we let through.
@@ -50,75 +52,119 @@ def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list
         centred = _float_sums(data)
     except OverflowError:  # An int beyond the range of floats.
         return None
-    if not centred:
-        return None
-    all_sums, origins = [sums for sums, _ in centred], [origin for _, origin in centred]
     try:
-        if penalised_solver:
-            centred_fits = penalised_solver(all_sums)
-        else:
-            centred_fits = solve_each(all_sums, data.has_intercept, many=FEW_UNKNOWNS)
-        if not all(map(_keeps_promise, centred_fits, origins)):
-            return None
-        fits = list(map(_moved_back, centred_fits, all_sums, origins))
-        if not penalised_solver and _may_be_collinear(fits[0], centred_fits[0], data):
-            refuse_collinear(fits[0], *inverse_of(fits[0]), data)
+        if centred and penalised_solver:
+            return _penalised_fits(centred, data, penalised_solver)
+        return _plain_fits(centred, data) if centred else None
     except (ArithmeticError, ValueError):  # Rounding may be to blame, and exact sums will tell.
         return None
+
+
+def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit] | None:
+    first, fits = 0 if data.has_intercept else 1, []
+    xx = [row[first:-1] for row in centred[0][0][first:-1]]
+    inverse = _rough_inverse(xx)
+    for table, origin in centred:
+        xy, b = table[-1][first:-1], [0.0] * len(xx)
+        for _ in range(2):  # Solve, and then solve for what is left, since the inverse is rough.
+            left = [uy - dot(row, b) for row, uy in zip(xx, xy)]
+            b = [value + dot(row, left) for row, value in zip(inverse, b)]
+        if not _keeps_promise(table, origin, b, inverse, data):
+            return None
+        sums, whole_origin = scaled_sums(table, origin, data.tally.n)
+        tops, bottom = whole_numbers(b)
+        # In the units of the whole sums. Their scales are powers of two, so the largest is common.
+        common, y_scale = max(sums.scales), sums.scales[-1]
+        numerators = [top * y_scale * common // s for top, s in zip(tops, sums.scales[first:])]
+        fits.append(
+            _moved_back(sums, whole_origin, [0] * first + numerators, bottom * common, data)
+        )
+
+    # Centring changes no slope's entry in the inverse, so the columns' inflations are at hand.
+    (table, origin), limit = centred[0], suspicious_inflation(data)
+    for j in range(1, len(table) - 1):
+        square = table[j][j] + origin[j] * (2 * table[0][j] + origin[j] * table[0][0])
+        if square * inverse[j - first][j - first] > limit:
+            refuse_collinear(fits[0], *inverse_of(fits[0]), data)
+            break
     return fits
 
 
-def _moved_back(fit: Fit, sums: Sums, origin: list[int]) -> Fit:
+def _rough_inverse(A: Table) -> Table:
+    """Built up a column at a time. Only a few of its digits are relied on."""
+    inverse: Table = []
+    for k, column in enumerate(A):
+        rates = [dot(row, column) for row in inverse]
+        pivot = column[k] - dot(rates, column)
+        if not pivot > 0:
+            raise ArithmeticError("rounding has left nothing of a column")
+        inverse = bordered(inverse, rates, pivot)
+    return inverse
+
+
+def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Fit] | None:
+    """The solver works in whole numbers, so its answer is judged in their units."""
+    whole = [scaled_sums(table, origin, data.tally.n) for table, origin in centred]
+    fits = []
+    for (sums, origin), fit in zip(whole, solver([sums for sums, _ in whole])):
+        rows, denominator = inverse_of(fit)
+        inverse = [[value / denominator for value in row] for row in rows]
+        table = [list(map(float, row)) for row in fit.sums.table]
+        b = [top / fit.denominator for top in fit.numerators[0 if data.has_intercept else 1 :]]
+        if not _keeps_promise(table, list(map(float, origin)), b, inverse, data):
+            return None
+        fits.append(_moved_back(sums, origin, fit.numerators, fit.denominator, data))
+    return fits
+
+
+def _moved_back(
+    sums: Sums, origin: list[int], b: list[int], denominator: int, data: Dataset
+) -> Fit:
     """The same slopes, with the intercept read off where every x is zero."""
-    height, *slopes = fit.numerators
-    intercept = height + origin[-1] * fit.denominator - dot(slopes, origin[1:])
-    numerators = [intercept, *slopes] if fit.has_intercept else slopes
-    return Fit(about_zero(sums, origin), fit.has_intercept, numerators, fit.denominator)
+    height, *slopes = b
+    intercept = height + origin[-1] * denominator - dot(slopes, origin[1:])
+    numerators = [intercept, *slopes] if data.has_intercept else slopes
+    return Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator)
 
 
-def _may_be_collinear(fit: Fit, centred: Fit, data: Dataset) -> bool:
-    """Centring changes no slope's entry in the inverse, so the inflations are at hand."""
-    (inverse, denominator), table = inverse_of(centred), fit.sums.table
-    limit = suspicious_inflation(data) * denominator
-    return any(inverse[-j][-j] * table[-1 - j][-1 - j] > limit for j in range(1, len(table) - 1))
-
-
-def _keeps_promise(fit: Fit, origin: list[int]) -> bool:
+def _keeps_promise(
+    table: Table, origin: list[float], b: list[float], inverse: Table, data: Dataset
+) -> bool:
     """Whether the coefficients, their standard errors and Σ residual² are all within PROMISE.
 
     To first order, errors in the sums move b by inverse·(error in Xᵀy - error in XᵀX·b).
     """
-    first, most_growth = 0 if fit.has_intercept else 1, PROMISE / FLOAT_PRECISION
-    table = [[abs(float(value)) for value in row[first:]] for row in fit.sums.table[first:]]
+    most_growth = PROMISE / FLOAT_PRECISION
+    table = table if data.has_intercept else [row[1:] for row in table[1:]]
     lengths = [sqrt(row[j]) for j, row in enumerate(table)]
-    b = [numerator / fit.denominator for numerator in fit.numerators[first:]]
-    sizes = [*map(abs, b), 1.0]  # Of the multiple of each column, y too, in a residual.
+    multiples = [*b, -1.0]  # Of each column, y too, in a residual.
+    sizes = list(map(abs, multiples))
     terms = dot(sizes, lengths)
     # For each column u, the error in u·(y - X·b), in units of FLOAT_PRECISION.
-    errors = [(length * terms + dot(row, sizes)) / 2 for length, row in zip(lengths, table)]
-    rss = fit.residual_squares() / fit.denominator
+    errors = [(u * terms + dot(map(abs, row), sizes)) / 2 for u, row in zip(lengths, table)]
+    rss = dot(multiples, [dot(row, multiples) for row in table])
     if not dot(sizes, errors) < most_growth * rss:
         return False  # A good fit cancels most of y's sum of squares.
 
-    whole_inverse, denominator = inverse_of(fit)
-    inverse = [[value / denominator for value in row] for row in whole_inverse]
-    variances = [row[j] for j, row in enumerate(inverse)]  # For σ = 1.
-    if fit.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
-        zero = [1.0] + [-float(centre) for centre in origin[1:-1]]
-        inverse[0] = [dot(row, zero) for row in inverse]
-        b[0], variances[0] = dot(b, zero) + origin[-1], dot(inverse[0], zero)
-    for coefficient, row, variance in zip(b, inverse, variances):
+    coefficients = [
+        (b[j], row, row[j]) for j, row in enumerate(inverse)
+    ]  # With variances for σ = 1.
+    if data.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
+        zero = [1.0] + [-centre for centre in origin[1:-1]]
+        row = [dot(row, zero) for row in inverse]
+        coefficients[0] = dot(b, zero) + origin[-1], row, dot(row, zero)
+    for coefficient, row, variance in coefficients:
         row = list(map(abs, row))
         if not dot(row, lengths) ** 2 <= most_growth * variance:
             return False  # Its standard error is in doubt.
-        standard_error = sqrt(rss / fit.sums.n * variance)
+        standard_error = sqrt(rss / data.tally.n * variance)
         if not dot(row, errors) <= most_growth * max(abs(coefficient), standard_error):
             return False
     return True
 
 
-def _float_sums(data: Dataset) -> list[tuple[Sums, list[int]]]:
-    """For each y column, the sums about an origin, and that origin. Empty if floats cannot."""
+def _float_sums(data: Dataset) -> list[Centred]:
+    """For each y column. It is empty if floats cannot hold the numbers."""
     origin: list[float] = []
     total, terms = _PairwiseTotal(), 1 + len(data.x.labels)
     for chunk in data.chunks():
@@ -142,7 +188,7 @@ def _float_sums(data: Dataset) -> list[tuple[Sums, list[int]]]:
         return []
     x_origin = [0.0, *origin[: terms - 1]]
     return [
-        scaled_sums(square_of([*triangle[:terms], y_row]), [*x_origin, y_origin], data.tally.n)
+        (square_of([*triangle[:terms], y_row]), [*x_origin, y_origin])
         for y_row, y_origin in zip(triangle[terms:], origin[terms - 1 :])
     ]
 
@@ -244,6 +290,8 @@ def _moved(column: Block, centre: float, scale: float) -> Block:
     """(column - centre)·scale. This is most of a fit's time, so no idle step is taken."""
     if scale == 1:
         return tuple([value - centre for value in column]) if centre else column
+    if centre == 0:
+        return tuple([value * scale for value in column])
     return tuple([(value - centre) * scale for value in column])
 
 

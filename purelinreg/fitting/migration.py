@@ -116,8 +116,7 @@ def _sums_of_x(old: Saved) -> Sums:
         saved = square_of(decode(inference["xx"] or inference["inverse"]))
         for row, values in zip(table[first:], saved if inference["xx"] else _inverted(saved)):
             row[first:] = values
-    bits = 64 + max(bit_length(ratio(row[j])[0]) for j, row in enumerate(table))
-    return about_zero(*scaled_sums(table, origin, decode(inference["n"]) if inference else 0, bits))
+    return about_zero(*scaled_sums(table, origin, decode(inference["n"]) if inference else 0))
 
 
 def _means_of_y(moments: Saved, y_scale: int) -> tuple[int, int]:

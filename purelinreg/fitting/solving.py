@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..sums import Fit, Grid
     from .data import Dataset
 
-MANY_VALUES = 400  # Beyond this, floats.py is quicker than whole numbers.
+MANY_VALUES = 250  # Beyond this, floats.py is quicker than whole numbers.
 MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums.
 MANY_UNKNOWNS = (
     12  # Beyond this, the numbers of solve_exactly grow too long, and wide.py takes over.

@@ -2,40 +2,43 @@
 
 from __future__ import annotations
 
-from ..sums import Sums, bit_length, common_multiple, ratio
+from ..sums import Sums, ratio, whole_numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
-    from typing import Any
+    from typing import TypeVar
 
     from .cells import Numbers
 
+    Entry = TypeVar("Entry")
 
-def square_of(triangle: list[list[Any]]) -> list[list[Any]]:
+
+def square_of(triangle: list[list[Entry]]) -> list[list[Entry]]:
     """The symmetric matrix whose lower half this is."""
-    padded = [row + [0] * (len(triangle) - len(row)) for row in triangle]
-    return [row + list(column[len(row) :]) for row, column in zip(triangle, zip(*padded))]
+    return [row + [lower[i] for lower in triangle[i + 1 :]] for i, row in enumerate(triangle)]
 
 
-def scaled_sums(
-    table: Sequence[Numbers], origin: Numbers, n: int, bits: int = 64
-) -> tuple[Sums, list[int]]:
-    """The table in whole numbers of at least so many bits, and the origin in the same units."""
-    ratios = [list(map(ratio, row)) for row in table]
-    sizes = [bit_length(row[j][0]) - bit_length(row[j][1]) for j, row in enumerate(ratios)]
-    centres = list(map(ratio, origin))
-    scales = [
-        common_multiple(1 << max((sizes[0] - size) // 2, 0), bottom)
-        for size, (_, bottom) in zip(sizes, centres)
+def bordered(inverse: list[list[float]], rates: list[float], pivot: float) -> list[list[float]]:
+    """The inverse of a symmetric matrix once it has gained a row and a column.
+
+    rates is the old inverse times the new column, and pivot is what they leave of its diagonal.
+    """
+    edge = [-rate / pivot for rate in rates]
+    rows = [
+        [value - share * rate for value, rate in zip(row, rates)] + [share]
+        for row, share in zip(inverse, edge)
     ]
-    weight_scale = 1 << max(bits + 4 - sizes[0], 0)
-    whole = [
-        [top * factor * scale // bottom for (top, bottom), scale in zip(row, scales)]
-        for row, factor in zip(ratios, [scale * weight_scale for scale in scales])
-    ]
-    whole_origin = [top * (scale // bottom) for (top, bottom), scale in zip(centres, scales)]
-    return Sums(whole, scales, weight_scale, n), whole_origin
+    return rows + [edge + [1 / pivot]]
+
+
+def scaled_sums(table: Sequence[Numbers], origin: Numbers, n: int) -> tuple[Sums, list[int]]:
+    """The table in whole numbers, and the origin in the same units."""
+    whole_origin, scales = zip(*map(ratio, origin))
+    entries, weight_scale = whole_numbers([value for row in table for value in row])
+    rows = [entries[start : start + len(table)] for start in range(0, len(entries), len(table))]
+    whole = [[uv * u * v for uv, v in zip(row, scales)] for row, u in zip(rows, scales)]
+    return Sums(whole, list(scales), weight_scale, n), list(whole_origin)
 
 
 def about_zero(sums: Sums, origin: list[int]) -> Sums:

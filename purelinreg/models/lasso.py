@@ -17,6 +17,7 @@ from typing import cast
 
 from ..fitting.data import Data
 from ..fitting.solving import FEW_UNKNOWNS, MANY_UNKNOWNS, inverse_of, solve_each
+from ..fitting.tables import bordered
 from ..matrix import SingularMatrixError, dot
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
@@ -213,7 +214,7 @@ class ActiveSet:
             ]
             if not (stops and min(stops)[0] * curvature < excess):
                 self._move(j, sign * excess / curvature, rates)
-                self._add(j, sign, rates, curvature)
+                self.inverse, self.signs[j] = bordered(self.inverse, rates, curvature), sign
                 return
             step, leaving = min(stops)
             self._move(j, sign * step, rates)
@@ -225,18 +226,8 @@ class ActiveSet:
         for i, rate in zip(self.signs, rates):
             self.b[i] -= step * rate
 
-    def _add(self, j: int, sign: int, rates: list[float], curvature: float) -> None:
-        """The inverse of a matrix with one more row and column, by the bordering formula."""
-        edge = [-rate / curvature for rate in rates]
-        self.inverse = [
-            [value - share * rate for value, rate in zip(row, rates)] + [share]
-            for row, share in zip(self.inverse, edge)
-        ]
-        self.inverse.append(edge + [1 / curvature])
-        self.signs[j] = sign
-
     def _drop(self, j: int) -> None:
-        """The same formula, backwards."""
+        """The formula of bordered, backwards."""
         place = list(self.signs).index(j)
         edge = self.inverse.pop(place)
         corner = edge.pop(place)

@@ -241,12 +241,9 @@ class Sandwich(Covariance):
         """The coefficients whose variance is so small a share of the ordinary that it is noise."""
         if self.to_ordinary is None:  # The fit is perfect, so every variance is truly zero.
             return []
+        top, bottom = (Fraction(share) / self.to_ordinary).as_integer_ratio()
         pairs = enumerate(self.variances)
-        return [
-            j
-            for j, variance in pairs
-            if variance * self.to_ordinary < Fraction(share) * self.inverse[j][j]
-        ]
+        return [j for j, variance in pairs if variance * bottom < top * self.inverse[j][j]]
 
     def standard_errors(self) -> list[float]:
         vanishing = self.vanishing()
