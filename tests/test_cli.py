@@ -1,9 +1,11 @@
+import errno
 import io
 import json
 import os
 import subprocess
 import sys
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +26,8 @@ from purelinreg import (
 from .shared import FAULTS, ROOT, near
 
 SALES, FORMULA = str(ROOT / "docs/examples/sales.csv"), "log(quantity) ~ log(price) + region"
+SLOPES, WEAK = str(FAULTS / "two_slopes.csv"), str(FAULTS / "weak_slope.csv")
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX shell or links")
 
 
 @pytest.fixture
@@ -38,6 +42,26 @@ def run(capsys, tmp_path, monkeypatch):
         return (status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def run_json(run):
+    def run_json(*arguments):
+        status, out, err = run("--json", *arguments)
+        assert (status, err) == (0, "")
+        return json.loads(out, parse_constant=pytest.fail)
+
+    return run_json
+
+
+def in_a_shell(words, **variables):
+    return subprocess.run(
+        f"'{sys.executable}' -m purelinreg {words}",
+        shell=True,
+        capture_output=True,
+        cwd=ROOT,
+        env={**os.environ, **variables},
+    )
 
 
 def test_without_a_formula_the_weights_are_neither_response_nor_predictor(run):
@@ -75,11 +99,14 @@ def test_json_is_the_summary_with_the_extras(run, tmp_path):
     )
     assert (status, err, os.listdir(tmp_path)) == (0, "", ["fit.svg"])
     for name, value in asdict(summary(model)).items():
-        assert result[name] == (value if value == value else None)
+        assert result[name] == json.loads(json.dumps(value), parse_constant=lambda nan: None)
     assert tuple(result["predictions"][3].values()) == near(
         predict_interval(model, read_csv(SALES))[3]
     )
-    assert result["diagnosis"]["rows"][0] == 2 and "Σ weight·log(price)" in result["explanation"]
+    assert (
+        result["diagnosis"]["rows"][0] == 2
+        and "sum of weight * log(price)" in result["explanation"]
+    )
 
 
 def test_logistic(run):
@@ -124,6 +151,15 @@ def test_help_and_version(run):
         ([SALES, FORMULA, "--save", "m.json", "--inverse", "3"], "one numeric x"),
         ([SALES, FORMULA, "--cluster", "shop"], "no column 'shop'"),
         ([SALES, FORMULA, "--source"], "'region' holds levels"),
+        ([SALES, FORMULA, "--by", "promotion"], "--plot is for one model"),
+        ([SALES, FORMULA, "--where", "price > 99"], "is in the subset 'price > 99'"),
+        ([SALES, FORMULA, "--where", "price"], "give a condition"),
+        ([SALES, FORMULA, "--where", ""], "subset"),
+        ([SALES, FORMULA, "--robust", "HC4"], "use 'HC0', 'HC1', 'HC2' or 'HC3'"),
+        ([SALES, FORMULA, "--robust", "HC3", "--cluster", "week"], "always use HC1"),
+        ([SALES, FORMULA, "--replicates", "3"], "--replicates goes with --inverse"),
+        ([WEAK, "--inverse", "3", "--replicates", "0"], "replicates is 0"),
+        ([WEAK, "y ~ exp(x)", "--inverse", "6", "--inverse", "-7"], "never reaches y = -7"),
         (["m.json"], "--plot needs the data"),
         ([], "required: file"),
     ],
@@ -152,7 +188,7 @@ def test_progress_shows_on_a_terminal(run, monkeypatch):
             return True
 
     monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.setattr(cli.progress, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(cli, "QUIET_SECONDS", -1)
     assert run(SALES, FORMULA)[0] == 0 and "Reading line 61" in sys.stderr.getvalue()
 
 
@@ -248,14 +284,215 @@ def test_each_statistic_appears_in_text_and_in_json(run):
 
 def test_the_usual_case_and_the_help_fit_a_page(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    assert len(run(SALES, FORMULA)[1].splitlines()) < 24 and len(run("--help")[1].splitlines()) < 50
+    assert len(run(SALES, FORMULA)[1].splitlines()) < 24 and len(run("--help")[1].splitlines()) < 55
 
 
 def test_progress_shows_while_solving(capsys, monkeypatch):
-    monkeypatch.setattr(cli.progress, "QUIET_SECONDS", -1)
-    monkeypatch.setattr(cli.progress, "TICK_SECONDS", 0.001)
+    monkeypatch.setattr(cli, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(cli, "TICK_SECONDS", 0.001)
     shown = ""
-    with cli.progress.Progress():
+    with cli._progress_line():
         while "Solving" not in shown:
             shown += capsys.readouterr().err
     assert capsys.readouterr().err.endswith(" \r")  # The line is wiped at the end.
+
+
+def test_where_is_the_subset_of_r(run, run_json):
+    arguments = SALES, "quantity ~ price", "--where", 'region != "east" & price < 6'
+    result = run_json(*arguments, "--robust", "--diagnose", "--explain", "--plot", "a.svg")
+    assert (result["coef"], result["n"]) == (near([3159.607182040, -463.405624262]), 21)
+    assert "39 rows outside the subset" in run(*arguments)[1]
+    result = run_json(SALES, "promotion ~ price", "--logistic", "--where", 'region != "east"')
+    assert result["coef"] == near([4.801284741407, -0.895425304696])
+
+
+def test_where_does_not_hold_a_long_file(run_json, tmp_path, monkeypatch):
+    monkeypatch.setattr("purelinreg.formula.rows.MOST_CELLS_HELD", 100)
+    monkeypatch.setattr("purelinreg.files.csv_text.BLOCK_SIZE", 2000)
+    peaks = []
+    for count in 4000, 4000, 16_000:  # The first run fills the caches.
+        (tmp_path / "f.csv").write_text("x,y\n" + "".join(f"{k},{2 * k}\n" for k in range(count)))
+        tracemalloc = pytest.importorskip("tracemalloc")
+        tracemalloc.start()
+        result = run_json("f.csv", "y ~ x", "--where", "x >= 10", "--inverse", "4")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+        assert (result["n"], result["inverse"]["outside"]) == (count - 10, True)
+    assert peaks[2] < 1.5 * peaks[1]
+
+
+def test_by_fits_each_group_alone_as_r_does(run, run_json):
+    a, b = run_json(SLOPES, "--by", "g")["groups"].values()
+    assert a["coef"] == near([0.246666666667, 0.948571428571])
+    assert b["stderr"] == near([0.1908959660162, 0.0490175589808])
+    lines = [line.split() for line in run(SLOPES, "y ~ x", "--by", "g")[1].splitlines()]
+    assert lines[0] == ["a", "b"]
+    assert lines[3:5] == [["x", "0.948571", "2.01714"], ["(0.0426)", "(0.04902)"]]
+    result = run_json(SLOPES, "y ~ x", "--by", "g", "--weights", "x", "--where", "x > 1")
+    assert result["groups"]["b"]["coef"] == near([-0.125714285714, 2.045714285714])
+
+
+def test_by_names_a_group_that_lost_rows_or_cannot_be_fitted(run, tmp_path):
+    status, out, err = run(str(FAULTS / "singleton.csv"), "y ~ x", "--by", "g")
+    assert status and not out and "in the group g = 'c'" in err
+    (tmp_path / "f.csv").write_text(Path(SLOPES).read_text() + "7,b,\n")
+    out = run("f.csv", "y ~ x", "--by", "g")[1]
+    assert "For b: Left out: 1 row with missing" in out and "outside" not in out
+
+
+def test_a_thousand_groups_fit_the_width_of_a_page(run, tmp_path):
+    rows = [f"s{g},{x},{g * x + x % 2}" for g in range(1000) for x in range(3)]
+    (tmp_path / "f.csv").write_text("\n".join(["g,x,y", *rows]))
+    lines = run("f.csv", "y ~ x", "--by", "g")[1].splitlines()
+    slopes = [float(cell) for line in lines if line[:2] == "x " for cell in line.split()[1:]]
+    assert sorted(slopes) == list(range(1000)) and max(map(len, lines)) <= 80
+
+
+@pytest.mark.parametrize(
+    "extra", ["--logistic", "--robust", "--cluster=x", "--anova", "--inverse=0", "--save=m.json"]
+)
+def test_by_refuses_what_is_for_one_model(run, extra):
+    status, _, err = run(SLOPES, "y ~ x", "--by", "g", extra)
+    assert status == 2 and f"{extra.split('=')[0]} is for one model" in err
+
+
+@pytest.mark.parametrize(
+    "arguments, kind, error",  # The sandwich, worked in R.
+    [
+        ([SLOPES, "y ~ x", "--robust", "HC0"], "HC0", 0.368340721269),
+        (["--robust", "hc1", SLOPES, "y ~ x"], "HC1", 0.403497043774),
+        ([SLOPES, "--robust=HC2", "y ~ x"], "HC2", 0.423106061065),
+        ([SLOPES, "y ~ x", "--robust"], "HC3", 0.486787201971),
+        ([SLOPES, "--robust", "y ~ x"], "HC3", 0.486787201971),
+        (["--robust", SLOPES, "y ~ x"], "HC3", 0.486787201971),
+        (["--rob", SLOPES, "y ~ x"], "HC3", 0.486787201971),
+    ],
+)
+def test_robust_takes_a_kind_or_none_wherever_it_stands(run_json, arguments, kind, error):
+    result = run_json(*arguments)
+    assert (result["errors"], result["stderr"][1]) == (kind, near(error))
+
+
+def test_hc1_serves_a_level_of_one_row_and_clusters(run_json):
+    result = run_json(str(FAULTS / "singleton.csv"), "y ~ x + g", "--robust", "HC1")
+    assert result["stderr"] == near([0.2397853844, 0.1140445301, 0.5925909392, 0.7346602831])
+    clustered = SALES, FORMULA, "--cluster", "week"
+    assert run_json(*clustered, "--robust") == run_json(*clustered)
+    assert run_json(*clustered, "--robust", "HC1")["errors"] == "clustered"
+
+
+def test_each_reading_is_answered_even_without_a_limit(run, run_json):
+    readings = "--inverse", "60", "--inverse", "5", "--inverse", "-3", "--inverse", "5"
+    answers = run_json(WEAK, *readings)["inverse"]
+    assert [each["x"] for each in answers] == near([67.27777778, 28 / 9, -56 / 9, 28 / 9])
+    assert [each["outside"] for each in answers] == [True, False, True, False]
+    assert (answers[0]["low"], answers[0]["high"]) == (near(24.49521957), None)
+    assert run_json(WEAK, "--inverse", "60")["inverse"] == answers[0]
+    text = run(WEAK, *readings)[1]
+    assert "60 67.27778 24.49522 inf" in " ".join(text.split())
+    assert "60 lies outside the fitted range of x, 1 to 6" in text and text.count("outside") == 2
+
+
+def test_the_range_of_x_is_that_of_the_rows_that_counted(run_json):
+    arguments = WEAK, "y ~ x", "--inverse", "8.5"
+    assert run_json(*arguments, "--where", "x < 5", "--save", "m.json")["inverse"]["outside"]
+    assert run_json("m.json", "--inverse", "8.5")["inverse"]["outside"] is None
+
+
+def test_replicates_narrow_the_limits(run_json):
+    fit = str(FAULTS / "standards.csv"), "area ~ conc", "--weights", "1/conc^2"
+    found = run_json(*fit, "--inverse", "31.4", "--replicates", "3")["inverse"]
+    limits = [found[key] for key in ("x", "low", "high")]
+    assert limits == near([30.69964531, 29.53019587, 31.96640722])
+
+
+def test_a_date_off_the_calendar(run, run_json, tmp_path):
+    rows = [f"2026-01-0{day},{y}" for day, y in enumerate([2, 6, 3, 9, 4, 8], 1)]
+    (tmp_path / "f.csv").write_text("\n".join(["day,y", *rows]))
+    soon, never = run_json("f.csv", "--inverse", "5", "--inverse", "1e9")["inverse"]
+    assert (soon["x"][:15], soon["high"], soon["outside"]) == ("2026-01-03T02:3", None, False)
+    assert (never["x"], never["outside"]) == (None, True)
+    text = run("f.csv", "--inverse", "1e9")[1]
+    assert "no date" in text and "2026-01-06" in text
+
+
+def test_odds_ratios_are_in_the_json(run_json):
+    result = run_json(str(FAULTS / "case_control.csv"), 'I(k == "case") ~ x', "--logistic")
+    odds = [result[key][1] for key in ("odds_ratio", "odds_low", "odds_high")]
+    assert odds == near([1.8113716214530, 0.77639525862947, 4.22602677507], 1e-7)
+
+
+def test_axis_labels(run, tmp_path):
+    assert run(WEAK, "--plot", "a.svg", "--x-label", "Dose <mg>", "--y-label", "Yield")[0] == 0
+    picture = (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert ">Dose &lt;mg&gt;<" in picture and ">Yield<" in picture
+    assert "--x-label goes with --plot" in run(WEAK, "--x-label", "Dose")[2]
+
+
+@needs_posix
+@pytest.mark.parametrize("link", [os.symlink, os.link])
+@pytest.mark.parametrize("flag, name", [("--save", "m.json"), ("--plot", "a.svg")])
+def test_a_link_to_the_data_is_not_written_through(run, tmp_path, link, flag, name):
+    data = tmp_path / "f.csv"
+    data.write_text("x,y\n1,2\n2,5\n3,6\n")
+    link(data, name)
+    assert "holds the data" in run("f.csv", flag, name)[2]
+    assert "holds the data" in run(WEAK, "--predict", "f.csv", flag, name)[2]
+    assert b"holds the data" in in_a_shell(f"- {flag} '{tmp_path / name}' < '{data}'").stderr
+    assert data.read_text() == "x,y\n1,2\n2,5\n3,6\n"
+
+
+@needs_posix
+def test_saving_keeps_links_and_permissions(run, tmp_path):
+    saved, plain = tmp_path / "m.json", tmp_path / "plain"
+    plain.touch()
+    assert run(WEAK, "--save", "m.json")[0] == 0 and saved.stat().st_mode == plain.stat().st_mode
+    saved.chmod(0o600)
+    os.symlink(saved, "link.json")
+    assert run(SLOPES, "--save", "link.json")[0] == run("m.json", "--save", "m.json")[0] == 0
+    assert "gb" in run("m.json")[1] and saved.stat().st_mode & 0o777 == 0o600
+    assert sorted(os.listdir()) == ["link.json", "m.json", "plain"]
+
+
+def test_a_full_disk_blames_what_was_being_written(run, tmp_path, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left")
+
+    def opened(path, mode, **options):
+        file = open(path, mode, **options)  # noqa: SIM115
+        assert path.parent == tmp_path.resolve()
+        file.write = full
+        return file
+
+    (tmp_path / "m.json").write_text("older")
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", opened)
+        assert run(WEAK, "--save", "m.json") == (1, "", "purelinreg: m.json: No space left\n")
+    assert os.listdir() == ["m.json"] and (tmp_path / "m.json").read_text() == "older"
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"x,y")))
+    monkeypatch.setattr(cli.shutil, "copyfileobj", full)
+    assert "copying standard input to" in run("-")[2]
+
+
+@needs_posix
+@pytest.mark.parametrize(
+    "words, message",
+    [
+        ("docs/examples/sales.csv > /dev/full", b"purelinreg: standard output: No space left"),
+        ("docs/examples/sales.csv >&-", b"purelinreg: standard output is closed"),
+        ("- <&-", b"purelinreg: standard input is closed"),
+        ("none.csv 2>&-", b""),
+    ],
+)
+def test_a_full_or_closed_stream_gets_one_line(words, message):
+    if "/dev/full" in words and not os.path.exists("/dev/full"):
+        pytest.skip("this system has no /dev/full")
+    done = in_a_shell(words)
+    assert (done.returncode, done.stdout) == (1, b"")
+    assert done.stderr.startswith(message) and done.stderr.count(b"\n") <= 1
+
+
+@needs_posix
+def test_explain_on_a_cp1252_console():
+    done = in_a_shell(f"'{WEAK}' --explain", PYTHONIOENCODING="cp1252")
+    assert b"sum of x * y = 127" in done.stdout and b"\\u" not in done.stdout
