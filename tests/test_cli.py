@@ -284,7 +284,7 @@ def test_each_statistic_appears_in_text_and_in_json(run):
 
 def test_the_usual_case_and_the_help_fit_a_page(run, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    assert len(run(SALES, FORMULA)[1].splitlines()) < 24 and len(run("--help")[1].splitlines()) < 55
+    assert len(run(SALES, FORMULA)[1].splitlines()) < 24 and len(run("--help")[1].splitlines()) < 50
 
 
 def test_progress_shows_while_solving(capsys, monkeypatch):
@@ -410,7 +410,7 @@ def test_a_date_off_the_calendar(run, run_json, tmp_path):
     rows = [f"2026-01-0{day},{y}" for day, y in enumerate([2, 6, 3, 9, 4, 8], 1)]
     (tmp_path / "f.csv").write_text("\n".join(["day,y", *rows]))
     soon, never = run_json("f.csv", "--inverse", "5", "--inverse", "1e9")["inverse"]
-    assert (soon["x"][:15], soon["high"], soon["outside"]) == ("2026-01-03T02:3", None, False)
+    assert (soon["x"], soon["high"], soon["outside"]) == ("2026-01-03T02:40:00", None, False)
     assert (never["x"], never["outside"]) == (None, True)
     text = run("f.csv", "--inverse", "1e9")[1]
     assert "no date" in text and "2026-01-06" in text
