@@ -25,7 +25,6 @@ from typing import NoReturn
 
 from .cli_options import parsed_options
 from .export.explain import explain_data
-from .export.plots import plot
 from .export.source_code import to_source
 from .files.csv_text import CsvFile, Options
 from .files.table import Table
@@ -105,6 +104,8 @@ def _worked_out(options: Namespace, cleanup: ExitStack) -> Results:
 
     texts: dict[str, str] = {}
     if options.plot:
+        from .export.plots import plot  # It would be the slowest import of every other run.
+
         texts[options.plot] = plot(model, table, x_label=options.x_label, y_label=options.y_label)
     if options.save:
         texts[options.save] = json.dumps(model.to_dict()) + "\n"

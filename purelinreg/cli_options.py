@@ -13,7 +13,7 @@ from .fitting.cells import printable
 
 EXAMPLES = """\
 examples:
-  purelinreg sales.csv 'log(quantity) ~ log(price)' --by region --where 'price < 8'
+  purelinreg sales.csv 'quantity ~ price' --by region --where 'price < 8'
   purelinreg standards.csv 'area ~ conc' --weights '1/conc^2' --inverse 52.3
   purelinreg sales.csv 'quantity ~ poly(`unit price`, 2)' --save model.json
   purelinreg model.json --predict new.csv --json

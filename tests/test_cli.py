@@ -60,7 +60,7 @@ def in_a_shell(words, **variables):
         shell=True,
         capture_output=True,
         cwd=ROOT,
-        env={**os.environ, **variables},
+        env={**os.environ, "PYTHONUNBUFFERED": "", **variables},
     )
 
 
@@ -393,8 +393,9 @@ def test_each_reading_is_answered_even_without_a_limit(run, run_json):
     assert "60 lies outside the fitted range of x, 1 to 6" in text and text.count("outside") == 2
 
 
-def test_the_range_of_x_is_that_of_the_rows_that_counted(run_json):
+def test_the_range_of_x_is_that_of_the_rows_that_counted(run, run_json):
     arguments = WEAK, "y ~ x", "--inverse", "8.5"
+    assert "range of x, 2 to 6" in run(WEAK, "y ~ x", "--weights", "x - 1", "--inverse", "60")[1]
     assert run_json(*arguments, "--where", "x < 5", "--save", "m.json")["inverse"]["outside"]
     assert run_json("m.json", "--inverse", "8.5")["inverse"]["outside"] is None
 
