@@ -15,7 +15,7 @@ import purelinreg
 from .shared import ROOT
 
 LAYERS = ["matrix", "textbook", "sums", "fitting", "metrics", "regression", "models", "files"]
-LAYERS += ["formula", "stats", "export", "loading", "cli", "bundle", "__main__"]
+LAYERS += ["formula", "stats", "export", "loading", "cli_options", "cli", "bundle", "__main__"]
 # Every model scores itself, prints itself and says how its columns are made.
 USED_BY_ALL = {"purelinreg.metrics", "purelinreg.export.equations", "purelinreg.formula.expression"}
 SOURCES = {
