@@ -213,7 +213,7 @@ def _inverse_answers(
     cells, notes = [[f"Reading of {response}", name, *limit_titles(options.level)]], []
     answers = []
     for y, answer in zip(options.inverse, found):
-        outside = ends and (answer.x is None or not ends[0] <= answer.x <= ends[1])
+        outside = ends and (answer.x is None or sorted([*ends, answer.x])[1] != answer.x)
         reading = {"response": response, "y": y, "name": name}
         answers.append({**reading, **answer._asdict(), "outside": outside})
         cells.append(list(map(_cell_text, [y, *answer])))

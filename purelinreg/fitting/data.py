@@ -98,6 +98,7 @@ class Sparse:
 
 if TYPE_CHECKING:
     Column = Numbers | Product | Sparse
+    ListOrSparse = list[Any] | Sparse  # Of ints throughout, or of floats throughout.
 
 
 def whole_column(column: Column) -> Whole:
@@ -126,7 +127,7 @@ def column_rounding(column: Column) -> Rounding:
 
 
 def add_multiples(
-    start: list[Factor], multiples: Sequence[Factor], columns: Sequence[Any]
+    start: list[Factor], multiples: Sequence[Factor], columns: Sequence[Iterable[Any]]
 ) -> list[Factor]:
     """start + multiples[0]·columns[0] + multiples[1]·columns[1] + ..., as a new list."""
     totals = start[:]

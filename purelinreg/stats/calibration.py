@@ -29,9 +29,9 @@ class InversePrediction(NamedTuple):
     If x is a date they are datetimes instead, with None for one that is off the calendar.
     """
 
-    x: Any
-    low: Any
-    high: Any
+    x: float | datetime | None
+    low: float | datetime | None
+    high: float | datetime | None
 
 
 def inverse_predict(

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import accumulate
 from math import isnan, nan
 from operator import mul, sub
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ..fitting.cells import checked_count, shown
 from ..fitting.data import Sparse
@@ -37,9 +37,8 @@ from .intervals import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
 from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
 
 if TYPE_CHECKING:
-    from ..fitting.data import Column
+    from ..fitting.data import Column, ListOrSparse
 
-Score = Any  # A column of scores: a list, or a Sparse.
 # Each residual is divided by this power of 1 - leverage.
 LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 0.5, "HC3": 1}
 MOST_SLOPES_FOR_F = 100
@@ -104,7 +103,7 @@ class Method(NamedTuple):
     correction: Fraction
     df: int
     rank: int
-    pool: Callable[[Score], Score]
+    pool: Callable[[ListOrSparse], ListOrSparse]
 
 
 def _clustered(observed: Observed, n: int, df: int) -> Method:
@@ -116,13 +115,13 @@ def _clustered(observed: Observed, n: int, df: int) -> Method:
     if count < 2:
         raise ValueError("all the rows are in one cluster: give two or more")
 
-    def summed_by_group(score: Score) -> Score:
+    def summed_by_group(score: ListOrSparse) -> ListOrSparse:
         if not isinstance(score, Sparse):
             totals = [score[0] * 0] * count
             for group, value in zip(groups, score):
                 totals[group] += value
             return totals
-        found: dict[int, Any] = {}
+        found: dict[int, float] = {}
         for row, value in zip(score.rows, score.values):
             found[groups[row]] = found.get(groups[row], 0) + value
         return Sparse(count, sorted(found), [found[group] for group in sorted(found)])
@@ -137,7 +136,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
         raise ValueError(f"lags is {lags}: use fewer than the {observed.data.rows} rows")
     (order, how), width = _order_in_time(info, observed), lags + 1
 
-    def moving_sums(score: Score) -> Score:
+    def moving_sums(score: ListOrSparse) -> ListOrSparse:
         """Rows j apart share width - j of these, which is Newey and West's weight."""
         values = list(score)
         zero = sum(values) * 0
@@ -323,7 +322,7 @@ def _row_factors(
     return [factor / (1 - h) ** power for factor, h in zip(factors, leverages)]
 
 
-def _scaled_column(column: Score, factors: Sequence[float]) -> Score:
+def _scaled_column(column: ListOrSparse, factors: Sequence[float]) -> ListOrSparse:
     if isinstance(column, Sparse):
         return column.with_values([x * factors[row] for row, x in zip(column.rows, column.values)])
     return list(map(mul, column, factors))
