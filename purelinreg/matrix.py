@@ -58,7 +58,7 @@ def identity(n: int) -> "Rows[int]":
     return [[0] * i + [1] + [0] * (n - 1 - i) for i in range(n)]
 
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # This only tells an editor that x has the shape of b.
 
     @overload
     def solve(A: "Matrix[R]", b: "Sequence[R]") -> "list[R]": ...
@@ -82,7 +82,7 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
 
     size = max(sum(map(abs, row)) for row in A)
     if min(abs(rows[k][k]) / size for k in range(n)) ** 2 < machine_epsilon(one):
-        _signed_pivots(A)  # So small a pivot may be all rounding error. If it is, this raises.
+        _pivots_or_error(A)  # So small a pivot may be all rounding error: look more closely.
     return x[0] if flat else transpose(x)
 
 
@@ -127,7 +127,7 @@ def determinant(A: "Matrix[R]") -> "R":
     """The product of the pivots, negated for each swap. Zero if A is singular."""
     A = checked(A, "A")
     try:
-        pivots: "list[R]" = sorted(_signed_pivots(A), key=abs)
+        pivots: "list[R]" = sorted(_pivots_or_error(A), key=abs)
     except SingularMatrixError:
         return A[0][0] * 0  # type: ignore[no-any-return]
     product = pivots.pop()
@@ -142,7 +142,7 @@ def solve_exactly(A: "Matrix[int]", b: "list[int]") -> "tuple[list[int], int]":
     >>> solve_exactly([[2, 1], [4, 6]], [7, 18])  # x = 24/8 and y = 8/8
     ([24, 8], 8)
     """
-    rows = _side_by_side(A, list(zip(b)))
+    rows = _side_by_side(A, [[value] for value in b])
     if type(sum(map(sum, rows))) is not int:  # One float or Fraction would show in the sum.
         raise ValueError("solve_exactly takes only ints: scale the equations, or use solve")
 
@@ -155,7 +155,7 @@ def solve_exactly(A: "Matrix[int]", b: "list[int]") -> "tuple[list[int], int]":
             rows[k], rows[i] = rows[i], [-value for value in rows[k]]  # Keeps the determinant.
         top, pivot = rows[k], rows[k][k]
         for row in rows[k + 1 :]:
-            for j in range(k + 1, n + 1):
+            for j in range(k + 1, n + 1):  # Column k would become 0, but is never read again.
                 row[j] = (pivot * row[j] - row[k] * top[j]) // previous_pivot
         previous_pivot = pivot
 
@@ -177,7 +177,8 @@ def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
     except (TypeError, IndexError):
         width = 0
     if not width:
-        raise ValueError(f"{name} must be a list of rows of numbers, such as [[1, 2], [3, 4]]")
+        example = "numbers, such as [1, 2]" if flat else "rows of numbers, such as [[1, 2], [3, 4]]"
+        raise ValueError(f"{name} must be a list of {example}")
     for i, row in enumerate(rows):
         if len(row) != width:
             raise ValueError(f"{name} row {i} has {len(row)} entries: give it {width}, like row 0")
@@ -243,7 +244,7 @@ def _possible_pivots(rows: "Rows[N]", k: int) -> "list[int]":
     return found
 
 
-def _signed_pivots(A: "Matrix[R]") -> "list[R]":
+def _pivots_or_error(A: "Matrix[R]") -> "list[R]":
     # The pivots, negated where rows were swapped; or an error if rounding could make A singular.
     # A relative error of epsilon in each entry changes the determinant by up to
     # epsilon·Σ|A[i][j]·inverse[j][i]| of itself, so the test is whether that can reach 1.

@@ -7,7 +7,7 @@ Those sums can be added and subtracted, so rows can come and go without being ke
 >>> fit.intercept, fit.coef_, fit.predict([10])
 (1.0, [2.0], [21.0])
 
-This file needs only matrix.py, and the two run as they stand on MicroPython.
+Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
 """
 
 import sys
@@ -18,11 +18,14 @@ try:
 except ImportError:  # The two files were copied out of the package.
     import matrix  # type: ignore[import-not-found, no-redef]
 
+SingularMatrixError = matrix.SingularMatrixError
+
 TYPE_CHECKING = False  # The block below never runs. It is a note for type checkers.
 if TYPE_CHECKING:
     from collections.abc import Sequence
     from decimal import Decimal
     from fractions import Fraction
+    from typing import Any
 
     Value = float | Fraction | Decimal
     Values = Sequence[Value]
@@ -30,16 +33,18 @@ if TYPE_CHECKING:
     Whole = tuple[list[int], int]  # Numerators, and the one denominator that they share.
     Grid = list[list[int]]
 
-FLOAT_BITS = 2 - frexp(matrix.machine_epsilon(1.0))[1]  # 53 on a computer, 24 or 22 on a board.
-
 
 class Sums:
-    """Σ weight·u·v for each pair of columns u and v, over n rows.
+    """Σ weight·u·v for each pair of columns u and v, over n rows."""
 
-    The columns are ones (for the intercept), then those of X, then y. So table is XᵀX, with Xᵀy
-    and yᵀy around its edge. To make the numbers whole, column j was first multiplied by scales[j],
-    and the weights by weight_scale.
-    """
+    # The columns are ones (for the intercept), then those of X, then y. With one x, the table is
+    #
+    #     [[n,   Σx,   Σy ],
+    #      [Σx,  Σx²,  Σxy],
+    #      [Σy,  Σxy,  Σy²]]
+    #
+    # Its first rows are the normal equations: XᵀX on the left, and Xᵀy in the last column. To make
+    # the numbers whole, column j was first multiplied by scales[j], and weights by weight_scale.
 
     def __init__(self, table: "Grid", scales: "list[int]", weight_scale: int, n: int) -> None:
         self.table = table
@@ -78,35 +83,22 @@ class Sums:
                 table[i][j] = table[j][i] = matrix.dot(weighted[i], columns[j])
         return Sums(table, [1] + list(scales), weight_scale, n)
 
-    def solve(self, fit_intercept: bool = True, *, unrounded: bool = False) -> "Fit":
-        """The least squares fit. unrounded says that X is exact, even where it holds floats."""
+    def solve(self, fit_intercept: bool = True, *, check: bool = True) -> "Fit":
+        """The least squares fit. With check=False, even one that rounding errors have decided."""
         xx, xy = self.normal_equations(fit_intercept)
         if self.n < len(xy):
-            raise matrix.SingularMatrixError(
-                f"the fit needs {len(xy)} or more rows and has {self.n}"
-            )
+            raise SingularMatrixError(f"the fit needs {len(xy)} or more rows and has {self.n}")
         try:
             numerators, determinant = matrix.solve_exactly(xx, xy)
-        except matrix.SingularMatrixError as error:
+        except SingularMatrixError as error:
             j = error.columns[0] - 1 if fit_intercept else error.columns[0]
-            error = matrix.SingularMatrixError(
-                f"X column {j} is constant or repeats others: drop it"
-            )
+            error = SingularMatrixError(f"X column {j} is constant or repeats others: drop it")
             error.columns = [j]
             raise error from None
-
-        # °F is 1.8·°C + 32, but rounding hides that from exact arithmetic, which would fit the
-        # errors. So add to each Σx² as much as rounding could: if that doubles the determinant,
-        # rounding was all that kept it from zero. Ints have a scale of 1, and are never rounded.
-        if not unrounded:
-            for j, scale in enumerate(self.scales[-1 - len(xx) : -1]):
-                if scale > 1:
-                    xx[j][j] += xx[j][j] // 4 ** (FLOAT_BITS - 3)
-            if matrix.solve_exactly(xx, xy)[1] > 2 * determinant:
-                raise matrix.SingularMatrixError(
-                    "X has columns that only rounding keeps apart: drop one"
-                )
-        return Fit(self, fit_intercept, numerators, determinant)
+        fit = Fit(self, fit_intercept, numerators, determinant)
+        if check:
+            _check_fit(fit)
+        return fit
 
     def normal_equations(self, has_intercept: bool) -> "tuple[Grid, list[int]]":
         """XᵀX and Xᵀy, cut out of the table. With no intercept, the ones are left out."""
@@ -177,12 +169,13 @@ class Fit:
 
     def residual_squares(self) -> int:
         """Σ weight·residual² in the units of the table, times the denominator."""
-        v = [-b for b in self.numerators] + [self.denominator]  # A residual, y - X·b, is v·row.
+        # A row's residual is v·[1, x, y] with v = [-a, -b, 1], so their squares sum to v·table·v.
+        v = [-b for b in self.numerators] + [self.denominator]
         return matrix.dot(v, [matrix.dot(row, v) for row in self.sums.table]) // self.denominator
 
     @property
     def r2(self) -> float:
-        """1 - Σ residual² / Σ(y - mean)². With no intercept, y is measured from 0, as in R."""
+        """1 - Σ residual² / Σ(y - mean)². With no intercept, y is measured from 0."""
         table = self.sums.table
         weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
         total = (weight * yy - y * y if self.has_intercept else weight * yy) * self.denominator
@@ -190,10 +183,12 @@ class Fit:
 
     @property
     def stderr(self) -> "list[float]":
-        """The roots of the diagonal of σ²·(XᵀX)⁻¹, the intercept's first."""
+        """Standard errors, the intercept's first: the roots of the diagonal of σ²·(XᵀX)⁻¹."""
         inverse, determinant = self.inverse()
-        df = self.sums.n - len(inverse)  # σ² is Σ residual² over these degrees of freedom.
-        *x_scales, y_scale = self.sums.scales[-1 - len(inverse) :]
+        # σ², the variance of y about the line, is Σ residual² over the degrees of freedom: the
+        # number of rows, less one for each coefficient.
+        df = self.sums.n - len(inverse)
+        *x_scales, y_scale = self.sums.scales[0 if self.has_intercept else 1 :]
         top, bottom = self.residual_squares(), self.denominator * df * determinant * y_scale**2
         return [
             root(top * inverse[j][j] * scale**2, bottom) if df else float("nan")
@@ -204,33 +199,20 @@ class Fit:
         """The numerators of (XᵀX)⁻¹, and their denominator. It is kept, once it is known."""
         if self.known_inverse is None:
             xx, _ = self.sums.normal_equations(self.has_intercept)
-            rows, determinants = zip(
-                *[matrix.solve_exactly(xx, b) for b in matrix.identity(len(xx))]
-            )
-            self.known_inverse = list(rows), determinants[0]
+            answers = [matrix.solve_exactly(xx, b) for b in matrix.identity(len(xx))]
+            self.known_inverse = [row for row, _ in answers], answers[0][1]
         return self.known_inverse
 
 
 def whole_numbers(values: "Values") -> "Whole":
-    """The values times a scale that makes them all whole, and that scale.
+    """The values times some scale that makes them all whole, and that scale.
 
     >>> whole_numbers([1, 0.5, 0.75])
     ([4, 2, 3], 4)
     """
-    kinds = set(map(type, values))
-    if kinds == {int}:
-        return list(values), 1  # type: ignore[arg-type]
-    if kinds == {float}:
-        # A float has only so many bits, so the power of two that makes the smallest whole makes
-        # them all whole. This is three times as quick as the general way below.
-        floats: "list[float]" = values  # type: ignore[assignment]
-        smallest = min(filter(None, map(abs, floats)), default=1.0)
-        shift = max(FLOAT_BITS - frexp(smallest)[1], 0)
-        try:
-            factor = ldexp(1.0, shift)
-            return [trunc(value * factor) for value in floats], trunc(factor)
-        except (OverflowError, ValueError):  # The largest is out of range once it is scaled.
-            pass
+    quick_answer = _whole_quickly(values)
+    if quick_answer:
+        return quick_answer
     ratios, scale = list(map(ratio, values)), 1
     for _, bottom in ratios:
         if scale % bottom:
@@ -238,11 +220,43 @@ def whole_numbers(values: "Values") -> "Whole":
     return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
-# The lesson ends here. The rest is arithmetic, written out because MicroPython lacks it.
+# The lesson ends here. The rest is checks, and arithmetic that MicroPython lacks.
+
+# The binary digits in a float: 53 on a computer, and 24 or 22 on a microcontroller.
+FLOAT_BITS = 2 - frexp(matrix.machine_epsilon(1.0))[1]
+
+
+def _check_fit(fit: Fit) -> None:
+    if fit.denominator < 0 or fit.residual_squares() < 0:  # Real squares are never negative.
+        raise ValueError("no rows have these sums: subtract only rows that were added")
+
+    # Suppose that X has a column of °C, and one of °F = 1.8·°C + 32. Rounding hides that from exact
+    # arithmetic, which would fit the errors. So add to each Σx² what an error in the last three
+    # bits could. If that doubles the determinant, rounding was all that kept it from zero.
+    xx, xy = fit.sums.normal_equations(fit.has_intercept)
+    for j, scale in enumerate(fit.sums.scales[0 if fit.has_intercept else 1 : -1]):
+        if scale > 1:  # Ints have a scale of 1, and are never rounded.
+            xx[j][j] += xx[j][j] >> 2 * (FLOAT_BITS - 3)
+    if matrix.solve_exactly(xx, xy)[1] > 2 * fit.denominator:
+        raise SingularMatrixError("X has columns that only rounding keeps apart: drop one")
+
+
+def _whole_quickly(values: "Any") -> "Whole | None":
+    # Ints are whole already. And a float has only so many bits, so the power of two that makes the
+    # smallest whole makes them all whole. On long columns this is three times as quick.
+    kinds = set(map(type, values))
+    if kinds != {float}:
+        return (list(values), 1) if kinds == {int} else None
+    smallest = min(filter(None, map(abs, values)), default=1.0)
+    try:
+        scale = ldexp(1.0, max(FLOAT_BITS - frexp(smallest)[1], 0))
+        return [trunc(value * scale) for value in values], trunc(scale)
+    except (OverflowError, ValueError):  # The largest is out of range once it is scaled.
+        return None
 
 
 def ratio(value: "Value") -> "tuple[int, int]":
-    """Any finite number as top / bottom. A float becomes whole if it is doubled often enough."""
+    # Any finite number as top / bottom. A float becomes whole if it is doubled often enough.
     if hasattr(value, "adjusted") and abs(value.adjusted()) > 10_000:  # It would take hours.
         raise ValueError(f"{value} is out of range: rescale it to exponents within ±10,000")
     if hasattr(value, "as_integer_ratio"):
@@ -254,7 +268,7 @@ def ratio(value: "Value") -> "tuple[int, int]":
 
 
 def common_multiple(a: int, b: int) -> int:
-    """The least one, by Euclid's algorithm."""
+    # The least one, by Euclid's algorithm.
     divisor, rest = a, b
     while rest:
         divisor, rest = rest, divisor % rest
@@ -266,7 +280,7 @@ def bit_length(value: int) -> int:
 
 
 def divide(top: int, bottom: int) -> float:
-    """The float nearest to top / bottom, for bottom > 0."""
+    # The float nearest to top / bottom, for bottom > 0.
     if sys.implementation.name not in ("micropython", "circuitpython"):
         return top / bottom
     # There, / rounds both ints first. So find a few bits too many, and let one addition round.
@@ -279,13 +293,13 @@ def divide(top: int, bottom: int) -> float:
 
 
 def root(top: int, bottom: int) -> float:
-    """√(top / bottom). Powers of 4 keep the quotient near 1, where it cannot be out of range."""
+    # √(top / bottom). Powers of 4 keep the quotient near 1, where it cannot be out of range.
     up, down = bit_length(bottom) // 2, bit_length(top) // 2
     return ldexp(sqrt(divide(top << 2 * up, bottom << 2 * down)), down - up)
 
 
-def _checked_column(values: "Values", name: str, rows: int) -> "tuple[Value, ...]":
-    (column,) = zip(*matrix.checked(values, name, flat=True))
+def _checked_column(values: "Values", name: str, rows: int) -> "list[Value]":
+    column = [row[0] for row in matrix.checked(values, name, flat=True)]
     if len(column) != rows:
         raise ValueError(f"{name} has {len(column)} rows but X has {rows}: make them match")
     return column

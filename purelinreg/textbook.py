@@ -1,5 +1,13 @@
 """Lesson 2: least squares as numpy tutorials write it, inv(X.T @ X) @ X.T @ y, line for line.
 
+The best line y = a + b·x has the least sum of squared residuals, y - (a + b·x). Setting the
+derivatives of that sum to zero gives the normal equations, XᵀX·[a, b] = Xᵀy, where X has a row
+[1, x] for each point. For the points (1, 3), (2, 4) and (4, 8):
+
+    X = [[1, 1],      XᵀX = [[3,  7],      Xᵀy = [15,      3a +  7b = 15      a = 1
+         [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7
+         [1, 4]]
+
 In floats that formula can lose every digit, so here it runs in Fractions: exact, and slow.
 """
 

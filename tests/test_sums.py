@@ -72,7 +72,7 @@ def test_columns_that_only_rounding_keeps_apart():
     sums = Sums.of([[c, c * 1.8 + 32] for c in (36.6, 37.1, 38.3, 39.9)], [1, 2, 4, 3])
     with pytest.raises(SingularMatrixError, match="only rounding"):
         sums.solve()
-    assert abs(sums.solve(unrounded=True).coef_[0]) > 1e10
+    assert abs(sums.solve(check=False).coef_[0]) > 1e10
     assert Sums.of([10**18 + k for k in range(3)], [0, 2, 4]).solve().coef_ == [2]
 
 
@@ -83,7 +83,7 @@ def test_columns_that_only_rounding_keeps_apart():
         (lambda: Sums.of([1, 2], [1, None]), "y row 1, column 0 is None"),
         (lambda: Sums.of([[1], [2, 3]], [1, 2]), "X row 1 has 2 entries"),
         (lambda: Sums.of([1, 2], [1]), "y has 1 rows but X has 2"),
-        (lambda: Sums.of([], []), "list of rows"),
+        (lambda: Sums.of([], []), "must be a list of"),
         (lambda: Sums.of([1, 2], [1, 2], [1, -1]), "weights row 1 is -1"),
         (lambda: Sums.of([Decimal("1e999999999")], [1]), "10,000"),
         (lambda: Sums.of([1], [1]).solve(), "needs 2 or more rows and has 1"),
@@ -96,3 +96,11 @@ def test_columns_that_only_rounding_keeps_apart():
 def test_bad_input_is_named(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+@pytest.mark.parametrize("never_added", [(4, 22.8), (30, 22.9)])
+def test_sums_that_no_rows_could_have_are_refused(never_added):
+    x, y = never_added
+    window = Sums.of([4, 5, 6, 7], [21.6, 22.8, 23.1, 22.9]) - Sums.of([x], [y])
+    with pytest.raises(ValueError, match="subtract only rows that were added"):
+        window.solve()

@@ -104,8 +104,8 @@ def test_shapes_and_values_are_the_numpy_formulas(y_shape, intercept):
         ([1, Decimal("1e999999999")], [1, 2], "X row 1 is .Decimal.*10,000"),
         ([[1], [2, 3]], [1, 2], "X row 1 has 2 entries"),
         ([1, 2], [1], "y has 1 rows"),
-        ({"a": [1, 2]}, [1, 2], "list of rows"),
-        ([], [], "list of rows"),
+        ({"a": [1, 2]}, [1, 2], "must be a list of"),
+        ([], [], "must be a list of"),
     ],
 )
 def test_refusals(X, y, message):

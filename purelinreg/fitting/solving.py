@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 MANY_VALUES = 250  # Beyond this, floats.py is quicker than whole numbers.
 MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums.
-MANY_UNKNOWNS = (
-    12  # Beyond this, the numbers of solve_exactly grow too long, and wide.py takes over.
-)
+MANY_UNKNOWNS = 12  # Beyond this, wide.py is quicker than solve_exactly.
 FEW_UNKNOWNS = 4  # The same, for an inverse.
 
 
@@ -119,7 +117,7 @@ def solve_each(
 
         return solve_wide(all_sums, has_intercept, judge)
     try:
-        return [sums.solve(has_intercept, unrounded=True) for sums in all_sums]
+        return [sums.solve(has_intercept, check=False) for sums in all_sums]
     except SingularMatrixError as error:
         if judge:
             xx, _ = all_sums[0].normal_equations(has_intercept)

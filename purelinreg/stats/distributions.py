@@ -121,6 +121,7 @@ def _deviance(seen: float, expected: float) -> float:
     return seen * (excess - (log1p(excess) if excess > -0.5 else log(expected) - log(seen)))
 
 
+@lru_cache(maxsize=256)  # Every p-value in a table asks for the same three.
 def _stirling_error(a: float) -> float:
     """log Γ(a) less Stirling's approximation to it."""
     if a < 30:

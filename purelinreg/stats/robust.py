@@ -229,9 +229,10 @@ class Sandwich(Covariance):
         self.to_ordinary = self.unit / ordinary_unit if ordinary_unit else None
         self.variances = [dot(row, times(self.meat, row)) for row in self.inverse]
 
+    def diagonal(self) -> list[int]:
+        return self.variances
+
     def block(self, chosen: list[int]) -> list[list[int]]:
-        if len(chosen) == 1:
-            return [[self.variances[chosen[0]]]]
         rows = [self.inverse[j] for j in chosen]
         filled = [times(self.meat, row) for row in rows]
         return square_of([[dot(u, v) for v in rows[: i + 1]] for i, u in enumerate(filled)])

@@ -119,18 +119,10 @@ class Summary:
 
     def rows(self) -> list[SummaryRow]:
         """A dict for each term, as csv.DictWriter and pandas.DataFrame take them."""
-        columns = (
-            self.terms,
-            self.coef,
-            self.stderr,
-            self.statistic,
-            self.p_value,
-            self.low,
-            self.high,
-        )
+        columns = self.coef, self.stderr, self.statistic, self.p_value, self.low, self.high
         return [
             SummaryRow(term=term, coef=b, stderr=se, statistic=t, p_value=p, low=low, high=high)
-            for term, b, se, t, p, low, high in zip(*columns)
+            for term, b, se, t, p, low, high in zip(self.terms, *columns)
         ]
 
     def __iter__(self) -> Iterator[SummaryRow]:
@@ -188,11 +180,8 @@ def basis_of(result: Summary) -> Covariance:
 
 def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
     fit, df = covariance.fit, covariance.df
-    coef, stderr, margin = (
-        coefficients_of(fit),
-        covariance.standard_errors(),
-        critical_value(level, df),
-    )
+    coef, stderr = coefficients_of(fit), covariance.standard_errors()
+    margin = critical_value(level, df)
     statistic = [b / se if se else b * inf for b, se in zip(coef, stderr)]
     total = total_sum(fit)
     if not (total or info.family.is_binomial):
@@ -238,19 +227,21 @@ def _add_goodness_of_fit(result: Summary, info: ModelInfo, fit: Fit, total: Frac
     n, df, slopes, rss = fit.sums.n, residual_df(fit), len(fit.coef_), residual_sum(fit)
     if not fit.has_intercept:
         result.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
-    unexplained = min(rss / total, Fraction(1)) if total else None
-    if unexplained is None:
-        result.notes.append("y is constant, so R-squared, t, p and F are undefined.")
+    # The sums of squares, over one denominator.
+    whole, left = total.numerator * rss.denominator, rss.numerator * total.denominator
+    explained = max(whole - left, 0)
+    if total:
+        result.r2 = explained / whole
     else:
-        result.r2 = float(1 - unexplained)
+        result.notes.append("y is constant, so R-squared, t, p and F are undefined.")
     if not df:
         result.notes.append("There are no spare degrees of freedom, so errors are undefined.")
         return
     result.sigma = root_or_infinity(rss.numerator, rss.denominator * df)
-    if unexplained is not None:
-        result.adj_r2 = float(1 - unexplained * (df + slopes) / df)
+    if total:
+        result.adj_r2 = (explained * (df + slopes) - whole * slopes) / (whole * df)
         if slopes:
-            result.f = float_or_infinity((1 / unexplained - 1) * df / slopes) if rss else inf
+            result.f = quotient_or_infinity(explained * df, left * slopes) if rss else inf
             result.f_p_value = f_tail(result.f, slopes, df)
         else:
             result.notes.append("There is no predictor, so F is undefined.")
@@ -286,18 +277,21 @@ class Covariance:
         self.scales = fit.sums.scales[first_column(fit) : -1]
         self.inverse, self.denominator = inverse_of(fit)
         variance = error_variance(info, fit)
-        self.unit = variance and variance * fit.sums.weight_scale / self.denominator
+        self.unit = variance and variance * Fraction(fit.sums.weight_scale, self.denominator)
 
     def block(self, chosen: list[int]) -> list[list[int]]:
         return part_of(self.inverse, chosen)
+
+    def diagonal(self) -> list[int]:
+        return [row[j] for j, row in enumerate(self.inverse)]
 
     def standard_errors(self) -> list[float]:
         if self.unit is None:
             return [nan] * len(self.scales)
         top, bottom = self.unit.as_integer_ratio()
         return [
-            root_or_infinity(top * self.block([j])[0][0] * scale**2, bottom)
-            for j, scale in enumerate(self.scales)
+            root_or_infinity(top * entry * scale**2, bottom)
+            for entry, scale in zip(self.diagonal(), self.scales)
         ]
 
     def matrix(self) -> list[list[float]]:
@@ -337,11 +331,10 @@ class Covariance:
             with suppress(SingularMatrixError):
                 distance = self.distance(chosen, fit.numerators[first_column(fit) :])
                 distance /= (fit.denominator * fit.sums.scales[-1]) ** 2
-                wald = (
-                    float_or_infinity(distance / self.unit)
-                    if self.unit
-                    else (inf if distance else nan)
-                )
+                if self.unit:
+                    wald = float_or_infinity(distance / self.unit)
+                elif distance:  # The fit is perfect.
+                    wald = inf
         if self.df is None:
             return FTest(wald / count, chi2_tail(wald, count), count, None)
         return FTest(wald / count, f_tail(wald / count, count, self.df or 1), count, self.df)

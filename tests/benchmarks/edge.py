@@ -1,4 +1,4 @@
-"""The worst error among fits aimed at the edge of the handover: python -m tests.benchmarks.edge [N]
+"""The worst error among fits aimed at where floats give way: python -m tests.benchmarks.edge [N]
 
 A dial sets the noise in y, or the gap between two columns. It is turned down until floats only just
 keep the promise, and N fits there are compared with the answer in fractions.
@@ -10,6 +10,10 @@ from fractions import Fraction
 from operator import mul
 
 from purelinreg import LinearRegression, summary
+from purelinreg.fitting.data import read_data
+from purelinreg.fitting.floats import fit_in_floats
+from purelinreg.fitting.solving import suits_floats
+from purelinreg.stats.inference import residual_sum
 
 from ..oracle import exact_fit
 
@@ -40,13 +44,14 @@ def problem(seed):
 
 
 def fitted_in_floats(X, y, weights, intercept):
-    model = LinearRegression(intercept).fit(X, y, weights)
-    return model if model.result().fits[0].inference.spare_digits is None else None
+    data = read_data(X, y, weights, intercept)
+    is_kept = suits_floats(data) and fit_in_floats(data)
+    return LinearRegression(intercept).fit(X, y, weights) if is_kept else None
 
 
 def worst_error(model, truth):
-    result, rss = summary(model), model.result().fits[0].inference.rss
-    errors = [abs(Fraction(rss) / truth.rss - 1)]
+    result, rss = summary(model), residual_sum(model._info.fits[0])
+    errors = [abs(rss / truth.rss - 1)]
     for b, se, true_b, true_se in zip(result.coef, result.stderr, truth.coef, truth.stderr):
         errors += [abs(Fraction(b) - true_b) / max(abs(true_b), true_se), abs(se / true_se - 1)]
     return float(max(errors))

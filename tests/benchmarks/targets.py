@@ -20,8 +20,10 @@ from math import exp, nan
 from operator import mul
 from pathlib import Path
 from shutil import which
+from unittest.mock import Mock, patch
 
 import purelinreg as p
+from purelinreg.sums import whole_numbers
 
 from .harness import make, race, textbook
 
@@ -54,9 +56,9 @@ def fit(X, y, exact=False):
 
 
 def released():
-    """The package as it was at commit a22842c, under another name."""
+    """The package as it was at commit 34a407b, under another name."""
     folder = Path(tempfile.mkdtemp())
-    archive = ["git", "archive", "--prefix=released/", "a22842c:purelinreg"]
+    archive = ["git", "archive", "--prefix=released/", "34a407b:purelinreg"]
     with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(archive))) as files:
         files.extractall(folder)
     sys.path.insert(0, str(folder))
@@ -81,16 +83,20 @@ def core():
     ]:
         typical(work, draw, partial(fit, exact=exact), textbook, "textbook", target)
     old = released()
-    work, draw = "fit 10 x 3", partial(make, 10, 3)
-    typical(work, draw, fit, lambda X, y: old.LinearRegression().fit(X, y), "a22842c", 2.5)
+    work, draw = "fit 30 x 5", partial(make, 30, 5)
+    typical(work, draw, fit, lambda X, y: old.LinearRegression().fit(X, y), "34a407b", 1.8)
+    X, y = make(30, 5)
+    ours, theirs = (partial(each.LinearRegression().fit(X, y).predict, X[:1]) for each in (p, old))
+    faster("predict of one row", ours, theirs, "34a407b", 3)
+
+
+def points(n, seed):
+    X, y = make(n, 1, seed=seed)
+    return [row[0] for row in X], y
 
 
 def lines():
-    def points(n, seed):
-        X, y = make(n, 1, seed=seed)
-        return [row[0] for row in X], y
-
-    for n, target in (10, 0.2), (100, 0.5), (1000, 2), (100_000, "3; 1.2 on the newest"):
+    for n, target in (10, 0.2), (100, 0.5), (1000, 1.6), (100_000, 2):
         work, draw = f"a line through {n:,} points", partial(points, n)
         typical(work, draw, fit, statistics.linear_regression, "statistics", target)
 
@@ -99,9 +105,20 @@ def peers():
     if not find_spec("sklearn"):
         return
     import numpy
+    from scipy.stats import linregress
     from sklearn.linear_model import LinearRegression
+    from statsmodels.api import OLS, add_constant
 
-    for n, width, target in (100, 3, 7), (1000, 3, 1), (100_000, 3, 1), (10_000, 50, "none"):
+    def summarised(X, y):
+        return p.summary(fit(X, y))
+
+    def p_values(X, y):
+        return OLS(y, add_constant(X)).fit().pvalues
+
+    work = "a line through 30 points, with its summary"
+    typical(work, partial(points, 30), summarised, linregress, "linregress", 2)
+    typical("30 x 3, with its summary", partial(make, 30, 3), summarised, p_values, "OLS", 1.3)
+    for n, width, target in (100, 3, 6), (1000, 3, 1), (100_000, 3, 1), (10_000, 50, "none"):
         work, draw = f"fit {n:,} x {width}", partial(make, n, width)
         typical(work, draw, fit, lambda X, y: LinearRegression().fit(X, y), "scikit-learn", target)
     for n, width in (10, 1), (10_000, 10):
@@ -161,9 +178,63 @@ def wide():
         lasso, ridge = fitting(X, y, p.Lasso()), fitting(X, y, p.Ridge())
         costs(f"lasso, 1,000 x {width}, correlated", lasso, ridge, "ridge", 2)
     X, y = make(50, 200, "standard")
-    labels, old = [value > statistics.median(y) for value in y], released()
-    ours, theirs = (fitting(X, labels, each.LogisticRegression(1.0)) for each in (p, old))
-    faster("penalised logistic, 50 x 200", ours, theirs, "a22842c", 10)
+    labels = [value > statistics.median(y) for value in y]
+    took = once(fitting(X, labels, p.LogisticRegression(1.0)))
+    print(f"{'penalised logistic, 50 x 200':46}{took:9.2f} s")
+
+
+def accelerators():
+    """Each must be twice as fast as the code without it, on a job that takes over 10 ms."""
+
+    def pays(work, job, name, stand_in):
+        def without():
+            with patch(f"purelinreg.{name}", stand_in):
+                job()
+
+        faster(work, job, without, f"without it, by {name}", 2)
+
+    X, y = make(10_000, 10)
+    model, never = fit(X, y), 10**9
+    pays("floats, 10,000 x 10", partial(fit, X, y), "fitting.solving.MANY_VALUES", never)
+    job = partial(fit, *make(2000, 50), True)
+    pays("packed products, 2,000 x 50", job, "fitting.solving.MANY_PRODUCTS", never)
+    job = partial(fit, *make(60, 30), True)
+    pays("fixed-point elimination, 60 x 30", job, "fitting.solving.compat.USE_ACCELERATORS", False)
+    panel = {"y": y[:1200], "id": [i % 150 for i in range(1200)]}
+    job = partial(p.lm, "y ~ factor(id)", panel)
+    pays("sparse products, 150 levels", job, "fitting.solving.MANY_PRODUCTS", never)
+    job = fitting(*make(50, 200, "standard"), p.Ridge())
+    pays("dual ridge, 50 x 200", job, "models.ridge.compat", Mock(USE_ACCELERATORS=False))
+    job = partial(model.predict, X)
+    pays("predictions in floats, 10,000 x 10", job, "fitting.predicting.FLOAT_BITS", 0)
+    pays(
+        "10,000 predictions of one row",
+        lambda: list(map(model.predict, X)),
+        "fitting.model.FEW_ROWS",
+        0,
+    )
+    job = partial(p.predict_interval, model, X)
+    pays("intervals in floats, 10,000 x 10", job, "stats.intervals.MOST_INFLATION_IN_FLOATS", 0)
+
+    def by_sums(sums, row, sign):
+        return sums.plus(p.Sums.of_whole(list(map(whole_numbers, zip(row[:-1]))), row[-1:]), sign)
+
+    def adding():
+        list(map(p.StreamingRegression(window=48).add, *line))
+
+    line = points(10_000, 0)
+    pays("10,000 adds to a window", adding, "models.streaming._plus_one_row", by_sums)
+
+
+def formulas():
+    X, y = make(1_000_000, 2)
+    x, z = map(list, zip(*X))
+    data = {"y": y, "x": x, "z": z, "g": [i % 1000 for i in range(len(y))]}
+    whole = partial(p.lm, "y ~ x + z", data)
+    costs("subset, half of 1,000,000 rows", partial(whole, subset="g < 500"), whole, "all", "none")
+    data = {name: column[:30_000] for name, column in data.items()}
+    job, whole = partial(p.lm_by, "y ~ x + z", data, "g"), partial(p.lm, "y ~ x + z", data)
+    costs("lm_by, 1,000 groups of 30", job, whole, "one fit", "none")
 
 
 def limit():
@@ -202,7 +273,9 @@ def growth():
 def family():
     X, y = make(10_000, 10)
     model, rng = fitting(X, y)(), random.Random(0)
-    costs("summary, 10,000 x 10", partial(p.summary, model), fitting(X, y), "the fit", 0.2)
+    costs(
+        "fit and summary, 10,000 x 10", lambda: p.summary(fit(X, y)), fitting(X, y), "the fit", 1.2
+    )
     costs("ridge", fitting(X, y, p.Ridge()), fitting(X, y), "a linear fit", 2)
     costs("lasso", fitting(X, y, p.Lasso(0.1)), fitting(X, y), "a linear fit", 2)
     costs("robust_summary", partial(p.robust_summary, model, X, y), fitting(X, y), "the fit", 6)
@@ -264,7 +337,7 @@ def processes():
     )
     if find_spec("numpy"):
         theirs = python("-c", data + "import numpy; print(numpy.polyfit(x, y, 1))")
-        faster("new process, 100 points", ours, theirs, "numpy", 4)
+        faster("new process, 100 points", ours, theirs, "numpy", 5)
     with tempfile.TemporaryDirectory() as folder:
         path, formula, rng = Path(folder, "data.csv"), "y ~ a + b + c + d + e", random.Random(0)
 
@@ -295,7 +368,7 @@ def processes():
 
 if __name__ == "__main__":
     print(sys.version)
-    usual = [core, lines, peers, factors, wide, family, processes, growth]
+    usual = [core, lines, peers, factors, wide, accelerators, formulas, family, processes, growth]
     named = [section for section in [*usual, limit] if section.__name__ in sys.argv[1:]]
     for section in named or usual:
         section()
