@@ -29,7 +29,7 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Fit]:
 
     inverses = [1 / (penalty * scale**2) for penalty, scale in zip(penalties, scales)]
     inverses += [Fraction(weight_scale, weight) for weight in weights]
-    factors, _ = whole_numbers([_shortened(inverse, 80) for inverse in inverses])
+    factors, _ = whole_numbers([_rounded_to_bits(inverse, 80) for inverse in inverses])
     rows = list(zip(*columns[:width]))
     scaled_rows = [list(map(mul, row, factors)) for row in rows]
     K = square_of([[dot(u, v) for v in rows[: i + 1]] for i, u in enumerate(scaled_rows)])
@@ -50,12 +50,12 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Fit]:
             coefficients.append(Fraction(factor * dot(x, a) * scale))
         table = _totals_and_squares([*columns[:width], y], weights)
         sums = Sums(table, [1, *scales[:width], y_scale], weight_scale, len(weights))
-        coefficients = [_shortened(b / (denominator * y_scale), bits) for b in coefficients]
+        coefficients = [_rounded_to_bits(b / (denominator * y_scale), bits) for b in coefficients]
         fits.append(fit_with(sums, data.has_intercept, coefficients))
     return fits
 
 
-def _shortened(value: Fraction, bits: int) -> Fraction:
+def _rounded_to_bits(value: Fraction, bits: int) -> Fraction:
     """Rounded to so many bits, so that many such numbers share a short denominator."""
     shift = max(bits + value.denominator.bit_length() - value.numerator.bit_length(), 0)
     return Fraction((value.numerator << shift) // value.denominator, 1 << shift)
