@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from math import sqrt
+from math import log, sqrt
 
 from ..sums import divide, ratio, whole_numbers
 
@@ -56,6 +56,12 @@ def difference(a: float | Fraction, b: float | Fraction) -> float:
         return a - b  # type: ignore[return-value]
     (whole_a, whole_b), scale = whole_numbers([a, b])
     return divide(whole_a - whole_b, scale)
+
+
+def log_of_one_plus(x: float) -> float:
+    """math.log1p, which MicroPython lacks. The last factor makes up for the rounding of 1 + x."""
+    rounded = 1 + x
+    return x if rounded == 1 else log(rounded) * (x / (rounded - 1))
 
 
 def holds_objects(values: Iterable[object]) -> bool:
