@@ -1,6 +1,5 @@
-"""Each place that the package claims to run, on the real thing."""
+"""Each place that the package claims to run, on the real thing. test_boards.py has MicroPython."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -8,19 +7,11 @@ import sys
 import tarfile
 import venv
 import zipapp
-from contextlib import suppress
 
 import pytest
 
-from purelinreg import (
-    HOMES,
-    LinearRegression,
-    PolynomialRegression,
-    __version__,
-    from_dict,
-    summary,
-)
-from purelinreg.bundle import USUAL_NAMES, bundle
+from purelinreg import LinearRegression, __version__, summary
+from purelinreg.bundle import bundle
 
 from ..shared import ROOT, SHARED, tool
 
@@ -121,89 +112,6 @@ def test_the_bundle_passes_the_tests_of_the_core(tmp_path, bits):
     assert " passed" in run(
         sys.executable, "-m", "pytest", "-q", *tests, cwd=tmp_path, PURELINREG_SHARED=str(SHARED)
     )
-
-
-@pytest.fixture
-def micropython(tmp_path):
-    program = tool("MICROPYTHON", "micropython")
-    source = run(sys.executable, "-m", "purelinreg.bundle", "--micropython", cwd=ROOT)
-    (tmp_path / "linreg.py").write_text(source, encoding="utf-8")
-
-    def start(*arguments):
-        return run(program, *arguments, cwd=tmp_path, MICROPYPATH="")
-
-    return start
-
-
-def test_micropython_gives_the_same_bits(micropython, tmp_path, bits):
-    assert micropython(shutil.copy(BITS, tmp_path), "linreg") == bits
-
-
-def test_micropython_scores_values_whose_squares_are_out_of_range(micropython):
-    code = "import linreg\nfor k in 1e200, 1e-200:\n"
-    code += " x, y = [1, 2, 3, 4, 5], [k, 3*k, 2*k, 5*k, 4*k]\n"
-    code += " print(round(100 * linreg.LinearRegression().fit(x, y).score(x, y)))"
-    assert micropython("-c", code).split() == ["64", "64"]
-
-
-def test_models_travel_to_and_from_micropython(micropython, tmp_path):
-    x, y = list(range(10**9, 10**9 + 9)), [1, 3, 2, 5, 4, 6, 9, 7, 8]
-    model = PolynomialRegression(2).fit(x, y)
-    (tmp_path / "model.json").write_text(json.dumps(model.to_dict()))
-    code = "import json, linreg; model = linreg.from_dict(json.load(open('model.json')))\n"
-    code += f"print(json.dumps([model.predict({x}), model.fit({x}, {y}).to_dict()]))"
-    predictions, saved = json.loads(micropython("-c", code))
-    assert predictions == from_dict(saved).predict(x) == model.predict(x)
-
-
-@pytest.mark.parametrize("window", [None, 50])
-def test_micropython_streams_in_192_kb(micropython, tmp_path, window):
-    run(tool("MPY_CROSS", "mpy-cross"), "linreg.py", cwd=tmp_path)
-    (tmp_path / "linreg.py").unlink()
-    code = f"import linreg; trend = linreg.StreamingRegression(window={window})\n"
-    code += "for i in range(10000): trend.add(1700000000 + i, i / 3 + i % 7)\n"
-    found = json.loads(
-        micropython("-X", "heapsize=192k", "-c", code + "print(trend.coef_ + [trend.intercept])")
-    )
-    rows = range(10000)[-(window or 10000) :]
-    exact = LinearRegression(exact=True).fit(
-        [1700000000 + i for i in rows], [i / 3 + i % 7 for i in rows]
-    )
-    assert found == [*exact.coef_, exact.intercept]
-
-
-def test_the_smallest_file_imports_as_source_and_fits_in_256_kb(tmp_path):
-    (tmp_path / "linreg.py").write_text(bundle(["LinearRegression"], micropython=True), "utf-8")
-    X, y = [[1700000000 + i, i * i % 7] for i in range(200)], [i / 3 + i % 5 for i in range(200)]
-    (tmp_path / "rows.json").write_text(json.dumps([X, y]))
-    code = "import json, linreg; rows = json.load(open('rows.json'))\n"
-    code += "print(linreg.LinearRegression().fit(*rows).coef_)"
-    found = run(tool("MICROPYTHON", "micropython"), "-X", "heapsize=256k", "-c", code, cwd=tmp_path)
-    assert json.loads(found) == LinearRegression(exact=True).fit(X, y).coef_
-
-
-def test_every_name_that_is_offered_for_micropython_runs_there(tmp_path):
-    offered = []
-    for name in HOMES:
-        with suppress(ValueError):
-            (tmp_path / "linreg.py").write_text(bundle([name], micropython=True), "utf-8")
-            offered.append(name)
-            code = f"import linreg; thing = linreg.{name}\n"
-            if name.endswith("Regression"):
-                code += "print(thing().fit([1, 2, 3], [2, 4, 7]).score([1, 2, 3], [2, 4, 7]) > 0.9)"
-            printed = run(tool("MICROPYTHON", "micropython"), "-c", code, cwd=tmp_path)
-            assert printed == ("True\n" if name.endswith("Regression") else "")
-    assert set(offered) == {*USUAL_NAMES, "NotFittedError", "SingularMatrixError"}
-
-
-@pytest.mark.parametrize("name", ["linear", "exact", "polynomial", "power", "stream", "window"])
-def test_format_1_opens_on_micropython(micropython, name):
-    path = ROOT / f"tests/saved/{name}-1.json"
-    model, X = from_dict(json.loads(path.read_text())), [[2, 3] if name == "linear" else [2]]
-    code = f"import json, linreg; model = linreg.from_dict(json.load(open({str(path)!r})))\n"
-    code += f"print(json.dumps([model.predict({X}), model.to_dict()]))"
-    predictions, saved = json.loads(micropython("-c", code))
-    assert predictions == model.predict(X) and str(summary(from_dict(saved))) == str(summary(model))
 
 
 def test_the_sdist_holds_the_docs_and_the_tests(tmp_path):
