@@ -157,7 +157,7 @@ def read_labels(y: object, name: str) -> tuple[list[Cells], Layout]:
     if not set(map(type, labels)) <= {str, int, bool}:
         labels = list(map(unwrap, labels))
         for row, label in enumerate(labels):
-            if is_missing(label) or label.__hash__ is None:
+            if is_missing(label) or getattr(label, "__hash__", True) is None:
                 raise ValueError(
                     f"{name} row {row} is {shown(label)}: fill in a label, or leave the row out"
                 )
