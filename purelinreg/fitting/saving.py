@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..sums import Fit, Sums, divide, ratio
+from ..sums import FLOAT_BITS, Fit, Sums, divide, ratio
 from .cells import as_number, shown, unwrap
 from .compat import fraction
 from .data import Tally
@@ -66,7 +66,7 @@ def encode_fit(fit: Fit) -> Saved:
         "has_intercept": fit.has_intercept,
         "numerators": _encode_ints(fit.numerators if fit.has_intercept else fit.numerators[1:]),
         "denominator": hex(fit.denominator),
-        "intercept": encode(fit.intercept),
+        "intercept": encode(fit.intercept) if FLOAT_BITS == 53 else None,  # Or it is found again.
     }
 
 
