@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from .fitting.cells import shown
 from .fitting.migration import CannotMigrate, migrated_state
-from .fitting.saving import FORMAT, checksum
+from .fitting.saving import FORMAT, checksum, decode_params
 from .formula.lm import FormulaLogistic, FormulaRegression
 from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
 from .models.huber import HuberRegression
@@ -56,7 +56,7 @@ def from_dict(saved: Mapping[str, Any]) -> Model:
     try:
         contents = {key: saved[key] for key in ("format", "model", "params", "state")}
         if saved["checksum"] == checksum(contents):
-            model, state = kinds[0](**saved["params"]), saved["state"]
+            model, state = kinds[0](**decode_params(saved["params"])), saved["state"]
             if state:
                 model._restore(migrated_state(saved["format"], name, saved["params"], state))
             return model

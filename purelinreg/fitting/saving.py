@@ -23,9 +23,16 @@ FORMAT = 3
 
 def encode_model(name: str, params: Saved, state: Saved | None) -> Saved:
     params = {key: json_scalar(value, key) for key, value in params.items()}
+    if isinstance(params.get("span"), float):  # A board would round it, and fail the checksum.
+        params["span"] = encode(params["span"])
     saved: Saved = {"format": FORMAT, "model": name, "params": params, "state": state}
     saved["checksum"] = checksum(saved)
     return saved
+
+
+def decode_params(params: Saved) -> Saved:
+    span = params.get("span")
+    return dict(params, span=float(decode(span))) if isinstance(span, str) else params
 
 
 def encode_info(info: ModelInfo) -> Saved:
