@@ -298,7 +298,8 @@ class Window:
     """
 
     def __init__(self, size: int | None, span: Number | None) -> None:
-        self.size, self.span = size, span
+        self.size = size
+        self.span = span if span is None or type(span) is int else float(span)  # As ages are.
         self.log: list[Entry] = []
         self.start = self.stop = self.count = 0
         self.largest: Number | None = None
