@@ -257,9 +257,14 @@ class History(Dataset):
         sums, tally = list(map(decode_sums, state["sums"])), Tally(*decode(state["tally"]))
         roundings = decode(state["roundings"]) or []
         seen = [Rounding(digits, float(largest), *flags) for digits, largest, *flags in roundings]
-        return History(
-            like, sums, tally, state["window"] and Window.restored(state["window"]), seen
-        )
+        history = History(like, sums, tally, None, seen)
+        if not state["window"]:
+            return history
+        # The floats of another machine may have kept a row that is just outside the span here.
+        window = Window.restored(state["window"])
+        outside = [row for number, row in window.log if not window.holds(number, row)]
+        sums, tally = history._with(sums, tally, outside, -1)
+        return History(like, sums, tally, window.compacted(), seen)
 
 
 def _plus_one_row(sums: Sums, row: Row, sign: int) -> Sums:
@@ -369,7 +374,7 @@ class Window:
         window.count, window.largest = decode(saved["count"]), decode(saved["largest"])
         window.log = [(values[0], values[1:]) for values in decode(saved["rows"])]
         window.stop = len(window.log)
-        return window.compacted()
+        return window
 
 
 def _longest_lag(times: Numbers) -> float:
