@@ -62,6 +62,9 @@ def from_dict(saved: Mapping[str, Any]) -> Model:
             return model
     except CannotMigrate:
         raise
+    except OverflowError:
+        large = f"the saved {name} has a number too large for this machine's floats"
+        raise ValueError(f"{large}: rescale X or y, and refit") from None
     except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
         pass
     raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy, or refit")
