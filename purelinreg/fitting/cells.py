@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import isfinite, log
 
 from ..sums import ratio
-from .compat import fraction, holds_objects
+from .compat import fraction, holds_objects, log_of_int
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -113,13 +113,16 @@ def fits_in_floats(column: Numbers) -> bool:
 def logarithms(column: Numbers, name: str) -> list[float]:
     """Natural logarithms, also of numbers beyond the range of floats."""
     try:
-        return list(map(log, column))
+        logs = list(map(log, column))
+        if isfinite(sum(logs)):  # MicroPython gives infinity where others raise an error.
+            return logs
     except (ValueError, OverflowError):
-        for row, value in enumerate(column):
-            if not value > 0:
-                remedy = "only values above 0 have a logarithm, so leave the row out"
-                raise ValueError(f"{name} row {row} is {shown(value)}: {remedy}") from None
-        return [log(top) - log(bottom) for top, bottom in map(ratio, column)]
+        pass
+    for row, value in enumerate(column):
+        if not value > 0:
+            remedy = "only values above 0 have a logarithm, so leave the row out"
+            raise ValueError(f"{name} row {row} is {shown(value)}: {remedy}")
+    return [log_of_int(top) - log_of_int(bottom) for top, bottom in map(ratio, column)]
 
 
 def sorted_labels(labels: Iterable[Label]) -> list[Label]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from math import log, sqrt
 
-from ..sums import divide, ratio, whole_numbers
+from ..sums import bit_length, divide, ratio, whole_numbers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -62,6 +62,12 @@ def log_of_one_plus(x: float) -> float:
     """math.log1p, which MicroPython lacks. The last factor makes up for the rounding of 1 + x."""
     rounded = 1 + x
     return x if rounded == 1 else log(rounded) * (x / (rounded - 1))
+
+
+def log_of_int(value: int) -> float:
+    """math.log, which on MicroPython cannot take an int beyond the range of floats."""
+    shift = max(bit_length(value) - 64, 0)
+    return log(value >> shift) + shift * log(2)
 
 
 def holds_objects(values: Iterable[object]) -> bool:
