@@ -198,6 +198,8 @@ class SourceFile:
         for alias in node.names:
             if isinstance(node, ast.Import):
                 self.standard[alias.asname or alias.name] = f"import {ast.unparse(alias)}"
+            elif node.module == "__future__":
+                pass  # The bundle has that line first, if at all.
             elif not node.level:
                 line = f"from {node.module} import {ast.unparse(alias)}"
                 self.standard[alias.asname or alias.name] = line

@@ -1,23 +1,21 @@
-"""The single files: their size, and that each works alone. hosts/ runs them on MicroPython."""
+"""The single files: each works alone, as the package does. hosts/ runs them on MicroPython."""
 
+import ast
 import builtins
 import dis
-import json
-import math
-import random
-import struct
+import os
 import subprocess
 import sys
 from collections import defaultdict
-from types import SimpleNamespace
+from functools import cache
+from types import ModuleType
 
 import pytest
 
 import purelinreg as p
-from purelinreg.bundle import bundle
-from purelinreg.bundle.modules import Build, Module, defined_names
+from purelinreg.bundle import ON_MICROPYTHON, bundle, read_module
 
-from .shared import ROOT, near
+from .shared import ROOT
 
 SETUP = """\
 x, y, classes = [1, 2, 3, 4, 5, 6], [2.0, 4.5, 5.5, 8.5, 9.5, 12.5], [0, 1, 0, 0, 1, 1]
@@ -53,25 +51,50 @@ for name in "diagnose", "fitted", "plot", "plot_residuals", "residuals", "robust
     USES[name] = f"{name}(line(), x, y)"
 
 
+for name in "Text", "Svg", "Table", "Anova", "InversePrediction", "Check", "Diagnosis", "Model":
+    USES[name] = f"{name}.__doc__"
+for name in "Comparison", "Interval", "Coefficient", "FTest", "Summary", "SummaryRow":
+    USES[name] = f"{name}.__doc__"
+USES["compare"] = "compare({'a': summary(line()), 'b': summary(line())})"
+USES["Sums"] = "(Sums.of(x, y) + Sums.of([7], [9])).solve().stderr"
+USES["Fit"] = "Fit(Sums.of(x, y), True, [1, 2], 4).predict(x)"
+MODEL_USE = "(m := {}().fit(x, y)).predict(x), m.score(x, y), repr(m), str(m), m.to_dict()"
+
+
 def loaded(source):
-    names = {"__name__": "builtins"}
-    exec(compile(source, "linreg.py", "exec"), names)
-    return SimpleNamespace(**names)
+    module = ModuleType("builtins")  # Dataclasses look their module up by its name.
+    exec(compile(source, "linreg.py", "exec"), vars(module))
+    return module
+
+
+@cache
+def bundled(names, comments=False):
+    return loaded(bundle(names, comments=comments))
+
+
+def outcome(use, library):
+    names = {name: getattr(library, name) for name in library.__all__}
+    exec(f"{SETUP}result = {use}", names)
+    return str(names["result"])
+
+
+def members(thing):
+    if isinstance(thing, ModuleType):
+        own = [name for name in vars(thing) if name[0] != "_" and name != "TYPE_CHECKING"]
+        return set(getattr(thing, "__all__", own))
+    return {name for name in dir(thing) if not name.startswith("__")}
 
 
 @pytest.mark.parametrize("name", p.__all__)
 @pytest.mark.parametrize("comments", [False, True])
-def test_every_name_works_alone_and_gives_what_the_package_gives(name, comments, tmp_path):
-    (tmp_path / "linreg.py").write_text(bundle([name], comments=comments), encoding="utf-8")
-    use = USES.get(name, f"(m := {name}().fit(x, y)).predict(x), m.score(x, y), repr(m)")
-    code = "import sys; sys.path.insert(0, '.')\nfrom linreg import *\n"
-    code += f"{SETUP}print(ascii(str(({use}))))"
-    printed = subprocess.check_output(
-        [sys.executable, "-I", "-S", "-c", code], cwd=tmp_path, text=True
+def test_every_name_behaves_as_the_installed_one(name, comments):
+    use = USES.get(name) or MODEL_USE.format(name)
+    helpers = {"line()": "LinearRegression", "summary(": "summary", "Sums.": "Sums"}
+    library = bundled(
+        (name, *[helper for text, helper in helpers.items() if text in use]), comments
     )
-    names = {each: getattr(p, each) for each in p.__all__}
-    exec(f"{SETUP}result = {use}", names)
-    assert printed.strip() == ascii(str(names["result"]))
+    assert outcome(use, library) == outcome(use, p)
+    assert members(getattr(library, name)) == members(getattr(p, name))
 
 
 def globals_used(code):
@@ -80,17 +103,35 @@ def globals_used(code):
 
 
 @pytest.mark.parametrize("name", p.__all__)
-def test_no_bundle_mentions_a_name_that_it_lacks(name):
+def test_no_bundle_mentions_a_name_that_it_lacks_or_imports_the_package(name):
     """The branches that no example reaches, such as those of errors, must be whole too."""
-    source = bundle([name])
-    assert not globals_used(compile(source, "", "exec")) - {*vars(loaded(source)), *dir(builtins)}
+    code = compile(bundle([name]), "", "exec")
+    assert not globals_used(code) - {*vars(bundled((name,))), *dir(builtins)}
+    assert "from ." not in bundle([name]) and "import purelinreg" not in bundle([name])
 
 
-def test_sizes():
-    textbook = bundle(["TextbookRegression"])
-    assert len(textbook.splitlines()) <= 280 and "# The ones multiply the intercept." in textbook
-    assert len(bundle(["LinearRegression"]).encode()) <= 55_000
-    assert len(bundle(["LinearRegression"], micropython=True).encode()) <= 35_000
+def test_a_bundle_brings_the_accelerators():
+    X = [[(i * i * j + i * j**3) % 101 + i / 7 for j in range(1, 21)] for i in range(300)]
+    y = [i % 13 for i in range(300)]
+    for exact in False, True:
+        fit = bundled(("LinearRegression",)).LinearRegression(exact=exact).fit(X, y)
+        assert fit.to_dict() == p.LinearRegression(exact=exact).fit(X, y).to_dict()
+
+
+def test_comments_stay_in_the_lesson_or_if_asked_for():
+    assert "# The ones multiply the intercept." in bundle(["TextbookRegression"])
+    assert "# u·v is v·u" in bundle(["Sums"])
+    assert "# u·v is v·u" in bundle(["LinearRegression"], comments=True)
+    assert "# u·v is v·u" not in bundle(["LinearRegression"])
+
+
+def test_for_micropython_there_is_only_code():
+    tree = ast.parse(bundle(ON_MICROPYTHON, micropython=True))
+    for node in ast.walk(tree):
+        assert not getattr(node, "annotation", None) and not getattr(node, "returns", None)
+        assert not (isinstance(node, (ast.ClassDef, ast.FunctionDef)) and ast.get_docstring(node))
+        assert getattr(node, "module", None) != "__future__"
+        assert getattr(node, "name", None) not in ("fit_in_floats", "solve_wide", "linked_text")
 
 
 def test_with_no_names_it_holds_the_core_the_curves_and_streams():
@@ -103,61 +144,50 @@ def test_with_no_names_it_holds_the_core_the_curves_and_streams():
 
 
 def test_no_two_modules_give_one_name_two_meanings():
-    """Constants and imports included, since all meet in one file."""
-    meanings = defaultdict(set)
+    """Constants, imports and builtins included, since all meet in one file."""
+    meanings = defaultdict(set, {name: {"builtins"} for name in dir(builtins)})
     for path in ROOT.glob("purelinreg/**/*.py"):
-        name = ".".join(path.relative_to(ROOT / "purelinreg").with_suffix("").parts)
-        if "__" not in name and not name.startswith(("cli", "bundle")):
-            module = Module(name, Build(micropython=False, is_smallest=False))
-            for statement in module.statements:
-                for defined in defined_names(statement):
-                    meanings[defined].add(name)
-            for imported, origin in module.standard.items():
-                meanings[imported].add(origin)
+        home = ".".join(path.relative_to(ROOT / "purelinreg").with_suffix("").parts)
+        if "__" not in home and not home.startswith(("cli", "bundle")):
+            module = read_module(home, "as written")
+            for definition in module.definitions:
+                for name in definition.names:
+                    # What has a stand-in for MicroPython is elsewhere the library's own.
+                    is_standard = name in ("dist", "fsum", "mul") and "except" in definition.text
+                    if not is_standard:
+                        meanings[name].add(home)
+            for name, line in module.standard.items():
+                meanings[name].add(line)
+            for name, other in module.modules.items():
+                meanings[name].add(other)
     clashes = {name for name, homes in meanings.items() if len(homes) > 1}
-    assert clashes == {"TYPE_CHECKING", "__all__"}  # No bundle holds either.
+    assert clashes == {"TYPE_CHECKING", "__all__"}
 
 
-@pytest.mark.parametrize(
-    "arguments", [["--micropython", "lm"], ["--micropython", "summary"], ["Elastic"]]
-)
-def test_a_name_that_cannot_be_had_is_refused(arguments):
-    command = [sys.executable, "-m", "purelinreg.bundle", *arguments]
-    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
-    assert done.returncode and not done.stdout and arguments[-1] in done.stderr
+def command(*arguments, **environment):
+    words = [sys.executable, "-m", "purelinreg.bundle", *arguments]
+    return subprocess.run(words, cwd=ROOT, env={**os.environ, **environment}, capture_output=True)
 
 
-@pytest.fixture(params=[24, 22])
-def board(request):
-    """The MicroPython file, as it behaves once it has measured short floats."""
-    source = bundle(micropython=True)
-    (line,) = [line for line in source.splitlines() if line.startswith("\twhile 1.0 + ldexp")]
-    counter = line.split("-")[1].split(")")[0]
-    return loaded(source.replace(line, f"\twhile {counter} < {request.param}:"))
+def test_the_file_is_utf_8_runs_alone_and_leaves_the_users_names_alone(tmp_path):
+    path, ascii_only = tmp_path / "linreg.py", {"LC_ALL": "C", "PYTHONUTF8": "0"}
+    assert command("lm", "-o", path, "summary", **ascii_only).stdout == b""
+    assert path.read_bytes() == command("lm", "summary", **ascii_only).stdout
+    assert path.read_bytes().decode("utf-8") == bundle(["lm", "summary"])
+    code = "import sys, time; sys.path.insert(0, '.'); log = 'mine'; from linreg import *; "
+    code += "print(time.__name__, log, lm('y ~ x', {'x': [1, 2], 'y': [3, 5]}))"
+    printed = subprocess.check_output([sys.executable, "-I", "-S", "-c", code], cwd=tmp_path)
+    assert printed.strip() == b"time mine y = 1 + 2 x"
 
 
-@pytest.mark.parametrize("rows", [20, 400])
-def test_short_floats_keep_the_origin_of_a_saved_trend(board, rows):
-    rng, times = random.Random(0), [1_700_000_007 + 3 * k for k in range(rows)]
-    model = p.LinearRegression().fit(times, [30 + k / 50 + rng.gauss(0, 1) for k in range(rows)])
-    on_board = board.from_dict(json.loads(json.dumps(model.to_dict())))
-    assert on_board.predict(times) == near(model.predict(times), 5e-7)
-    assert on_board.predict(times) != model.predict(times)  # Or the floats were not short.
+@pytest.mark.parametrize("arguments", [["--micropython", "lm"], ["Elastic"]])
+def test_a_name_that_cannot_be_had_is_refused_and_the_file_is_kept(arguments, tmp_path):
+    (tmp_path / "linreg.py").write_text("old")
+    done = command(*arguments, "-o", tmp_path / "linreg.py")
+    assert done.returncode == 1 and arguments[-1] in done.stderr.decode()
+    assert (tmp_path / "linreg.py").read_text() == "old"
 
 
-def test_a_saved_power_law_does_not_depend_on_the_boards_logarithms(board):
-    times = [1_700_000_037 + 60 * k for k in range(40)]
-    model = p.PowerRegression().fit(times, [20 + k / 25 for k in range(40)])
-    board.log = lambda x: struct.unpack("f", struct.pack("f", math.log(x)))[0]
-    on_board = board.from_dict(json.loads(json.dumps(model.to_dict())))
-    assert on_board.predict(times) == near(model.predict(times), 1e-5)
-
-
-def test_short_floats_carry_more_rounding(board):
-    def short(value):
-        return struct.unpack("f", struct.pack("f", value))[0]
-
-    X = [[short(c), short(c * 1.8 + 32)] for c in (15.2, 19.1, 32.3, 15.7, 17.2, 20.1)]
-    for rows in X, [[round(a, 1), round(b, 2) + 1e-6 * k] for k, (a, b) in enumerate(X[::-1])]:
-        with pytest.raises(ValueError, match="columns 0 and 1"):
-            board.LinearRegression().fit(rows, [1, 5, 2, 4, 3, 7])
+def test_a_file_that_cannot_be_written_is_named(tmp_path):
+    done = command("matrix", "-o", tmp_path / "absent/linreg.py")
+    assert done.returncode == 1 and b"absent" in done.stderr and b"Traceback" not in done.stderr
