@@ -104,7 +104,7 @@ class Logarithms(Family):
 def exp_or_infinity(value: float) -> float:
     try:
         return exp(value)
-    except OverflowError:
+    except (OverflowError, ValueError):  # MicroPython raises the second.
         return float("inf")
 
 
