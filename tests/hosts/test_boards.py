@@ -351,6 +351,10 @@ def test_a_sound_model_that_is_too_large_for_short_floats_is_not_called_damaged(
     assert "too large for this machine's floats" in host.error("from_dict(saved)", saved=saved)
 
 
+def test_growth_beyond_the_range_of_floats_is_infinite(board):
+    assert board.answer("str(ExponentialRegression().fit([0, 1], [1, 2]).predict(10000))") == "inf"
+
+
 def test_ints_beyond_the_range_of_floats_have_logarithms(board):
     found = board.answer("ExponentialRegression().fit([0, 1], [1, 10**400]).b")
     assert found == board.near(400 * math.log(10))

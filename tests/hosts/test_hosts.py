@@ -55,6 +55,15 @@ def test_other_pythons_give_the_same_bits(variable, program, bits):
     assert run(tool(variable, program), BITS, PYTHONPATH=str(ROOT)) == bits
 
 
+@pytest.mark.parametrize(
+    "variable, program", [("OLDEST_PYTHON", "python3.9"), ("NEWEST_PYTHON", "python3.15")]
+)
+def test_other_pythons_make_the_same_bundle(variable, program, tmp_path):
+    names, path = ["lm", "summary", "plot", "from_dict"], tmp_path / "linreg.py"
+    run(tool(variable, program), "-m", "purelinreg.bundle", *names, "-o", path, cwd=ROOT)
+    assert path.read_text(encoding="utf-8") == bundle(names)
+
+
 def test_pyodide(bits):
     home = os.environ.get("PYODIDE") or pytest.skip("set PYODIDE to the folder of the npm package")
     assert run(tool("NODE", "node"), BITS.with_name("pyodide.mjs"), home, ROOT) == bits + SUMMARY
@@ -107,7 +116,7 @@ def test_the_bundle_passes_the_tests_of_the_core(tmp_path, bits):
     assert run(
         sys.executable, "-c", "import purelinreg as p; print(p.__file__)", cwd=tmp_path
     ).endswith("purelinreg.py\n")
-    tests = ["tests/regression", "tests/data/test_inputs.py", "tests/digits/test_promises.py"]
+    tests = ["tests/regression", "tests/fitting/test_inputs.py"]
     tests += ["tests/test_matrix.py", "--doctest-modules", "purelinreg.py"]
     assert " passed" in run(
         sys.executable, "-m", "pytest", "-q", *tests, cwd=tmp_path, PURELINREG_SHARED=str(SHARED)
