@@ -352,7 +352,8 @@ def test_a_sound_model_that_is_too_large_for_short_floats_is_not_called_damaged(
 
 
 def test_growth_beyond_the_range_of_floats_is_infinite(board):
-    assert board.answer("str(ExponentialRegression().fit([0, 1], [1, 2]).predict(10000))") == "inf"
+    code = "str(ExponentialRegression().fit([0, 1], [1, 2]).predict([10000]))"
+    assert board.answer(code) == "[inf]"
 
 
 def test_ints_beyond_the_range_of_floats_have_logarithms(board):
