@@ -1,7 +1,6 @@
 """Some public names, with the top-level definitions that they need, as one file.
 
-Definitions are cut from the source as text. Printing their trees would be shorter, but a new Python
-prints f-strings that an old one cannot read.
+Definitions are cut from the source as text, so they keep their layout and can keep their comments.
 """
 
 from __future__ import annotations
