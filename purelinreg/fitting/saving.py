@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..sums import Fit, Sums, divide, ratio
+from ..sums import FLOAT_BITS, Fit, Sums, divide, ratio
 from .cells import as_number, shown, unwrap
 from .compat import fraction
 from .data import Tally
@@ -23,9 +23,16 @@ FORMAT = 3
 
 def encode_model(name: str, params: Saved, state: Saved | None) -> Saved:
     params = {key: json_scalar(value, key) for key, value in params.items()}
+    if isinstance(params.get("span"), float):  # A board would round it, and fail the checksum.
+        params["span"] = encode(params["span"])
     saved: Saved = {"format": FORMAT, "model": name, "params": params, "state": state}
     saved["checksum"] = checksum(saved)
     return saved
+
+
+def decode_params(params: Saved) -> Saved:
+    span = params.get("span")
+    return dict(params, span=float(decode(span))) if isinstance(span, str) else params
 
 
 def encode_info(info: ModelInfo) -> Saved:
@@ -66,7 +73,7 @@ def encode_fit(fit: Fit) -> Saved:
         "has_intercept": fit.has_intercept,
         "numerators": _encode_ints(fit.numerators if fit.has_intercept else fit.numerators[1:]),
         "denominator": hex(fit.denominator),
-        "intercept": encode(fit.intercept),
+        "intercept": encode(fit.intercept) if FLOAT_BITS == 53 else None,  # Or it is found again.
     }
 
 
