@@ -104,4 +104,5 @@ def _with_penalty(sums: Sums, penalties: list[Fraction]) -> Sums:
     table = sums.table_at(sums.scales, sums.weight_scale * scale)
     for j, addition in enumerate(additions, 1):
         table[j][j] += addition
-    return Sums(table, sums.scales, sums.weight_scale * scale, sums.n)
+    # Each penalty acts as one more row, in which its own column is √penalty and all else is zero.
+    return Sums(table, sums.scales, sums.weight_scale * scale, sums.n + len(penalties))

@@ -175,3 +175,13 @@ def test_a_lasso_on_many_correlated_columns():
         pull = sum(map(mul, column, misses)) / len(y)
         assert abs(pull) < 30 if slope == 0 else pull == near(copysign(30, slope), 1e-9)
     assert 0 < model.coef_.count(0) < 30
+
+
+@pytest.mark.parametrize("rows, columns", [(1, 1), (2, 2), (3, 8), (12, 12), (4, 15)])
+@pytest.mark.parametrize("intercept", [True, False])
+def test_ridge_takes_more_unknowns_than_rows_at_any_size(rows, columns, intercept):
+    rng = random.Random(rows)
+    X = [[rng.gauss(0, 1) for _ in range(columns)] for _ in range(rows)]
+    y = [rng.gauss(0, 1) for _ in X]
+    truth = exact_fit(X, y, None, intercept, alpha=1).coef
+    assert coefficients(Ridge(1, intercept).fit(X, y)) == near(list(map(float, truth)), 1e-11)
