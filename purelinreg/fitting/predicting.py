@@ -105,7 +105,8 @@ def quick_residuals(fit: Fit, columns: Sequence[Column], y: Column) -> list[floa
             found = [a - b for a, b in zip(y, predict_columns(fit, columns, len(y), cancels=False))]
             sample = sorted(map(abs, found[:: len(found) // 50 + 1]))
             unit = fit.sums.table[0][0] * (fit.denominator * fit.sums.scales[-1]) ** 2
-            if root(_square_of_terms(fit), unit) < 5e4 * sample[len(sample) // 2]:
+            # The unit is 0 for a saved model that does not know its total weight.
+            if unit and root(_square_of_terms(fit), unit) < 5e4 * sample[len(sample) // 2]:
                 return found
         except OverflowError:
             pass

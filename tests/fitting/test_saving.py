@@ -161,3 +161,10 @@ def test_any_damage_is_refused(name):
 def test_newer_and_foreign_data(change, message):
     with pytest.raises(ValueError, match=message):
         p.from_dict({**p.Ridge().to_dict(), **change})
+
+
+def test_format_1_without_an_intercept_gives_robust_errors():
+    saved = p.from_dict(json.loads((ROOT / "tests/saved/exact-1.json").read_text()))
+    fresh, rows = EXAMPLES["exact"]()[0], ({"x": POST_X}, {"a": POST_Y, "b": POST_X}, POST_Y)
+    ours, theirs = (p.robust_summary(model, *rows)[0] for model in (saved, fresh))
+    assert ours.stderr == near(theirs.stderr)
