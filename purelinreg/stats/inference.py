@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from math import hypot, nan, sqrt
 from operator import mul
@@ -114,21 +114,15 @@ def critical_value(level: float, df: int | None) -> float:
     return t_quantile(tail, df) if df else nan
 
 
-def eliminated(
-    A: list[list[int]],
-    order: Sequence[int] | None = None,
-    judge: Callable[[list[int]], None] | None = None,
-) -> Elimination:
+def eliminated(A: list[list[int]], order: Sequence[int] | None = None) -> Elimination:
     """With so many bits to spare that differences of sums of squares are still right."""
     longest = max([row[j].bit_length() for j, row in enumerate(A)], default=0)
-    return factorised(A, judge, order, good_bits=min(longest, 400) + 100)
+    return factorised(A, order=order, good_bits=min(longest, 400) + 100)
 
 
-def sum_explained(
-    A: list[list[int]], side: list[int], judge: Callable[[list[int]], None] | None = None
-) -> Fraction:
+def sum_explained(A: list[list[int]], side: list[int]) -> Fraction:
     """sideᵀ·A⁻¹·side."""
-    return sum(eliminated(A, judge=judge).explained_squares(side), Fraction(0))
+    return sum(eliminated(A).explained_squares(side), Fraction(0))
 
 
 def part_of(A: list[list[int]], places: Sequence[int]) -> list[list[int]]:

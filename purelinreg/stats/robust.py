@@ -7,7 +7,6 @@ scores' products, once those that may depend on one another have been added toge
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 from math import isnan, nan
@@ -21,18 +20,10 @@ from ..fitting.model import Model
 from ..fitting.predicting import quick_residuals
 from ..fitting.products import products_of
 from ..fitting.tables import square_of
-from ..fitting.wide import times
+from ..fitting.wide import factorised, times
 from ..matrix import SingularMatrixError, dot
 from ..sums import Fit
-from .inference import (
-    check_fitted_rows,
-    eliminated,
-    inferable,
-    part_of,
-    residual_df,
-    sum_explained,
-    weighted_rows,
-)
+from .inference import check_fitted_rows, inferable, part_of, residual_df, weighted_rows
 from .intervals import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
 from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
 
@@ -262,11 +253,15 @@ class Sandwich(Covariance):
         if self.to_ordinary is None or set(chosen) & set(self.vanishing()):
             raise SingularMatrixError("a coefficient shows no variance")
         if 2 * len(chosen) > len(b) > 20:
-            with suppress(SingularMatrixError):
-                return self._distance_by_the_rest(chosen, b)
-        block = self.block(chosen)
+            return self._distance_by_the_rest(chosen, b)
+        return self._distance_by_the_block(chosen, b)
+
+    def _distance_by_the_block(self, chosen: list[int], b: list[int]) -> Fraction:
+        block, side = self.block(chosen), [b[j] for j in chosen]
         judge = self._noise_judge(block, part_of(self.inverse, chosen), 1)
-        return sum_explained(block, [b[j] for j in chosen], judge)
+        (x,), denominator = _solved(block, [side], judge)
+        judge(x)  # If any combination has no variance, dividing by that makes it most of x.
+        return Fraction(dot(x, side), denominator)
 
     def _distance_by_the_rest(self, chosen: list[int], b: list[int]) -> Fraction:
         """For a large factor: the sandwich's inverse is XᵀX·meat⁻¹·XᵀX, whose parts are sparse.
@@ -274,21 +269,24 @@ class Sandwich(Covariance):
         At 400 levels this is over ten times as fast as forming the block.
         """
         xx, _ = self.fit.sums.normal_equations(self.fit.has_intercept)
-        elimination = eliminated(
-            self.meat, judge=self._noise_judge(self.meat, xx, self.denominator)
-        )
-        rest = sorted(set(range(len(b))) - set(chosen))
-        sides = [xx[j] for j in rest] + [times(xx, b)]
-        answers = [elimination.solve(side, elimination.bits) for side in sides]
-        common = max(denominator for _, denominator in answers)
+        judge = self._noise_judge(self.meat, xx, self.denominator)
+        sides = [xx[j] for j in range(len(b)) if j not in chosen] + [times(xx, b)]
+        # A level with one row has a score of 0. The least variance gives the same answer, and
+        # leaves the meat an inverse.
+        meat = [[*row[:j], row[j] or 1, *row[j + 1 :]] for j, row in enumerate(self.meat)]
+        try:
+            answers, denominator = _solved(meat, sides, judge)
+        except SingularMatrixError:  # The chosen block may have an inverse even so.
+            return self._distance_by_the_block(chosen, b)
+
+        # The rest are not tested, so they take the values that make the distance least.
         *rows, last = square_of(
-            [
-                [dot(x, side) * (common // denominator) for side in sides[: i + 1]]
-                for i, (x, denominator) in enumerate(answers)
-            ]
+            [[dot(x, side) for side in sides[: i + 1]] for i, x in enumerate(answers)]
         )
-        explained = sum_explained([row[:-1] for row in rows], last[:-1])
-        return (Fraction(last[-1]) - explained) / (common * self.denominator**2)
+        (rest,), scale = _solved([row[:-1] for row in rows], [last[:-1]])
+        multiples = [-value for value in rest] + [scale]
+        judge([dot(multiples, entries) for entries in zip(*answers)])
+        return Fraction(dot(multiples, last), scale * denominator * self.denominator**2)
 
     def _noise_judge(
         self, robust: list[list[int]], ordinary: list[list[int]], factor: int
@@ -302,6 +300,17 @@ class Sandwich(Covariance):
                 raise SingularMatrixError("a combination of the coefficients shows no variance")
 
         return judge
+
+
+def _solved(
+    A: list[list[int]], sides: list[list[int]], judge: Callable[[list[int]], None] | None = None
+) -> tuple[list[list[int]], int]:
+    """A⁻¹·side for each side, over one denominator, with enough bits for answers that cancel."""
+    elimination = factorised(A, judge)
+    bits = 2 * max(elimination.lengths, default=0)
+    answers = [elimination.solve(side, bits) for side in sides]
+    common = max(denominator for _, denominator in answers)  # They are all powers of two.
+    return [[value * (common // bottom) for value in x] for x, bottom in answers], common
 
 
 def _row_factors(

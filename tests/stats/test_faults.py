@@ -151,3 +151,18 @@ def test_a_summary_is_rows_for_pandas():
     result = p.summary(p.lm("y ~ x", table("weak_slope")))
     for given in result, result.rows():
         assert list(peer("pandas").DataFrame(given)["stderr"]) == result.stderr
+
+
+@pytest.mark.parametrize("origin", [0, 2000, 1.7e9])
+@pytest.mark.parametrize(
+    "singletons, f", list(enumerate([1.64155921297, 3.94340549948, 5.65021893794, None, None]))
+)
+def test_a_robust_f_is_undefined_once_levels_of_one_row_leave_no_variance(origin, singletons, f):
+    g = [f"l{i % 24}" for i in range(96)] + [f"s{i}" for i in range(singletons)]
+    rows = range(len(g))
+    data = dict(g=g, x=[origin + i * i % 17 for i in rows], y=[i**3 % 23 / 10 for i in rows])
+    result = p.robust_summary(p.lm("y ~ x + g", data), data, kind="HC1")
+    statistic = p.f_test(result, "g").statistic
+    assert statistic == near(f) if f else isnan(statistic)
+    without_intercept = p.robust_summary(p.lm("y ~ 0 + g + x", data), data, kind="HC1")
+    assert isnan(without_intercept.f) == (singletons > 0)
