@@ -114,7 +114,8 @@ class _Calibration:
         """The nearest points at which the band leaves the wanted y."""
         if self._weights([]) is None and not self.info.family.is_binomial:
             raise missing_weight_error(self.info, "lm weights that are a function of x, as '1/x^2'")
-        if self.unit == 0:  # The fit is perfect.
+        # The fit is perfect, or the band is so narrow that it lies between two floats.
+        if self.unit == 0 or _where_defined(self._excesses)([x])[0] > 0:
             return x, x
         steps = [ulp(x or 1e-100) * 4**k for k in range(32)]
         grid = sorted({*self.grid, x, *[x + step for step in steps], *[x - step for step in steps]})

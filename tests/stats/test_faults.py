@@ -166,3 +166,9 @@ def test_a_robust_f_is_undefined_once_levels_of_one_row_leave_no_variance(origin
     assert statistic == near(f) if f else isnan(statistic)
     without_intercept = p.robust_summary(p.lm("y ~ 0 + g + x", data), data, kind="HC1")
     assert isnan(without_intercept.f) == (singletons > 0)
+
+
+def test_limits_closer_than_floats_can_show_are_not_infinite():
+    x = [1.7e9 + k for k in range(10)]
+    model = p.LinearRegression().fit(x, [3 + k / 10 for k in range(10)])
+    assert p.inverse_predict(model, 3.77) == (1700000007.7,) * 3
