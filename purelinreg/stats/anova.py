@@ -155,7 +155,8 @@ def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
         "give the smallest first, and make each from the one before by adding terms",
     )
     for k, (smaller, larger) in enumerate(zip(infos, infos[1:]), 1):
-        small, big = _Columns(smaller, y), _Columns(larger, y)
+        is_centred = smaller.fits[y].has_intercept and larger.fits[y].has_intercept
+        small, big = _Columns(smaller, y, is_centred), _Columns(larger, y, is_centred)
         _check_same_rows(small, big, f"models {k} and {k + 1}")
         if lost := small.terms_missing_from(big):
             unproved = f"model {k + 1} lacks {shown(lost[0])} of model {k}, as far as can be told"
@@ -192,16 +193,23 @@ class _Columns:
 
     Two columns are the same if all their sums are: alone, with y, and with the others. Some saved
     models lack those sums, and their columns are then known by name.
+
+    With no intercept, sums may have been rounded about zero, which spoils a variance that is small
+    beside the mean. So unless is_centred, a little of the mean is left in it, to outweigh the error.
     """
 
-    def __init__(self, info: ModelInfo, y: int) -> None:
+    def __init__(self, info: ModelInfo, y: int, is_centred: bool) -> None:
         self.info, self.fit = info, info.fits[y]
         self.names = ["(Intercept)", *info.column_names()]
         sums, deviances = info.family.comparable_sums(self.fit), info.family.deviances()
         self.sums = sums if sums and sums.table[0][0] else None
         self.misfit = Fraction(deviances[0]) if deviances else residual_sum(self.fit)
         self.null_misfit = deviances[1] if deviances else float_or_infinity(total_sum(self.fit))
-        self.moments = means_and_variances(self.sums) if self.sums else []
+        self.left_in = Fraction(0) if is_centred else Fraction(1, 10_000)
+        self.moments = [
+            (mean, variance + self.left_in * mean**2)
+            for mean, variance in (means_and_variances(self.sums) if self.sums else [])
+        ]
 
     def terms_missing_from(self, other: _Columns) -> list[str]:
         matches: dict[int, int] = {}
@@ -242,8 +250,10 @@ class _Columns:
     def _correlation(self, i: int, j: int) -> float:
         assert self.sums
         table, totals = self.sums.table, self.sums.table[0]
+        left, whole = self.left_in.as_integer_ratio()
         uv, uu, vv = (
-            totals[0] * table[a][b] - totals[a] * totals[b] for a, b in [(i, j), (i, i), (j, j)]
+            whole * totals[0] * table[a][b] - (whole - left) * totals[a] * totals[b]
+            for a, b in [(i, j), (i, i), (j, j)]
         )
         size = root(uv * uv, uu * vv) if uu > 0 and vv > 0 else 0.0
         return size if uv > 0 else -size

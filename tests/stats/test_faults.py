@@ -10,6 +10,7 @@ import pytest
 
 import purelinreg as p
 
+from ..oracle import exact_fit
 from ..shared import FAULTS, near, peer
 
 
@@ -172,3 +173,16 @@ def test_limits_closer_than_floats_can_show_are_not_infinite():
     x = [1.7e9 + k for k in range(10)]
     model = p.LinearRegression().fit(x, [3 + k / 10 for k in range(10)])
     assert p.inverse_predict(model, 3.77) == (1700000007.7,) * 3
+
+
+@pytest.mark.parametrize("offset", [1e4, 1e6, 1e9])
+def test_nested_fits_without_an_intercept_compare_far_from_zero(offset):
+    rng = random.Random(0)
+    X = [[rng.gauss(1, 1) for _ in range(3)] for _ in range(100)]
+    y = [offset + rng.gauss(0, 1) for _ in X]
+    first = [row[:1] for row in X]
+    small, big = (p.LinearRegression(False).fit(rows, y) for rows in (first, X))
+    before, after = (exact_fit(rows, y, intercept=False).rss for rows in (first, X))
+    assert p.anova(small, big).f == near([float((before - after) / 2 / (after / 97))])
+    with pytest.raises(ValueError, match="different responses"):
+        p.anova(small, p.LinearRegression(False).fit(X, [value + 1 for value in y]))
