@@ -136,9 +136,8 @@ class Judge:
                 names[11:] = [f"{len(names) - 11} more"]
             state = "combine to a constant, like the intercept"
             state = state if has_constant else "depend on one another"
-            text = (
-                f"X columns {', '.join(names[:-1])} and {names[-1]} {state}{how}: drop one of them"
-            )
+            listed = f"{', '.join(names[:-1])} and {names[-1]}"
+            text = f"X columns {listed} {state}{how}: drop one of them"
         error = SingularMatrixError(text + remedy)
         error.columns = involved
         return error

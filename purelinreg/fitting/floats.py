@@ -19,7 +19,7 @@ from .collinearity import refuse_collinear, suspicious_inflation
 from .compat import holds_objects
 from .data import Data, Product, Sparse
 from .solving import inverse_of
-from .tables import about_zero, bordered, scaled_sums, square_of
+from .tables import about_zero, bordered, scaled_sums, table_for_each_y
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,9 +76,8 @@ def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit] | None:
         # In the units of the whole sums. Their scales are powers of two, so the largest is common.
         common, y_scale = max(sums.scales), sums.scales[-1]
         numerators = [top * y_scale * common // s for top, s in zip(tops, sums.scales[first:])]
-        fits.append(
-            _moved_back(sums, whole_origin, [0] * first + numerators, bottom * common, data)
-        )
+        b_whole = [0] * first + numerators
+        fits.append(_moved_back(sums, whole_origin, b_whole, bottom * common, data))
 
     # Centring changes no slope's entry in the inverse, so the columns' inflations are at hand.
     (table, origin), limit = centred[0], suspicious_inflation(data)
@@ -146,9 +145,8 @@ def _keeps_promise(
     if not dot(sizes, errors) < most_growth * rss:
         return False  # A good fit cancels most of y's sum of squares.
 
-    coefficients = [
-        (b[j], row, row[j]) for j, row in enumerate(inverse)
-    ]  # With variances for σ = 1.
+    # Each with its row of the inverse, and its variance for σ = 1.
+    coefficients = [(b[j], row, row[j]) for j, row in enumerate(inverse)]
     if data.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
         zero = [1.0] + [-centre for centre in origin[1:-1]]
         row = [dot(row, zero) for row in inverse]
@@ -186,11 +184,7 @@ def _float_sums(data: Dataset) -> list[Centred]:
     triangle = total.result()
     if not all(1e-280 < row[-1] < 1e280 for row in triangle):
         return []
-    x_origin = [0.0, *origin[: terms - 1]]
-    return [
-        (square_of([*triangle[:terms], y_row]), [*x_origin, y_origin])
-        for y_row, y_origin in zip(triangle[terms:], origin[terms - 1 :])
-    ]
+    return table_for_each_y(triangle, [0.0, *origin], terms)
 
 
 class _PairwiseTotal:

@@ -290,9 +290,8 @@ class ModelInfo:
             fitted = f"the model was fitted to {len(self.fits)}"
             raise ValueError(f"y has {len(raw.targets)} columns: {fitted}")
         names = Layout(self.column_names(), has_float32=raw.x.has_float32)
-        data = raw.transformed(
-            self.columns_from(raw.columns), self.family.linked(raw.targets), names
-        )
+        columns, targets = self.columns_from(raw.columns), self.family.linked(raw.targets)
+        data = raw.transformed(columns, targets, names)
         observed = Observed(data, raw.targets, raw.columns)
         if cluster is not None:
             (observed.clusters,), _ = read_labels(cluster, "cluster")
@@ -301,9 +300,8 @@ class ModelInfo:
 
     def read(self, X: object, y: object, sample_weight: object) -> Data:
         like_y, has_intercept = self.y if len(self.fits) > 1 else None, self.fits[0].has_intercept
-        data = read_data(
-            X, y, sample_weight, has_intercept, self.x, like_y, self.family.is_binomial
-        )
+        labels = self.family.is_binomial
+        data = read_data(X, y, sample_weight, has_intercept, self.x, like_y, labels)
         return self.family.with_numeric_y(data)
 
     # Predicting.

@@ -9,7 +9,7 @@ from .cells import logarithms
 from .info import coding_by_marginality
 from .saving import decode, encode, encode_fit, encode_sums
 from .solving import FEW_UNKNOWNS
-from .tables import about_zero, scaled_sums, square_of
+from .tables import about_zero, scaled_sums, square_of, table_for_each_y
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -139,9 +139,8 @@ def _inverted(A: Sequence[Numbers]) -> list[list[Number]]:
         answers = [solve_exactly(whole, unit) for unit in identity(len(A))]
         rows, bottom = [row for row, _ in answers], answers[0][1]
     # A power of two below keeps the fractions short.
-    shift = max(
-        bits + bit_length(bottom) - min(bit_length(r[j] * scale) for j, r in enumerate(rows)), 0
-    )
+    shortest = min(bit_length(row[j] * scale) for j, row in enumerate(rows))
+    shift = max(bits + bit_length(bottom) - shortest, 0)
     return [
         [compat.fraction((top * scale << shift) // bottom, 1 << shift) for top in row]
         for row in rows
@@ -151,16 +150,11 @@ def _inverted(A: Sequence[Numbers]) -> list[list[Number]]:
 def _stream_from_format_2(old: Saved) -> Saved:
     """One triangle served every y column, and a window's rows were not numbered."""
     sums, tally = old["sums"], old["sums"]["tally"]
-    triangle, terms, scales = (
-        decode(sums["triangle"]),
-        decode(sums["terms"]),
-        decode(sums["denominators"]),
-    )
+    triangle, terms = decode(sums["triangle"]), decode(sums["terms"])
+    scales = decode(sums["denominators"])
     weight_scale, n = decode(sums["weight_denominator"]), decode(tally["n"])
-    all_sums = [
-        Sums(square_of(triangle[:terms] + [y_row]), scales[:terms] + [y_scale], weight_scale, n)
-        for y_row, y_scale in zip(triangle[terms:], scales[terms:])
-    ]
+    tables = table_for_each_y(triangle, scales, terms)
+    all_sums = [Sums(table, own_scales, weight_scale, n) for table, own_scales in tables]
     window = None
     if old["window"]:
         rows = [[hex(number)] + row for number, row in enumerate(old["rows"], 1)]

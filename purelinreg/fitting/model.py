@@ -83,10 +83,8 @@ class Model:
     def coef_(self) -> list[float]:
         """One slope for each column, or a row of them if y has columns; None until fitted."""
         info = self._fitted_or_none()
-        slopes = info and array_if(
-            info.x.is_array, info.like_y([fit.coef_[:] for fit in info.fits])
-        )
-        return slopes  # type: ignore[return-value]
+        slopes = info and info.like_y([fit.coef_[:] for fit in info.fits])
+        return info and array_if(info.x.is_array, slopes)  # type: ignore
 
     @property
     def intercept(self) -> float:

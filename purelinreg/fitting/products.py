@@ -14,7 +14,7 @@ from operator import mul
 from ..matrix import dot
 from ..sums import Sums, whole_numbers
 from .data import Sparse, whole_keeping_sparse
-from .tables import square_of
+from .tables import table_for_each_y
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -34,15 +34,8 @@ def quick_sums(data: Data) -> list[Sums]:
     weights, weight_scale = whole_numbers(data.weights) if data.weights else (None, 1)
     terms, n = 1 + len(data.columns), data.rows - (weights.count(0) if weights else 0)
     triangle = products_of([[1] * data.rows, *columns], weights, terms)
-    return [
-        Sums(
-            square_of([*triangle[:terms], y_row]),
-            [1, *scales[: terms - 1], y_scale],
-            weight_scale,
-            n,
-        )
-        for y_row, y_scale in zip(triangle[terms:], scales[terms - 1 :])
-    ]
+    tables = table_for_each_y(triangle, [1, *scales], terms)
+    return [Sums(table, own_scales, weight_scale, n) for table, own_scales in tables]
 
 
 def products_of(columns: Sequence[Any], weights: list[int] | None, terms: int) -> list[list[Any]]:

@@ -98,9 +98,8 @@ def encode_sums(sums: Sums) -> Saved:
 
 def decode_sums(saved: Saved) -> Sums:
     table = square_of(list(map(_decode_ints, saved["table"])))
-    return Sums(
-        table, _decode_ints(saved["scales"]), decode(saved["weight_scale"]), decode(saved["n"])
-    )
+    scales, weight_scale = _decode_ints(saved["scales"]), decode(saved["weight_scale"])
+    return Sums(table, scales, weight_scale, decode(saved["n"]))
 
 
 def _encode_ints(values: list[int]) -> str:

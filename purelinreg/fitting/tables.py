@@ -19,6 +19,16 @@ def square_of(triangle: list[list[Entry]]) -> list[list[Entry]]:
     return [row + [lower[i] for lower in triangle[i + 1 :]] for i, row in enumerate(triangle)]
 
 
+def table_for_each_y(
+    triangle: list[list[Entry]], figures: list[Entry], terms: int
+) -> list[tuple[list[list[Entry]], list[Entry]]]:
+    """The terms come first in the triangle, and then the y columns. figures has one for each."""
+    return [
+        (square_of(triangle[:terms] + [y_row]), figures[:terms] + [y_figure])
+        for y_row, y_figure in zip(triangle[terms:], figures[terms:])
+    ]
+
+
 def bordered(inverse: list[list[float]], rates: list[float], pivot: float) -> list[list[float]]:
     """The inverse of a symmetric matrix once it has gained a row and a column.
 

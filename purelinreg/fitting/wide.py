@@ -119,14 +119,11 @@ class Elimination:
             }
             # From row k take multiples of the rows above, and do the same to a row of the identity.
             shift = 8 * self.width
-            taken = sum(
-                [f * (packed_rows[above] >> shift * (k - above)) for above, f in factors.items()]
-            )
+            taken = sum(f * (packed_rows[r] >> shift * (k - r)) for r, f in factors.items())
+            parts = unpacked(taken, len(order) - k, self.width)
             row = [
                 (A[i][j] << bits >> self.lengths[k] + length) - (part >> bits)
-                for j, length, part in zip(
-                    order[k:], self.lengths[k:], unpacked(taken, len(order) - k, self.width)
-                )
+                for j, length, part in zip(order[k:], self.lengths[k:], parts)
             ]
             taken = sum([f * self.packed_leftovers[above] for above, f in factors.items()])
             leftover = [-(part >> bits) for part in unpacked(taken, k, self.width)] + [1 << bits]
@@ -187,15 +184,11 @@ class Elimination:
         triangle = []
         for i in range(size):
             mask = (1 << 8 * self.width * (i + 1)) - 1
-            total = sum(
-                [
-                    (self.leftovers[k][i] << bits)
-                    // self.pivots[k]
-                    * (self.packed_leftovers[k] & mask)
-                    for k in range(i, size)
-                    if self.leftovers[k][i]
-                ]
-            )
+            total = 0
+            for k in range(i, size):
+                if self.leftovers[k][i]:
+                    factor = (self.leftovers[k][i] << bits) // self.pivots[k]
+                    total += factor * (self.packed_leftovers[k] & mask)
             parts, shift = unpacked(total, i + 1, self.width), 2 * longest - self.lengths[i]
             triangle.append([part >> bits << shift - n for part, n in zip(parts, self.lengths)])
         in_order, place = square_of(triangle), sorted(range(size), key=self.order.__getitem__)

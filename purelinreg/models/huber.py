@@ -71,9 +71,8 @@ def _huber_fit(data: Data) -> Fit:
 
 def _perfect_fit(data: Data, sizes: list[float], far: float) -> Fit | None:
     """If all but the far rows lie on one line, the limit shrinks for ever towards that line."""
-    weights = [
-        weight if size < far else 0 for weight, size in zip(data.weights or [1] * data.rows, sizes)
-    ]
+    own_weights = data.weights or [1] * data.rows
+    weights = [weight if size < far else 0 for weight, size in zip(own_weights, sizes)]
     try:
         (fit,) = least_squares(data.reweighted(weights))
     except SingularMatrixError:

@@ -22,9 +22,7 @@ from ..matrix import SingularMatrixError, dot
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
 
-Signs = dict[
-    int, int
-]  # The columns of the table whose coefficients are not zero, with their signs.
+Signs = dict[int, int]  # The sign of each coefficient that is not zero, by its column of the table.
 FLOAT_NOISE = 1e-14  # In a correlation from floats, as a share of the terms that make it.
 
 
@@ -118,8 +116,8 @@ class LassoProblem:
                 return None
             b, table = fit.numerators, self.sums.table
             terms = dot(map(abs, b), self.lengths) + fit.denominator * self.lengths[-1]
-            noise = (
-                terms * Fraction(FLOAT_NOISE) if self.from_floats else Fraction(terms, 2**self.bits)
+            noise = terms * (
+                Fraction(FLOAT_NOISE) if self.from_floats else Fraction(1, 2**self.bits)
             )
             wrong = [j for j in signs if signs[j] * b[j] * self.lengths[j] <= noise]
             if not wrong:

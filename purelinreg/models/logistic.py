@@ -71,10 +71,8 @@ class Classifier(Model):
         """The share of rows, or of trials, whose class is predicted."""
         info = self._fitted()
         data = info.observed(X, y, sample_weight).data
-        (log_odds,), shares = (
-            info.linear_values(data.columns, data.rows),
-            map(float, data.targets[0]),
-        )
+        (log_odds,) = info.linear_values(data.columns, data.rows)
+        shares = map(float, data.targets[0])
         right = [share if value > 0 else 1 - share for value, share in zip(log_odds, shares)]
         return average(right, shares_of(data.weights, data.rows))
 
@@ -184,9 +182,8 @@ class Binomial(Family):
     @staticmethod
     def restored(saved: Saved) -> Binomial:
         sums = saved["first_sums"] and decode_sums(saved["first_sums"])
-        return Binomial(
-            saved["classes"][:], tuple(decode(saved["figures"])), sums, saved["is_penalised"]
-        )
+        figures = tuple(decode(saved["figures"]))
+        return Binomial(saved["classes"][:], figures, sums, saved["is_penalised"])
 
 
 class Separation(ValueError):
@@ -251,20 +248,18 @@ class Newton:
         # The floors change the path but not the answer, and keep one bad row from swamping it.
         misses = [1 / (1 + exp(margin)) if margin < 230 else 1e-100 for margin in self.margins]
         hits = [1 - miss if miss < 1 - 1e-10 else 1e-10 for miss in misses]
+        rows = zip(self.sides, self.margins, self.minorities, misses, hits)
         working = [
             side * (margin + (1 - minority / miss) / hit)
-            for side, margin, minority, miss, hit in zip(
-                self.sides, self.margins, self.minorities, misses, hits
-            )
+            for side, margin, minority, miss, hit in rows
         ]
         variances = list(map(mul, self.weights, map(mul, misses, hits)))
         return self.data.reweighted(variances, [working])
 
     def move_to(self, fit: Fit) -> bool:
         """Take this fit as the next guess, and say whether it is the last."""
-        margins = list(
-            map(mul, self.sides, predict_columns(fit, self.data.columns, self.data.rows))
-        )
+        log_odds = predict_columns(fit, self.data.columns, self.data.rows)
+        margins = list(map(mul, self.sides, log_odds))
         slopes, loss, moves = fit.coef_, self._loss(margins), list(map(sub, margins, self.margins))
         counted = compress(zip(moves, margins), self.weights)
         converged = all(abs(move) <= 1e-9 * (1 + abs(margin)) for move, margin in counted)

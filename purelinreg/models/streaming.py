@@ -187,9 +187,8 @@ class History(Dataset):
             columns = list(data.columns) + list(data.targets) + [data.weights or [1] * data.rows]
             return self.plus_rows(list(map(list, zip(*columns))))
         sums = [a + b for a, b in zip(self.sums, exact_sums(data))]
-        return History(
-            self, sums, self.tally.plus(data.tally), None, _merged(self.seen, data.roundings())
-        )
+        seen = _merged(self.seen, data.roundings())
+        return History(self, sums, self.tally.plus(data.tally), None, seen)
 
     def plus_rows(self, rows: list[Row]) -> History:
         if self.window is None:
@@ -213,9 +212,8 @@ class History(Dataset):
         columns, width = list(map(list, zip(*rows))), len(self.x.labels)
         weights = None if columns[-1].count(1) == len(rows) else columns[-1]
         data = Data(columns[:width], columns[width:-1], weights, self.has_intercept, self.x, self.y)
-        return [a.plus(b, sign) for a, b in zip(sums, exact_sums(data))], tally.plus(
-            data.tally, sign
-        )
+        sums = [a.plus(b, sign) for a, b in zip(sums, exact_sums(data))]
+        return sums, tally.plus(data.tally, sign)
 
     def _seen_after(self, row: Row) -> list[Rounding]:
         """Digits are slow to count, so most rows are only watched for a first rounded value."""
@@ -231,9 +229,8 @@ class History(Dataset):
         sums = []
         for ours, theirs in zip(self.sums, in_order(other.sums, other.y, self.y)):
             table = [[theirs.table[i][j] for j in order] for i in order]
-            sums.append(
-                ours + Sums(table, [theirs.scales[j] for j in order], theirs.weight_scale, theirs.n)
-            )
+            scales = [theirs.scales[j] for j in order]
+            sums.append(ours + Sums(table, scales, theirs.weight_scale, theirs.n))
         seen = _merged(self.seen, in_order(other.seen, other.x, self.x))
         return History(self, sums, self.tally.plus(other.tally), None, seen)
 

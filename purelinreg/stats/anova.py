@@ -115,9 +115,8 @@ def _sequential_anova(info: ModelInfo, fit: Fit) -> Anova:
     terms = [
         (term.name, first_slope + term.columns[0], len(term.columns)) for term in info.model_terms()
     ]
-    explained = _explained_by_first_columns(
-        fit, [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
-    )
+    large = [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
+    explained = _explained_by_first_columns(fit, large)
     noise = total_sum(fit) / 10**28
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
@@ -150,10 +149,8 @@ def _explained_by_first_columns(fit: Fit, large: list[tuple[int, int]]) -> dict[
 
 def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
     """A line for each model after the first, named by the terms that it adds."""
-    table, remedy = (
-        Anova(),
-        "give the smallest first, and make each from the one before by adding terms",
-    )
+    table = Anova()
+    remedy = "give the smallest first, and make each from the one before by adding terms"
     for k, (smaller, larger) in enumerate(zip(infos, infos[1:]), 1):
         small, big = _Columns(smaller, y), _Columns(larger, y)
         _check_same_rows(small, big, f"models {k} and {k + 1}")
@@ -215,9 +212,8 @@ class _Columns:
                     # A column is looked for under other names only if nothing else vouches for it.
                     others = () if namesake or term.name in within else range(1, len(other.names))
                     candidates = [namesake] if namesake else others
-                    found = next(
-                        (k for k in candidates if self.is_same(j, other, k, matches)), None
-                    )
+                    alike = (k for k in candidates if self.is_same(j, other, k, matches))
+                    found = next(alike, None)
                 else:
                     found = namesake
                 if found:
@@ -235,16 +231,14 @@ class _Columns:
         ):
             return False
         partners = [(-1, -1), *matches.items()]
-        return all(
-            abs(self._correlation(j, u) - other._correlation(k, v)) <= SAME for u, v in partners
-        )
+        gaps = (self._correlation(j, u) - other._correlation(k, v) for u, v in partners)
+        return all(abs(gap) <= SAME for gap in gaps)
 
     def _correlation(self, i: int, j: int) -> float:
         assert self.sums
         table, totals = self.sums.table, self.sums.table[0]
-        uv, uu, vv = (
-            totals[0] * table[a][b] - totals[a] * totals[b] for a, b in [(i, j), (i, i), (j, j)]
-        )
+        pairs = (i, j), (i, i), (j, j)
+        uv, uu, vv = (totals[0] * table[a][b] - totals[a] * totals[b] for a, b in pairs)
         size = root(uv * uv, uu * vv) if uu > 0 and vv > 0 else 0.0
         return size if uv > 0 else -size
 

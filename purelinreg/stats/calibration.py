@@ -119,10 +119,8 @@ class _Calibration:
         steps = [ulp(x or 1e-100) * 4**k for k in range(32)]
         grid = sorted({*self.grid, x, *[x + step for step in steps], *[x - step for step in steps]})
         crossings = _roots_on_grid(_where_defined(self._excesses), list(filter(isfinite, grid)))
-        below, above = (
-            [each for each in crossings if each <= x],
-            [each for each in crossings if each >= x],
-        )
+        below = [each for each in crossings if each <= x]
+        above = [each for each in crossings if each >= x]
         return max(below, default=-inf), min(above, default=inf)
 
     def _excesses(self, xs: list[float]) -> list[float]:

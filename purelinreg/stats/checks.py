@@ -145,9 +145,8 @@ def _variance_inflation(fit: Fit, columns: list[int]) -> float:
     # With the ones among them, the determinant is that of the columns about their means, times Σ1.
     spread = part_of(table, [0, *[1 + j for j in columns]][first_column(fit) :])
     unit = denominator ** len(columns) * (table[0][0] if fit.has_intercept else 1)
-    return float_or_infinity(
-        factorised(spread).determinant() * factorised(variances).determinant() / unit
-    )
+    product = factorised(spread).determinant() * factorised(variances).determinant()
+    return float_or_infinity(product / unit)
 
 
 def _studentized(unit_residuals: list[float], leverages: list[float], df: int) -> list[float]:

@@ -106,9 +106,8 @@ class Comparison:
         rows.append(["n", *[f"{n:,}" for n in self.n]])
         if any(map(isnan, self.deviance)):
             pairs = zip(self.r2, self.deviance)
-            rows.append(
-                ["R-squared", *[r2_text(r2) if isnan(other) else "" for r2, other in pairs]]
-            )
+            cells = [r2_text(r2) if isnan(deviance) else "" for r2, deviance in pairs]
+            rows.append(["R-squared", *cells])
         if not all(map(isnan, self.deviance)):
             rows.append(["Deviance", *["" if isnan(d) else f"{d:.6g}" for d in self.deviance]])
         if set(self.errors) != {"ordinary"}:

@@ -79,9 +79,8 @@ def total_sum(fit: Fit) -> Fraction:
     table = fit.sums.table
     if not fit.has_intercept:
         return Fraction(table[-1][-1], unit_of_squares(fit))
-    return Fraction(
-        table[0][0] * table[-1][-1] - table[0][-1] ** 2, table[0][0] * unit_of_squares(fit)
-    )
+    weight = table[0][0]
+    return Fraction(weight * table[-1][-1] - table[0][-1] ** 2, weight * unit_of_squares(fit))
 
 
 def explained_sum(fit: Fit) -> Fraction:

@@ -110,10 +110,8 @@ def interval_band(
 
 def unit_margin(info: ModelInfo, fit: Fit, level: float) -> float:
     """t·σ: the margin of error for one observation of weight 1, were the equation known."""
-    variance, margin = (
-        error_variance(info, fit),
-        critical_value(level, degrees_for_tests(info, fit)),
-    )
+    variance = error_variance(info, fit)
+    margin = critical_value(level, degrees_for_tests(info, fit))
     return nan if variance is None else margin * root_of(variance)
 
 
@@ -244,9 +242,9 @@ class FloatRows(WholeRows):
         sums, inflation = self.fit.sums, 0.0
         for j, (centre, scale) in enumerate(zip(self.centres, self.scales)):
             row = sums.table[first_column(self.fit) + j]
-            square = row[first_column(self.fit) + j] - (
-                row[0] ** 2 // sums.table[0][0] if centre else 0
-            )
+            square = row[first_column(self.fit) + j]
+            if centre:
+                square -= row[0] ** 2 // sums.table[0][0]
             square_in_floats = square / (scale**2 * sums.weight_scale)
             if not (1e-100 < square_in_floats < 1e100 and abs(centre) < 2**50):
                 return False

@@ -71,11 +71,8 @@ def _html_row(cells: list[str], tag: str) -> str:
 
 def table_markdown(rows: list[list[str]], remarks: list[str]) -> str:
     heading, *body = [" | ".join(map(_markdown_text, row)) for row in rows]
-    lines = [
-        f"| {heading} |",
-        "|---|" + "--:|" * (len(rows[0]) - 1),
-        *[f"| {row} |" for row in body],
-    ]
+    rule = "|---|" + "--:|" * (len(rows[0]) - 1)
+    lines = [f"| {heading} |", rule, *[f"| {row} |" for row in body]]
     return "\n\n".join(["\n".join(lines), *map(_markdown_text, remarks)])
 
 

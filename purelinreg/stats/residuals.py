@@ -44,9 +44,8 @@ def fitted(model: Model, X: object, y: object = None) -> list[float]:
     info = info_of(model, "fitted")
     if y is None and not info.holds_response:
         new = info.new_rows(X)
-        return _lined_up(
-            info.like_y(info.fitted_values(new.columns, new.count)), range(new.count), new.count
-        )
+        columns = info.fitted_values(new.columns, new.count)
+        return _lined_up(info.like_y(columns), range(new.count), new.count)
     observed = info.observed(X, y, None)
     columns = info.fitted_values(observed.data.columns, observed.data.rows)
     return _lined_up(info.like_y(columns), observed.indices, observed.given)
@@ -71,9 +70,8 @@ def _response_residuals(family: Family, fit: Fit, response: Column, data: Data) 
     """On the scale of y, which for a curve in logarithms is not that of the fit."""
     if family.link == "identity":
         return exact_residuals(fit, data.columns, response)
-    return differences(
-        list(response), family.inverse_link(predict_columns(fit, data.columns, data.rows))
-    )
+    fitted_values = family.inverse_link(predict_columns(fit, data.columns, data.rows))
+    return differences(list(response), fitted_values)
 
 
 def _lined_up(values: Iterable[object], indices: Sequence[int], given: int) -> list[Any]:

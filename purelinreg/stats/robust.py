@@ -86,13 +86,11 @@ def robust_summary(
     else:
         name = kind or "HC3"
         note = f"Standard errors are robust to uneven scatter ({name})."
-        method = Method(
-            name, note, Fraction(n, df if name == "HC1" else n), df, n, lambda score: score
-        )
+        correction = Fraction(n, df if name == "HC1" else n)
+        method = Method(name, note, correction, df, n, pool=lambda score: score)
     pairs = zip(info.fits, observed.data.targets)
-    return labelled_by_y(
-        [_summarised(info, fit, observed, y, method, level) for fit, y in pairs], info
-    )
+    results = [_summarised(info, fit, observed, y, method, level) for fit, y in pairs]
+    return labelled_by_y(results, info)
 
 
 class Method(NamedTuple):
@@ -169,13 +167,11 @@ def _summarised(
     data = observed.data
     residuals = quick_residuals(fit, data.columns, y)
     check_fitted_rows(fit, data, residuals)
-    sandwich = Sandwich(
-        info, fit, design_rows(fit, data.columns, data.rows), observed, residuals, method
-    )
+    X = design_rows(fit, data.columns, data.rows)
+    sandwich = Sandwich(info, X, observed, residuals, method)
     if sandwich.in_floats and sandwich.vanishing(1e-6):  # Too little is left for floats to tell.
-        sandwich = Sandwich(
-            info, fit, WholeRows(fit, data.columns, data.rows), observed, residuals, method
-        )
+        X = WholeRows(fit, data.columns, data.rows)
+        sandwich = Sandwich(info, X, observed, residuals, method)
 
     result = summarise(info, sandwich, level)
     result.notes.insert(0, method.note)
@@ -188,9 +184,7 @@ def _summarised(
     if slopes:
         result.f = result.f_p_value = nan
     if len(slopes) > method.rank:
-        result.notes.append(
-            f"F is undefined: too few clusters to test {len(slopes):,} slopes at once."
-        )
+        result.notes.append(f"F is undefined: too few clusters to test {len(slopes):,} slopes.")
     elif len(slopes) > MOST_SLOPES_FOR_F:
         result.notes.append("There are too many slopes to test at once: give some to f_test.")
     elif slopes:
@@ -204,26 +198,19 @@ class Sandwich(Covariance):
     """(XᵀX)⁻¹·meat·(XᵀX)⁻¹, which assumes less about the errors than σ²·(XᵀX)⁻¹ does."""
 
     def __init__(
-        self,
-        info: ModelInfo,
-        fit: Fit,
-        X: WholeRows,
-        observed: Observed,
-        residuals: list[float],
-        method: Method,
+        self, info: ModelInfo, X: WholeRows, rows: Observed, residuals: list[float], method: Method
     ) -> None:
-        super().__init__(info, fit)
+        super().__init__(info, X.fit)
         self.kind, self.df, self.rank = method.kind, method.df, method.rank
         self.in_floats = isinstance(X, FloatRows)
         largest = max(map(abs, residuals)) or 1.0  # Dividing by it keeps the squares within range.
-        factors, scale = X.factors_from(
-            _row_factors([e / largest for e in residuals], X, observed, method.kind)
-        )
+        residuals = [residual / largest for residual in residuals]
+        factors, scale = X.factors_from(_row_factors(residuals, X, rows, method.kind))
         scores = [method.pool(_scaled_column(column, factors)) for column in X.columns]
         self.meat, meat_unit = X.whole_table(square_of(products_of(scores, None, len(scores))))
 
         ordinary_unit = self.unit
-        root_of_unit = Fraction(largest) * fit.sums.weight_scale / (scale * self.denominator)
+        root_of_unit = Fraction(largest) * X.fit.sums.weight_scale / (scale * self.denominator)
         self.unit = method.correction * meat_unit * root_of_unit**2
         # Times this, a robust variance in whole numbers compares with the ordinary one.
         self.to_ordinary = self.unit / ordinary_unit if ordinary_unit else None
@@ -247,9 +234,8 @@ class Sandwich(Covariance):
 
     def standard_errors(self) -> list[float]:
         vanishing = self.vanishing()
-        return [
-            nan if j in vanishing else error for j, error in enumerate(super().standard_errors())
-        ]
+        errors = super().standard_errors()
+        return [nan if j in vanishing else error for j, error in enumerate(errors)]
 
     def test(self, chosen: list[int]) -> FTest:
         if len(chosen) > self.rank:
@@ -274,19 +260,14 @@ class Sandwich(Covariance):
         At 400 levels this is over ten times as fast as forming the block.
         """
         xx, _ = self.fit.sums.normal_equations(self.fit.has_intercept)
-        elimination = eliminated(
-            self.meat, judge=self._noise_judge(self.meat, xx, self.denominator)
-        )
+        judge = self._noise_judge(self.meat, xx, self.denominator)
+        elimination = eliminated(self.meat, judge=judge)
         rest = sorted(set(range(len(b))) - set(chosen))
         sides = [xx[j] for j in rest] + [times(xx, b)]
         answers = [elimination.solve(side, elimination.bits) for side in sides]
         common = max(denominator for _, denominator in answers)
-        *rows, last = square_of(
-            [
-                [dot(x, side) * (common // denominator) for side in sides[: i + 1]]
-                for i, (x, denominator) in enumerate(answers)
-            ]
-        )
+        solutions = [[value * (common // denominator) for value in x] for x, denominator in answers]
+        *rows, last = square_of([times(sides[: i + 1], x) for i, x in enumerate(solutions)])
         explained = sum_explained([row[:-1] for row in rows], last[:-1])
         return (Fraction(last[-1]) - explained) / (common * self.denominator**2)
 
