@@ -1,7 +1,8 @@
 """Lesson 1: matrices as lists of rows, and Gaussian elimination."""
 
 # Entries may be floats, Fractions or Decimals, and answers come in the same type; ints divide into
-# floats. This file needs no other, and it runs as it stands on MicroPython.
+# floats. This file needs no other, and it runs as it stands on MicroPython. Lesson 2 rests on
+# solve, and lesson 3 on solve_exactly.
 
 TYPE_CHECKING = False  # Blocks under this name never run. They are notes for type checkers.
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ class SingularMatrixError(ValueError):
 
 
 def dot(u: "Iterable[N]", v: "Iterable[N]") -> "N":
-    """u[0]·v[0] + u[1]·v[1] + ..."""
+    """u[0]·v[0] + u[1]·v[1] + ..., as far as the shorter goes."""
     return sum(map(mul, u, v))  # type: ignore[no-any-return]
 
 
@@ -81,7 +82,8 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
     x = back_substitute(rows)
 
     size = max(sum(map(abs, row)) for row in A)
-    if min(abs(rows[k][k]) / size for k in range(n)) ** 2 < machine_epsilon(one):
+    smallest_pivot = min(abs(rows[k][k]) for k in range(n))
+    if (smallest_pivot / size) ** 2 < machine_epsilon(one):
         _pivots_or_error(A)  # So small a pivot may be all rounding error: look more closely.
     return x[0] if flat else transpose(x)
 
@@ -92,7 +94,8 @@ def swap_in_pivot(rows: "Rows[R]", k: int) -> bool:
     candidates = _possible_pivots(rows, k)
     sizes = [max(map(abs, rows[i][k : len(rows)])) for i in candidates]
     _check_in_range(max(sizes) / min(sizes))
-    _, best = max((abs(rows[i][k]) / size, i) for i, size in zip(candidates, sizes))
+    shares = [abs(rows[i][k]) / size for i, size in zip(candidates, sizes)]
+    best = candidates[shares.index(max(shares))]
     rows[k], rows[best] = rows[best], rows[k]
     return best != k
 
@@ -147,7 +150,8 @@ def solve_exactly(A: "Matrix[int]", b: "list[int]") -> "tuple[list[int], int]":
         raise ValueError("solve_exactly takes only ints: scale the equations, or use solve")
 
     # Multiply where solve divides (Bareiss, 1968). That would double the digits at each step, but
-    # every new entry turns out to be a multiple of the previous pivot, so that is divided out.
+    # every new entry is a multiple of the previous pivot (Sylvester's identity), so that is divided
+    # out. In the example, the last row becomes 2·[4, 6, 18] - 4·[2, 1, 7] = [0, 8, 8].
     n, previous_pivot = len(rows), 1
     for k in range(n):
         if rows[k][k] == 0:  # Nothing is rounded, so any other pivot will do.
@@ -159,11 +163,14 @@ def solve_exactly(A: "Matrix[int]", b: "list[int]") -> "tuple[list[int], int]":
                 row[j] = (pivot * row[j] - row[k] * top[j]) // previous_pivot
         previous_pivot = pivot
 
-    x: "list[int]" = []  # Back substitution, for x times the last pivot, which is the determinant.
+    # The last pivot is the determinant. By Cramer's rule, each unknown times that is whole,
+    # so back substitution for those products divides evenly too.
+    determinant = pivot
+    x: "list[int]" = []
     for k in reversed(range(n)):
         row = rows[k]
-        x.insert(0, (pivot * row[n] - dot(row[k + 1 : n], x)) // row[k])
-    return x, pivot
+        x.insert(0, (determinant * row[n] - dot(row[k + 1 : n], x)) // row[k])
+    return x, determinant
 
 
 # The lesson ends here. The rest guards against bad input, and against answers that are all error.
@@ -173,7 +180,8 @@ def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
     # A as a list of lists, if it is a rectangle of finite numbers. A flat A makes one column.
     try:
         rows = [[row] if flat else list(row) for row in A]
-        width = 0 if hasattr(A, "items") and not flat else len(rows[0])
+        has_keys = isinstance(A, (dict, set)) or (hasattr(A, "items") and not flat)
+        width = 0 if has_keys else len(rows[0])
     except (TypeError, IndexError):
         width = 0
     if not width:

@@ -35,16 +35,17 @@ if TYPE_CHECKING:
 
 
 class Sums:
-    """Σ weight·u·v for each pair of columns u and v, over n rows."""
+    """Σ u·v for each pair of columns u and v, over n rows. A row may have a weight."""
 
     # The columns are ones (for the intercept), then those of X, then y. With one x, the table is
     #
-    #     [[n,   Σx,   Σy ],
-    #      [Σx,  Σx²,  Σxy],
+    #     [[n,   Σx,   Σy ],        n·a  + Σx·b  = Σy        that is, Σ residual = 0
+    #      [Σx,  Σx²,  Σxy],        Σx·a + Σx²·b = Σxy       that is, Σ x·residual = 0
     #      [Σy,  Σxy,  Σy²]]
     #
-    # Its first rows are the normal equations: XᵀX on the left, and Xᵀy in the last column. To make
-    # the numbers whole, column j was first multiplied by scales[j], and weights by weight_scale.
+    # Its first rows are the normal equations, which the line y = a + b·x meets when Σ residual² is
+    # least: XᵀX on the left, and Xᵀy on the right. To make the numbers whole, column j was first
+    # multiplied by scales[j], and the weights by weight_scale.
 
     def __init__(self, table: "Grid", scales: "list[int]", weight_scale: int, n: int) -> None:
         self.table = table
@@ -66,7 +67,7 @@ class Sums:
 
     @staticmethod
     def of_whole(whole_columns: "list[Whole]", weights: "Values | None") -> "Sums":
-        """The sums of the columns of X and y, once they are whole numbers."""
+        # The sums of the columns of X and y, once they are whole numbers.
         numerators, scales = zip(*whole_columns)
         n = len(numerators[0])
         columns = [[1] * n] + list(numerators)
@@ -92,7 +93,9 @@ class Sums:
             numerators, determinant = matrix.solve_exactly(xx, xy)
         except SingularMatrixError as error:
             j = error.columns[0] - 1 if fit_intercept else error.columns[0]
-            error = SingularMatrixError(f"X column {j} is constant or repeats others: drop it")
+            error = SingularMatrixError(
+                f"X column {j} is constant or repeats others: add rows, or drop it"
+            )
             error.columns = [j]
             raise error from None
         fit = Fit(self, fit_intercept, numerators, determinant)
@@ -101,12 +104,12 @@ class Sums:
         return fit
 
     def normal_equations(self, has_intercept: bool) -> "tuple[Grid, list[int]]":
-        """XᵀX and Xᵀy, cut out of the table. With no intercept, the ones are left out."""
+        # XᵀX and Xᵀy, which is also the last row. With no intercept, the ones are left out.
         first = 0 if has_intercept else 1
         return [row[first:-1] for row in self.table[first:-1]], self.table[-1][first:-1]
 
     def plus(self, other: "Sums", sign: int = 1) -> "Sums":
-        """self + sign·other. As with any fractions, both are first brought to common scales."""
+        # self + sign·other. As with any fractions, both are first brought to common scales.
         if len(other.table) != len(self.table):
             raise ValueError("the two Sums have different numbers of columns: make them match")
         scales = list(map(common_multiple, self.scales, other.scales))
@@ -125,7 +128,7 @@ class Sums:
         return alike and not any(map(any, (self - other).table))  # type: ignore[operator]
 
     def table_at(self, scales: "list[int]", weight_scale: int) -> "Grid":
-        """The table as it would be with these scales, which are multiples of its own."""
+        # The table as it would be with these scales, which are multiples of its own.
         growth = [new // old for new, old in zip(scales, self.scales)]
         weight_growth = weight_scale // self.weight_scale
         return [
@@ -151,10 +154,10 @@ class Fit:
         self.intercept, *self.coef_ = [divide(top, bottom) for top in tops]
 
     def exact_coefficients(self) -> "Whole":
-        """The intercept and the slopes, with the scales undone."""
-        scales = self.sums.scales
-        tops = [b * scale for b, scale in zip(self.numerators, scales)]
-        return tops, self.denominator * scales[-1]
+        # The intercept and the slopes. Each is its scaled one, times x's scale, over y's scale.
+        *x_scales, y_scale = self.sums.scales
+        tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
+        return tops, self.denominator * y_scale
 
     def predict(self, X: "Inputs") -> "list[float]":
         """intercept + coef_·x for each row, from the unrounded coefficients."""
@@ -168,9 +171,10 @@ class Fit:
         return predictions
 
     def residual_squares(self) -> int:
-        """Σ weight·residual² in the units of the table, times the denominator."""
-        # A row's residual is v·[1, x, y] with v = [-a, -b, 1], so their squares sum to v·table·v.
-        v = [-b for b in self.numerators] + [self.denominator]
+        # Σ residual² in the units of the table, times the denominator. A row's residual is
+        # v·[1, x, y] with v = [-a, -b, 1]. Square that and add up the rows, and each v[i]·v[j] is
+        # multiplied by a sum of products, which is table[i][j].
+        v = [-top for top in self.numerators] + [self.denominator]
         return matrix.dot(v, [matrix.dot(row, v) for row in self.sums.table]) // self.denominator
 
     @property
@@ -196,7 +200,7 @@ class Fit:
         ]
 
     def inverse(self) -> "tuple[Grid, int]":
-        """The numerators of (XᵀX)⁻¹, and their denominator. It is kept, once it is known."""
+        # The numerators of (XᵀX)⁻¹, and their denominator. It is kept, once it is known.
         if self.known_inverse is None:
             xx, _ = self.sums.normal_equations(self.has_intercept)
             answers = [matrix.solve_exactly(xx, b) for b in matrix.identity(len(xx))]
@@ -210,7 +214,7 @@ def whole_numbers(values: "Values") -> "Whole":
     >>> whole_numbers([1, 0.5, 0.75])
     ([4, 2, 3], 4)
     """
-    quick_answer = _whole_quickly(values)
+    quick_answer = _whole_quickly(values)  # For floats, its scale is larger than it need be.
     if quick_answer:
         return quick_answer
     ratios, scale = list(map(ratio, values)), 1
@@ -236,7 +240,7 @@ def _check_fit(fit: Fit) -> None:
     xx, xy = fit.sums.normal_equations(fit.has_intercept)
     for j, scale in enumerate(fit.sums.scales[0 if fit.has_intercept else 1 : -1]):
         if scale > 1:  # Ints have a scale of 1, and are never rounded.
-            xx[j][j] += xx[j][j] >> 2 * (FLOAT_BITS - 3)
+            xx[j][j] += xx[j][j] // (2 ** (FLOAT_BITS - 3)) ** 2
     if matrix.solve_exactly(xx, xy)[1] > 2 * fit.denominator:
         raise SingularMatrixError("X has columns that only rounding keeps apart: drop one")
 

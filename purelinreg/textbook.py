@@ -1,8 +1,12 @@
 """Lesson 2: least squares as numpy tutorials write it, inv(X.T @ X) @ X.T @ y, line for line.
 
-The best line y = a + b·x has the least sum of squared residuals, y - (a + b·x). Setting the
-derivatives of that sum to zero gives the normal equations, XᵀX·[a, b] = Xᵀy, where X has a row
-[1, x] for each point. For the points (1, 3), (2, 4) and (4, 8):
+The best line y = a + b·x has the least sum of squared residuals, y - (a + b·x). There, its
+derivatives by a and by b are zero, which says that Σ residual = 0 and Σ x·residual = 0:
+
+    n·a + Σx·b = Σy      and      Σx·a + Σx²·b = Σxy
+
+These are the normal equations. If X has a row [1, x] for each point, and Xᵀ is its transpose, they
+read XᵀX·[a, b] = Xᵀy. For the points (1, 3), (2, 4) and (4, 8):
 
     X = [[1, 1],      XᵀX = [[3,  7],      Xᵀy = [15,      3a +  7b = 15      a = 1
          [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7

@@ -104,3 +104,9 @@ def test_sums_that_no_rows_could_have_are_refused(never_added):
     window = Sums.of([4, 5, 6, 7], [21.6, 22.8, 23.1, 22.9]) - Sums.of([x], [y])
     with pytest.raises(ValueError, match="subtract only rows that were added"):
         window.solve()
+
+
+@pytest.mark.parametrize("y", [{1: 10, 2: 20, 3: 30}, {10, 20, 30}])
+def test_keys_are_not_taken_for_values(y):
+    with pytest.raises(ValueError, match="y must be a list of numbers"):
+        Sums.of([1, 2, 3], y)
