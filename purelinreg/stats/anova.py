@@ -115,9 +115,8 @@ def _sequential_anova(info: ModelInfo, fit: Fit) -> Anova:
     terms = [
         (term.name, first_slope + term.columns[0], len(term.columns)) for term in info.model_terms()
     ]
-    explained = _explained_by_first_columns(
-        fit, [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
-    )
+    large = [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
+    explained = _explained_by_first_columns(fit, large)
     noise = total_sum(fit) / 10**28
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
@@ -150,10 +149,8 @@ def _explained_by_first_columns(fit: Fit, large: list[tuple[int, int]]) -> dict[
 
 def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
     """A line for each model after the first, named by the terms that it adds."""
-    table, remedy = (
-        Anova(),
-        "give the smallest first, and make each from the one before by adding terms",
-    )
+    table = Anova()
+    remedy = "give the smallest first, and make each from the one before by adding terms"
     for k, (smaller, larger) in enumerate(zip(infos, infos[1:]), 1):
         is_centred = smaller.fits[y].has_intercept and larger.fits[y].has_intercept
         small, big = _Columns(smaller, y, is_centred), _Columns(larger, y, is_centred)
@@ -223,9 +220,8 @@ class _Columns:
                     # A column is looked for under other names only if nothing else vouches for it.
                     others = () if namesake or term.name in within else range(1, len(other.names))
                     candidates = [namesake] if namesake else others
-                    found = next(
-                        (k for k in candidates if self.is_same(j, other, k, matches)), None
-                    )
+                    alike = (k for k in candidates if self.is_same(j, other, k, matches))
+                    found = next(alike, None)
                 else:
                     found = namesake
                 if found:
@@ -243,9 +239,8 @@ class _Columns:
         ):
             return False
         partners = [(-1, -1), *matches.items()]
-        return all(
-            abs(self._correlation(j, u) - other._correlation(k, v)) <= SAME for u, v in partners
-        )
+        gaps = (self._correlation(j, u) - other._correlation(k, v) for u, v in partners)
+        return all(abs(gap) <= SAME for gap in gaps)
 
     def _correlation(self, i: int, j: int) -> float:
         assert self.sums
