@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, time, timedelta, timezone
-from math import inf, isfinite, isnan, nan, sinh, ulp
+from math import inf, isfinite, isnan, nan, nextafter, sinh, ulp
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..export.equations import locations
@@ -194,14 +194,14 @@ def _as_text(x: float, predictor: Predictor) -> str:
 
 
 def _root_between(f: Callable[[float], float], a: float, b: float) -> float:
-    """f has opposite signs at a and b. Tries false position and bisection by turns."""
+    """f has opposite signs at a and b, and a < b. Tries false position and bisection by turns."""
     fa, fb = f(a), f(b)
     for step in range(4000):
-        x = a + (b - a) * (fa / (fa - fb) if step % 2 else 0.5)
-        if not min(a, b) < x < max(a, b):
-            if step % 2 == 0 or not isnan(x):  # There is no float left between, or none closer.
-                break
-            continue
+        lowest, highest = nextafter(a, b), nextafter(b, a)
+        if lowest > highest:  # There is no float left between.
+            break
+        share = fa / (fa - fb) if step % 2 and isfinite(fa) else 0.5
+        x = min(max(a + (b - a) * share, lowest), highest)
         fx = f(x)
         if fx == 0 or isnan(fx):
             return x

@@ -4,7 +4,7 @@ import csv
 import io
 import random
 from datetime import date, timedelta
-from math import inf, isnan
+from math import exp, inf, isnan
 
 import pytest
 
@@ -186,3 +186,8 @@ def test_nested_fits_without_an_intercept_compare_far_from_zero(offset):
     assert p.anova(small, big).f == near([float((before - after) / 2 / (after / 97))])
     with pytest.raises(ValueError, match="different responses"):
         p.anova(small, p.LinearRegression(False).fit(X, [value + 1 for value in y]))
+
+
+def test_the_root_of_a_steep_curve_is_found():
+    data = {"x": [0, 1, 2, 3], "y": [exp(x) for x in range(4)]}
+    assert p.inverse_predict(p.lm("y ~ exp(x)", data), exp(150)).x == near(150)
