@@ -46,9 +46,10 @@ def _nearest_fit(sums: Sums, has_intercept: bool, elimination: Elimination) -> F
     numerators, denominator = elimination.solve(sums.table[-1][first:-1], bits + 32)
     coefficients = []
     for numerator, scale, length in zip(numerators, sums.scales[first:], lengths[first:]):
-        places = max(bits + length - lengths[-1] + y_scale.bit_length() - scale.bit_length(), 0)
-        steps = (((numerator * scale) << (places + 1)) // (denominator * y_scale) + 1) // 2
-        coefficients.append(Fraction(steps, 1 << places))
+        places = bits + length - lengths[-1] + y_scale.bit_length() - scale.bit_length()
+        step = Fraction(1, 2) ** places  # Over 1, if the column is tiny.
+        top, bottom = numerator * scale * step.denominator, denominator * y_scale * step.numerator
+        coefficients.append((2 * top // bottom + 1) // 2 * step)
     return fit_with(sums, has_intercept, coefficients)
 
 

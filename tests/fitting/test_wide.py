@@ -87,3 +87,12 @@ def test_a_dependence_among_many_levels_is_named_by_term():
     data["size"] = [firm * firm for firm in data["firm"]]
     with pytest.raises(p.SingularMatrixError, match=r"terms 'size' and 'factor\(firm\)' depend"):
         p.lm("y ~ size + factor(firm)", data)
+
+
+@pytest.mark.parametrize("scale", [1e-100, 1e-300])
+def test_the_zero_slope_of_a_tiny_column_is_zero(scale):
+    rng = random.Random(0)
+    X = [[scale * rng.random() for _ in range(14)] for _ in range(20)]
+    assert coefficients(p.LinearRegression(exact=True).fit(X, [0.1] * 20)) == [0.1] + [0] * 14
+    curve = p.PolynomialRegression(13).fit([row[0] for row in X], [0.1] * 20)
+    assert coefficients(curve) == [0.1] + [0] * 13
