@@ -192,7 +192,7 @@ class _Columns:
     models lack those sums, and their columns are then known by name.
 
     With no intercept, sums may have been rounded about zero, which spoils a variance that is small
-    beside the mean. So unless is_centred, a little of the mean is left in it, to outweigh the error.
+    beside the mean. So unless is_centred, a little of the mean is left in, to outweigh the error.
     """
 
     def __init__(self, info: ModelInfo, y: int, is_centred: bool) -> None:

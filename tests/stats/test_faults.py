@@ -161,7 +161,7 @@ def test_a_summary_is_rows_for_pandas():
 def test_a_robust_f_is_undefined_once_levels_of_one_row_leave_no_variance(origin, singletons, f):
     g = [f"l{i % 24}" for i in range(96)] + [f"s{i}" for i in range(singletons)]
     rows = range(len(g))
-    data = dict(g=g, x=[origin + i * i % 17 for i in rows], y=[i**3 % 23 / 10 for i in rows])
+    data = {"g": g, "x": [origin + i * i % 17 for i in rows], "y": [i**3 % 23 / 10 for i in rows]}
     result = p.robust_summary(p.lm("y ~ x + g", data), data, kind="HC1")
     statistic = p.f_test(result, "g").statistic
     assert statistic == near(f) if f else isnan(statistic)
