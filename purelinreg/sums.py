@@ -18,8 +18,6 @@ try:
 except ImportError:  # The two files were copied out of the package.
     import matrix  # type: ignore[import-not-found, no-redef]
 
-SingularMatrixError = matrix.SingularMatrixError
-
 TYPE_CHECKING = False  # The block below never runs. It is a note for type checkers.
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -88,12 +86,12 @@ class Sums:
         """The least squares fit. With check=False, even one that rounding errors have decided."""
         xx, xy = self.normal_equations(fit_intercept)
         if self.n < len(xy):
-            raise SingularMatrixError(f"the fit needs {len(xy)} or more rows and has {self.n}")
+            raise matrix.SingularMatrixError(f"the fit needs {len(xy)} rows and has {self.n}")
         try:
             numerators, determinant = matrix.solve_exactly(xx, xy)
-        except SingularMatrixError as error:
+        except matrix.SingularMatrixError as error:
             j = error.columns[0] - 1 if fit_intercept else error.columns[0]
-            error = SingularMatrixError(
+            error = matrix.SingularMatrixError(
                 f"X column {j} is constant or repeats others: add rows, or drop it"
             )
             error.columns = [j]
@@ -242,7 +240,7 @@ def _check_fit(fit: Fit) -> None:
         if scale > 1:  # Ints have a scale of 1, and are never rounded.
             xx[j][j] += xx[j][j] // (2 ** (FLOAT_BITS - 3)) ** 2
     if matrix.solve_exactly(xx, xy)[1] > 2 * fit.denominator:
-        raise SingularMatrixError("X has columns that only rounding keeps apart: drop one")
+        raise matrix.SingularMatrixError("X has columns that only rounding keeps apart: drop one")
 
 
 def _whole_quickly(values: "Any") -> "Whole | None":

@@ -42,7 +42,7 @@ def test_imports_are_standard_or_run_down_the_layers(module):
     layer = module.split(".")[1]
     for name in imports(module):
         if name == "purelinreg":
-            assert layer in ("cli", "bundle", "sums")
+            assert layer in ("cli_options", "bundle", "sums")
         elif name in USED_BY_ALL:
             continue
         elif name.startswith("purelinreg."):

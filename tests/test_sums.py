@@ -86,7 +86,7 @@ def test_columns_that_only_rounding_keeps_apart():
         (lambda: Sums.of([], []), "must be a list of"),
         (lambda: Sums.of([1, 2], [1, 2], [1, -1]), "weights row 1 is -1"),
         (lambda: Sums.of([Decimal("1e999999999")], [1]), "10,000"),
-        (lambda: Sums.of([1], [1]).solve(), "needs 2 or more rows and has 1"),
+        (lambda: Sums.of([1], [1]).solve(), "needs 2 rows and has 1"),
         (lambda: Sums.of([[1, 2], [2, 4], [3, 6]], [1, 2, 4]).solve(), "X column 1"),
         (lambda: Sums.of([0, 0], [1, 2]).solve(False), "X column 0"),
         (lambda: Sums.of([1], [1]) + Sums.of([[1, 2]], [1]), "different numbers of columns"),
