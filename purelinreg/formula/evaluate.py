@@ -91,7 +91,7 @@ class Evaluator:
                 values = self.numbers(atom)
                 factors.append((values if rows is None else [values[row] for row in rows], power))
             if monomial.constant != 1:
-                factors.append(([_as_cell(monomial.constant)] * length, 1))
+                factors.append(([as_cell(monomial.constant)] * length, 1))
         if not factors:
             return [1] * length
         degree = sum(power for monomial in monomials for power in monomial.powers.values())
@@ -164,7 +164,7 @@ class Evaluator:
             return self._numeric_column(expression)
         if self._fits_in_floats(expression):
             return self._computed(expression, in_fractions=False)
-        return list(map(_as_cell, self._computed(expression, in_fractions=True)))
+        return list(map(as_cell, self._computed(expression, in_fractions=True)))
 
     def _fits_in_floats(self, expression: Expression) -> bool:
         """Whether floats hold every cell on which it does arithmetic."""
@@ -293,11 +293,11 @@ class Evaluator:
         raise self.fault(expression, row, f"{problem}; correct the row or leave it out")
 
 
-def _as_cell(value: float | Fraction) -> float | Fraction:
-    """A Fraction as the rest of the package holds numbers."""
-    if isinstance(value, Fraction) and value.denominator == 1:
-        return value.numerator
-    number: float | Fraction = as_number(value)
+def as_cell(value: object) -> float | Fraction:
+    """A finite number, with a whole Fraction as an int, which is quicker and reads better."""
+    number = as_number(value)
+    if isinstance(number, Fraction) and number.denominator == 1:
+        return number.numerator
     return number
 
 

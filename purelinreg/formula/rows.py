@@ -14,7 +14,7 @@ from os import PathLike
 from typing import Any, NamedTuple, cast
 
 from ..files.source import Chunk, Source, Wanted, has_gaps
-from ..fitting.cells import as_number, is_missing, shown, sorted_labels, unwrap
+from ..fitting.cells import is_missing, shown, sorted_labels, unwrap
 from ..fitting.inputs import as_list, as_table, check_rows, column_keys, holds_float32
 from ..matrix import SingularMatrixError
 from .evaluate import (
@@ -22,6 +22,7 @@ from .evaluate import (
     Evaluator,
     Values,
     are_dates,
+    as_cell,
     compared_text,
     exact_constant,
     level_name,
@@ -440,7 +441,7 @@ class InMemory(Source):
             else:
                 rows_of["number"].append(row)
                 try:
-                    cell = as_number(cell)
+                    cell = as_cell(cell)
                 except ValueError as remedy:
                     raise self.fault(row, name, cell, str(remedy)) from None
             values.append(cell)

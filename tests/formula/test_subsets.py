@@ -132,8 +132,8 @@ def test_each_group_is_the_fit_of_its_own_subset(by, levels, subset):
     for model in models.values():
         alone = p.lm("y ~ x + h", TABLE, "z^2 + 1", subset=model.subset)
         assert (model.coef_, model.dropped) == (alone.coef_, alone.dropped)
-        assert p.summary(model).notes[-2] == p.summary(alone).notes[-2]
-        assert f" {by} (NA)" in p.summary(model).notes[-1]
+        outside, missing = (note for note in p.summary(model).notes if note.startswith("Left out"))
+        assert outside in p.summary(alone).notes and f" {by} (NA)" in missing
         assert p.diagnose(model, TABLE).rows == p.diagnose(alone, TABLE).rows
 
 
