@@ -27,7 +27,7 @@ from .evaluate import (
     texts_sought,
 )
 from .expression import COMPARISON_SIGNS, CONDITION_SIGNS, LOGICAL_SIGNS, Expression
-from .parse import Formula, check_expansion, term_label
+from .parse import Formula, check_expansion, columns_wanted, term_label
 from .rows import Rows, levels_in_order
 
 if TYPE_CHECKING:
@@ -105,7 +105,8 @@ class Design:
             yield _DesignColumn(name, term, numbers, numeric_part, tuple(factors), cell, ranks)
 
     def wanted(self) -> Wanted:
-        return self.formula.wanted(self.texts)
+        """The predictors' columns. Those that were text stay so, even if they are all digits."""
+        return columns_wanted(self.formula.predictors) | dict.fromkeys(self.texts, "text")
 
     def names(self) -> list[str]:
         return [column.name for column in self._columns]
@@ -267,7 +268,7 @@ def learn_design(rows: Rows) -> Design:
     """A long file is read only if there are factors or dates."""
     rows.hold_if_few()
     formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
-    texts = [name for name in formula.wanted() if kinds.get(name) == "text"]
+    texts = [name for name in columns_wanted(formula.predictors) if kinds.get(name) == "text"]
     levels: dict[str, list[str]] = {}
     factors, numeric = [], []
     for variable in formula.predictors:

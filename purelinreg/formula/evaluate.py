@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
@@ -235,11 +236,9 @@ class Evaluator:
         operator = expression.operator
         if operator == "column":
             values = self.numbers(expression)
-            if in_fractions:
-                return [
-                    v if isinstance(v, float) else Fraction(*v.as_integer_ratio()) for v in values
-                ]
-            return values
+            if not in_fractions:
+                return values
+            return [value if isinstance(value, float) else Fraction(value) for value in values]
         if operator == "pi":
             return [math.pi] * self.rows
         if operator in LOGICAL_SIGNS:
@@ -363,56 +362,44 @@ class Monomial(NamedTuple):
 
 
 def as_monomial(expression: Expression) -> Monomial:
-    """The expression with its products and whole powers multiplied out."""
+    """The expression with its products, whole powers and arithmetic on numbers worked out."""
     expression = expression.unbracketed()
-    operator, operands = expression.operator, expression.operands
-    constant = exact_constant(expression)
-    if constant is not None:
-        return Monomial(constant, {})
+    operator = expression.operator
+    if operator == "number":
+        return Monomial(Fraction(expression.text), {})
+    if operator in _TRUTH_WORDS:
+        return Monomial(Fraction(_TRUTH_WORDS[operator]), {})
     if operator == "negate":
-        return Monomial(Fraction(-1), {}).times(as_monomial(operands[0]))
-    if operator == "*":
-        product = as_monomial(operands[0]).times(as_monomial(operands[1]))
-        _check_constant_size(product.constant)
-        return product
-    if operator == "/" and (divisor := exact_constant(operands[1])):
-        return Monomial(1 / divisor, {}).times(as_monomial(operands[0]))
-    if exponent := whole_exponent(expression):
-        base = as_monomial(operands[0])
-        _check_constant_size(base.constant, exponent)
-        powers = {atom: power * exponent for atom, power in base.powers.items()}
-        return Monomial(base.constant**exponent, powers)
+        return Monomial(Fraction(-1), {}).times(as_monomial(expression.operands[0]))
+    if operator in ("+", "-", "*", "/", "^"):
+        with suppress(ZeroDivisionError):  # It is reported when the rows are worked out.
+            if result := _combined(operator, *map(as_monomial, expression.operands)):
+                _check_constant_size(result.constant)
+                return result
     atom = Expression("()", (expression,)) if operator in (*BINARY_SIGNS, "!") else expression
     return Monomial(Fraction(1), {atom: 1})
 
 
+def _combined(sign: str, left: Monomial, right: Monomial) -> Monomial | None:
+    """None if the result is no monomial, as with x + 1, 1/x and x^0.5."""
+    if sign == "*":
+        return left.times(right)
+    if right.powers or (left.powers and sign in ("+", "-")):
+        return None
+    if sign != "^":
+        return Monomial(_RATIONAL_OPERATIONS[sign](left.constant, right.constant), left.powers)
+    exponent = right.constant.numerator
+    if right.constant.denominator != 1 or (left.powers and exponent < 1):
+        return None
+    _check_constant_size(left.constant, exponent)
+    powers = {atom: power * exponent for atom, power in left.powers.items()}
+    return Monomial(left.constant**exponent, powers)
+
+
 def exact_constant(expression: Expression) -> Fraction | None:
     """The value of arithmetic on numbers alone, such as 1/3. None for anything else."""
-    expression = expression.unbracketed()
-    if expression.operator == "number":
-        return Fraction(expression.text)
-    if expression.operator in _TRUTH_WORDS:
-        return Fraction(_TRUTH_WORDS[expression.operator])
-    if expression.operator != "^" and expression.operator not in _RATIONAL_OPERATIONS:
-        return None
-    values = []
-    for operand in expression.operands:
-        value = exact_constant(operand)
-        if value is None:
-            return None
-        values.append(value)
-    try:
-        if expression.operator == "^":
-            base, exponent = values
-            if exponent.denominator != 1:
-                return None
-            _check_constant_size(base, exponent.numerator)
-            return base**exponent.numerator
-        result: Fraction = _RATIONAL_OPERATIONS[expression.operator](*values)
-    except ZeroDivisionError:
-        return None  # It is reported when the rows are worked out, like any division by zero.
-    _check_constant_size(result)
-    return result
+    monomial = as_monomial(expression)
+    return None if monomial.powers else monomial.constant
 
 
 def whole_exponent(expression: Expression) -> int | None:
@@ -439,6 +426,4 @@ def _check_constant_size(base: Fraction, exponent: int = 1) -> None:
     """Refuse base^exponent before it is worked out, since 9^9^9 would take hours."""
     bits = max(base.numerator.bit_length(), base.denominator.bit_length())
     if (bits - 1) * abs(exponent) > 10 * _MAX_CONSTANT_DIGITS // 3:  # 10 bits make 3 digits.
-        raise ValueError(
-            f"its numbers come to over {_MAX_CONSTANT_DIGITS} digits: use smaller ones"
-        )
+        raise ValueError(f"its numbers pass {_MAX_CONSTANT_DIGITS} digits: use smaller ones")

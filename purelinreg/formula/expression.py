@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 import re
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from fractions import Fraction
-    from typing import Final
+from fractions import Fraction
+from typing import NamedTuple
 
 COMPARISON_SIGNS = ("<", "<=", ">", ">=", "==", "!=")
 LOGICAL_SIGNS = ("&", "|", "!")
@@ -17,8 +14,8 @@ BINARY_SIGNS = ("+", "-", "*", "/", "^", "&", "|") + COMPARISON_SIGNS
 PLAIN_NAME_PATTERN = r"(?:[^\W\d_]|\.(?!\d))[^\s\x00-\x2d/:-@\[-^`{-\x7f]*"
 
 
-class Expression:
-    """An operator and its operands. It is never changed, so it can be the key of a dict.
+class Expression(NamedTuple):
+    """An operator and its operands.
 
     Operator                 Operands
     "column"                 none; text is its name
@@ -37,26 +34,9 @@ class Expression:
     'log(x + 1)'
     """
 
-    def __init__(
-        self, operator: str, operands: tuple[Expression, ...] = (), text: str = ""
-    ) -> None:
-        self.operator: Final = operator
-        self.operands: Final = operands
-        self.text: Final = text
-
-    def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Expression)
-            and self.operator == other.operator
-            and self.operands == other.operands
-            and self.text == other.text
-        )
-
-    def __hash__(self) -> int:
-        return hash((self.operator, self.operands, self.text))
-
-    def __repr__(self) -> str:
-        return f"<Expression {self.label}>"
+    operator: str
+    operands: tuple[Expression, ...] = ()
+    text: str = ""
 
     @property
     def label(self) -> str:
@@ -90,10 +70,8 @@ class Expression:
         """The columns that it uses, from left to right, once each."""
         if self.operator == "column":
             return [self.text]
-        names: list[str] = []
-        for operand in self.operands:
-            names += [name for name in operand.column_names() if name not in names]
-        return names
+        names = (name for operand in self.operands for name in operand.column_names())
+        return list(dict.fromkeys(names))
 
     def unbracketed(self) -> Expression:
         """What is left without the brackets or I() around the whole of it."""

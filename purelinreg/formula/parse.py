@@ -15,7 +15,7 @@ from typing import NamedTuple
 from ..files.source import Source, Wanted
 from ..fitting.cells import shown
 from ..fitting.inputs import MAX_COLUMNS, MAX_DEGREE
-from .evaluate import FORMULA_FUNCTIONS, as_monomial, expression_degree
+from .evaluate import FORMULA_FUNCTIONS, expression_degree
 from .expression import (
     BINARY_SIGNS,
     COMPARISON_SIGNS,
@@ -30,6 +30,10 @@ _MAX_FORMULA_DEPTH = 50  # Far below Python's own limit on recursion.
 _MAX_EXPANSION_STEPS = 1_000_000  # Terms that cancel or repeat take time without adding columns.
 _MAX_NUMBER_LENGTH = 50
 _MAX_NUMBER_EXPONENT = 300
+
+# How tightly each sign binds its operands, as in R.
+_PRECEDENCE = {"|": 1, "&": 2, "+": 4, "-": 4, "*": 5, "/": 5, "^": 6, "**": 6}
+_PRECEDENCE |= dict.fromkeys(COMPARISON_SIGNS, 3)
 
 _TEXT_REMEDY = "text is only for comparing with a column; a column's name takes `backticks`"
 _TOO_DEEP_REMEDY = f"the limit is {_MAX_FORMULA_DEPTH} operations, one inside another: use fewer"
@@ -66,10 +70,6 @@ class Formula(NamedTuple):
     terms: list[tuple[Expression, ...]]
     term_names: list[str]
     intercept: bool
-
-    def wanted(self, texts: Iterable[str] = ()) -> Wanted:
-        """The predictors' columns. Those named in texts stay text, even if they are all digits."""
-        return columns_wanted(self.predictors) | dict.fromkeys(texts, "text")
 
 
 def columns_wanted(expressions: list[Expression]) -> Wanted:
@@ -133,10 +133,8 @@ def parse_subset(text: str, source: Source) -> Expression:
 def without_column_in_dot(text: str, column: Expression) -> str:
     """The formula with each . written as (. - column)."""
 
-    def rewritten(token: re.Match[str]) -> str:
-        return f"(. - {column.label})" if token.group() == "." else token.group()
-
-    return _TOKEN_PATTERN.sub(rewritten, text)
+    others = f"(. - {column.label})"
+    return _TOKEN_PATTERN.sub(lambda token: others if token[0] == "." else token[0], text)
 
 
 def term_label(term: Iterable[Expression]) -> str:
@@ -270,7 +268,7 @@ class _FormulaParser:
 
     def _dot(self) -> list[_Term]:
         if not self.other_columns:
-            place = self.expressions.place
+            place = self.source.find
             taken = set(map(place, self.response.column_names()))
             names = (name for name in self.source.variables() if place(name) not in taken)
             self.other_columns = self._distinct(
@@ -315,9 +313,7 @@ class _FormulaParser:
         elif token.text == ")":
             remedy = "this ) has no ( before it, so remove it"
         else:
-            remedy = (
-                "join terms with + - : * or /, and put a name with spaces or signs in `backticks`"
-            )
+            remedy = "join terms with + - : * or /; a name with spaces or signs takes `backticks`"
         self.tokens.expect(wanted, remedy)
 
     def _term(self, variable: Expression) -> _Term:
@@ -333,7 +329,7 @@ class _FormulaParser:
     def _identity(self, expression: Expression) -> Hashable:
         """Equal for two spellings of one variable, such as log(Price) and log(price) in a file."""
         if expression.operator == "column":
-            return self.expressions.place(expression.text)
+            return self.source.find(expression.text)
         return expression.operator, expression.text, *map(self._identity, expression.operands)
 
     def _products(self, left: Iterable[_Term], right: list[_Term]) -> list[_Term]:
@@ -367,15 +363,14 @@ def _all_crossed(terms: list[_Term]) -> Iterator[_Term]:
 
 
 class ExpressionParser:
-    """One method for each level of precedence: |, &, comparisons, + and -, * and /, a sign, ^."""
+    """Arithmetic and conditions, read by precedence climbing."""
 
     def __init__(self, tokens: Tokens, source: Source) -> None:
         self.tokens, self.source = tokens, source
-        self.places: dict[str, int] = {}  # Where each name that was read stands in the source.
 
     def arithmetic(self) -> Expression:
         start = self.tokens.peek()
-        return self.checked(self._either(), start)
+        return self.checked(self._expression(), start)
 
     def variable(self) -> Expression:
         """What can stand as a term: a column, or a function such as log(x), I(x/2) or factor(g)."""
@@ -401,83 +396,55 @@ class ExpressionParser:
                     f"use a whole power from 1 to {MAX_DEGREE}, counting powers of powers "
                     "and products together"
                 )
-            as_monomial(expression)  # This refuses a constant that is too long.
-        except ValueError as remedy:
+        except ValueError as remedy:  # Finding the degree also refuses a constant that is too long.
             raise self.tokens.error(str(remedy), start) from None
         return expression
 
-    def _either(self) -> Expression:
-        left = self._both()
-        while self.tokens.take("|"):
-            left = Expression("|", (left, self._both()))
-        return left
-
-    def _both(self) -> Expression:
-        left = self._comparison()
-        while self.tokens.take("&"):
-            left = Expression("&", (left, self._comparison()))
-        return left
-
-    def _comparison(self) -> Expression:
+    def _expression(self, precedence: int = 0) -> Expression:
+        """An operand, and what follows it for as long as the signs have a higher precedence."""
         start = self.tokens.peek()
-        left = self._side()
-        if sign := self.tokens.take(*COMPARISON_SIGNS):
-            right = self._side()
-            kinds = {left.operator, right.operator}
-            if "text" in kinds and "column" not in kinds:
-                raise self.tokens.error(_TEXT_REMEDY, start)
-            left = Expression(sign, (left, right))
-        if self.tokens.peek().text in COMPARISON_SIGNS:
-            raise self.tokens.error("compare two things at a time, as in 1 < x & x < 2")
-        if self.tokens.peek().text == "=":
-            raise self.tokens.error("write == to compare")
-        if self.tokens.peek().text + self.tokens.peek(1).text in ("&&", "||"):
-            raise self.tokens.error("write a single & or |")
-        if left.operator == "text":
+        with self.tokens.nested():
+            left = self._operand()
+            if self.tokens.peek().text == "=":
+                raise self.tokens.error("write == to compare")
+            if self.tokens.peek().text + self.tokens.peek(1).text in ("&&", "||"):
+                raise self.tokens.error("write a single & or |")
+            while _PRECEDENCE.get(self.tokens.peek().text, 0) > precedence:
+                left = self._operation(left, start)
+        if left.operator == "text" and precedence != _PRECEDENCE["=="]:
             raise self.tokens.error(_TEXT_REMEDY, start)
         return left
 
-    def _side(self) -> Expression:
-        return self._text() if self.tokens.peek().kind == "text" else self._sum()
+    def _operation(self, left: Expression, start: Token) -> Expression:
+        """The next sign, between left and what follows it."""
+        if left.operator in COMPARISON_SIGNS and self.tokens.peek().text in COMPARISON_SIGNS:
+            raise self.tokens.error("compare two things at a time, as in 1 < x & x < 2")
+        sign = self.tokens.pop().text
+        if sign in ("^", "**"):  # It alone groups from the right: a^b^c is a^(b^c).
+            sign, right = "^", self._expression(_PRECEDENCE["*"])
+        else:
+            right = self._expression(_PRECEDENCE[sign])
+        kinds = {left.operator, right.operator}
+        if "text" in kinds and not (sign in COMPARISON_SIGNS and "column" in kinds):
+            raise self.tokens.error(_TEXT_REMEDY, start)
+        return Expression(sign, (left, right))
 
     def _text(self) -> Expression:
         quoted = self.tokens.pop().text
         return Expression("text", text=re.sub(r"""\\([\\"'])""", r"\1", quoted[1:-1]))
-
-    def _sum(self) -> Expression:
-        left = self._product()
-        while sign := self.tokens.take("+", "-"):
-            left = Expression(sign, (left, self._product()))
-        return left
-
-    def _product(self) -> Expression:
-        left = self._signed()
-        while sign := self.tokens.take("*", "/"):
-            left = Expression(sign, (left, self._signed()))
-        return left
-
-    def _signed(self) -> Expression:
-        with self.tokens.nested():
-            if self.tokens.take("-"):
-                return Expression("negate", (self._signed(),))
-            if self.tokens.take("!"):  # As in R, !x > 0 is !(x > 0).
-                return Expression("!", (self._comparison(),))
-            return self._power()
-
-    def _power(self) -> Expression:
-        base = self._operand()
-        if self.tokens.take("^", "**"):
-            return Expression("^", (base, self._signed()))
-        return base
 
     def _operand(self) -> Expression:
         token = self.tokens.peek()
         if token.kind == "number":
             return self._number()
         if token.kind == "text":
-            raise self.tokens.error(_TEXT_REMEDY)
+            return self._text()
+        if self.tokens.take("-"):
+            return Expression("negate", (self._expression(_PRECEDENCE["*"]),))
+        if self.tokens.take("!"):  # As in R, !x > 0 is !(x > 0).
+            return Expression("!", (self._expression(_PRECEDENCE["&"]),))
         if self.tokens.take("("):
-            inside = self._either()
+            inside = self._expression()
             self.tokens.expect(")", "an operator or a closing ) belongs here")
             return Expression("()", (inside,))
         if token.kind == "name" and self.tokens.peek(1).text == "(":
@@ -490,8 +457,7 @@ class ExpressionParser:
 
     def _pi(self) -> Expression:
         if not self.source.matches("pi"):
-            self.tokens.pop()
-            return Expression("pi")
+            return Expression(self.tokens.pop().text)
         # A file's names match in any case, so its column PI could be taken for the number.
         if {self.tokens.peek(-1).text, self.tokens.peek(1).text} & {"*", "/"}:
             raise self.tokens.error("write `pi` for the column, or 3.141592653589793")
@@ -506,7 +472,7 @@ class ExpressionParser:
             raise self.tokens.error(self._backticks_hint() or known)
         self.tokens.pop()
         self.tokens.take("(")
-        operand = self._either()
+        operand = self._expression()
         self.tokens.expect(")", f"{token.text}() takes one value and ends with )")
         return Expression(token.text, (operand,))
 
@@ -554,7 +520,7 @@ class ExpressionParser:
             raise self.tokens.error(self._backticks_hint() or remedy)
         name = token.text.strip("`")
         try:
-            self.place(name)
+            self.source.find(name)
         except ValueError as unknown:
             remedy = str(unknown).replace(repr(name), shown(name))
             if self.tokens.peek(-1).text in ("==", "!="):
@@ -562,12 +528,6 @@ class ExpressionParser:
             raise self.tokens.error(self._backticks_hint() or remedy) from None
         self.tokens.pop()
         return Expression("column", text=name)
-
-    def place(self, name: str) -> int:
-        """Where a column stands in the source, which is asked only once for each name."""
-        if name not in self.places:
-            self.places[name] = self.source.find(name)
-        return self.places[name]
 
     def _backticks_hint(self) -> str:
         """Advice, if the text from here on spells a name that is longer than the next token."""
@@ -620,13 +580,12 @@ class Tokens:
         return self._tokens[self._read + ahead]
 
     def pop(self) -> Token:
-        token = self.peek()
         self._read += 1
-        return token
+        return self.peek(-1)
 
     def take(self, *wanted: str) -> str:
         """Read the next token if it is one of these. Otherwise give ""."""
-        return self.pop().text if self._tokens[self._read].text in wanted else ""
+        return self.pop().text if self.peek().text in wanted else ""
 
     def expect(self, wanted: str, remedy: str) -> None:
         if self.peek().text != wanted:
