@@ -77,11 +77,6 @@ class Design:
         # As in R, a term's first variable varies fastest, be it by its levels or by its powers.
         place = {name: j for j, name in enumerate(formula.term_names)}
         self._columns.sort(key=lambda column: (place[column.term], column.ranks[::-1]))
-        # Each set of factors that some term has, with the name of the first such term.
-        self._crossings: dict[tuple[Expression, ...], str] = {}
-        for column in self._columns:
-            if column.factors:
-                self._crossings.setdefault(column.factors, column.term)
 
     def _expanded(
         self, term: str, variables: tuple[Expression, ...], coded: list[Expression]
@@ -117,14 +112,21 @@ class Design:
             columns_of[column.term].append(j)
         return [ModelTerm(name, columns) for name, columns in columns_of.items()]
 
-    def baselines(self) -> dict[str, str]:
-        """By each factor's label, the level that some term leaves out."""
-        return {
-            factor.label: self.levels[factor.label][0]
+    def notes(self) -> list[str]:
+        """Each day zero, and each baseline that some term leaves out."""
+        notes = [
+            f"{name} is in days from {date.fromordinal(origin)}."
+            for name, origin in sorted(self.origins.items())
+        ]
+        baselines = dict.fromkeys(
+            f"{factor.label} = {self.levels[factor.label][0]}"
             for term, coded in zip(self.formula.terms, self.fully_coded)
             for factor in term
             if factor.label in self.levels and factor not in coded
-        }
+        )
+        if baselines:
+            notes.append(f"Baseline: {', '.join(baselines)}.")
+        return notes
 
     def definitions(self) -> dict[str, Expression]:
         """What the labels in monomials() stand for. One that is not here is a level's dummy."""
@@ -181,7 +183,8 @@ class Design:
 
     def columns(self, evaluator: Evaluator) -> list[Values | Product | Sparse]:
         """Those that involve a factor are Sparse."""
-        rows_of = {factors: self._rows_of_cells(factors, evaluator) for factors in self._crossings}
+        crossings = dict.fromkeys(column.factors for column in self._columns if column.factors)
+        rows_of = {factors: self._rows_of_cells(factors, evaluator) for factors in crossings}
         columns: list[Values | Product | Sparse] = []
         for column in self._columns:
             if column.factors:
@@ -203,7 +206,8 @@ class Design:
 
     def empty_cell(self, rows: Rows) -> SingularMatrixError | None:
         """The error for a singular fit, if an interaction has levels that never come together."""
-        for factors, term in self._crossings.items():
+        for term, variables in zip(self.formula.term_names, self.formula.terms):
+            factors = tuple(variable for variable in variables if variable.label in self.levels)
             if len(factors) < 2:
                 continue
             seen: set[tuple[str, ...]] = set()
@@ -272,9 +276,8 @@ def learn_design(rows: Rows) -> Design:
     levels: dict[str, list[str]] = {}
     factors, numeric = [], []
     for variable in formula.predictors:
-        if variable.operator == "factor" or (
-            variable.operator == "column" and variable.text in texts
-        ):
+        is_text = variable.operator == "column" and variable.text in texts
+        if variable.operator == "factor" or is_text:
             factors.append(variable)
         else:
             numeric.append(variable)
@@ -344,7 +347,7 @@ def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list
     if not formula.intercept:
         first = None  # The first term with a factor, whose name all the powers of a poly share.
         for name, term, coded in zip(formula.term_names, formula.terms, fully_coded):
-            factors = [variable for variable in term if variable.label in levels]
+            factors = [variable for variable in term if variable in all_factors]
             if factors and first in (None, name):
                 first = name
                 if factors[0] not in coded:
@@ -397,14 +400,3 @@ def _decode_expression(saved: dict[str, Any]) -> Expression:
     if "operands" not in saved:
         return Expression(saved["operator"], text=saved["text"])
     return Expression(saved["operator"], tuple(map(_decode_expression, saved["operands"])))
-
-
-def design_notes(design: Design) -> list[str]:
-    notes = [
-        f"{name} is in days from {date.fromordinal(origin)}."
-        for name, origin in sorted(design.origins.items())
-    ]
-    baselines = [f"{factor} = {level}" for factor, level in design.baselines().items()]
-    if baselines:
-        notes.append(f"Baseline: {', '.join(baselines)}.")
-    return notes

@@ -11,7 +11,7 @@ from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from typing import NamedTuple, Union
 
 from ..files.source import Chunk, Source, has_gaps
-from ..fitting.cells import as_number, fits_in_floats, shown
+from ..fitting.cells import fits_in_floats, shown
 from ..fitting.data import Product
 from .expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 
@@ -92,7 +92,7 @@ class Evaluator:
                 values = self.numbers(atom)
                 factors.append((values if rows is None else [values[row] for row in rows], power))
             if monomial.constant != 1:
-                factors.append(([as_cell(monomial.constant)] * length, 1))
+                factors.append(([_as_cell(monomial.constant)] * length, 1))
         if not factors:
             return [1] * length
         degree = sum(power for monomial in monomials for power in monomial.powers.values())
@@ -104,7 +104,6 @@ class Evaluator:
     def truths(self, condition: Expression) -> list[bool | None]:
         """As in R, it is None where it hangs on a missing value: FALSE & NA is still FALSE."""
         condition = condition.unbracketed()
-        truths: list[bool | None]
         if condition.operator == "!":
             return [None if t is None else not t for t in self.truths(condition.operands[0])]
         if condition.operator in ("&", "|"):
@@ -113,18 +112,20 @@ class Evaluator:
             truths = self.truths(left)
             # The right side sees only the open rows, so that x > 0 & log(x) < 1 is safe.
             rows = [row for row, truth in enumerate(truths) if truth is not deciding]
-            for row, truth in zip(rows, self.within(rows, right).truths(right)):
+            for row, truth in zip(rows, self._within(rows, right).truths(right)):
                 if truth is deciding or truth is None:
                     truths[row] = truth
             return truths
-        missing = self.missing_rows(condition)
+        return [None if value is None else bool(value) for value in self.where_known(condition)]
+
+    def where_known(self, expression: Expression) -> Sequence[float | Fraction | None]:
+        """As numbers, with None in the rows that lack a cell for it."""
+        missing = self.missing_rows(expression)
         if not missing:
-            return list(map(bool, self.numbers(condition)))
-        truths = [None] * self.rows
+            return self.numbers(expression)
         rows = [row for row in range(self.rows) if row not in missing]
-        for row, value in zip(rows, self.within(rows, condition).numbers(condition)):
-            truths[row] = bool(value)
-        return truths
+        value_in = dict(zip(rows, self._within(rows, expression).numbers(expression)))
+        return list(map(value_in.get, range(self.rows)))
 
     def missing_rows(self, expression: Expression) -> set[int]:
         """Where the expression has no value, for want of a cell."""
@@ -136,7 +137,7 @@ class Evaluator:
             return {row for row, truth in enumerate(self.truths(expression)) if truth is None}
         return set().union(*map(self.missing_rows, expression.operands))
 
-    def within(self, rows: list[int], expression: Expression) -> Evaluator:
+    def _within(self, rows: list[int], expression: Expression) -> Evaluator:
         """For working out one expression in only these rows."""
         columns = {name: self.cells[name] for name in expression.column_names()}
         chunk = part_of_chunk((self.positions, columns), rows)
@@ -155,7 +156,7 @@ class Evaluator:
         """An error that shows the cells which an expression uses in one row."""
         place = [f"{self.source.title} {self.source.unit} {self.positions[row]}"]
         for name in expression.column_names()[:4]:
-            place.append(f"column {shown(name)} is {shown(self.cells[name][row])}")
+            place.append(f"column {shown(name)} is {shown(_as_cell(self.cells[name][row]))}")
         return ValueError(f"{', '.join(place)}: {remedy}")
 
     def _numbers(self, expression: Expression) -> Values:
@@ -165,7 +166,7 @@ class Evaluator:
             return self._numeric_column(expression)
         if self._fits_in_floats(expression):
             return self._computed(expression, in_fractions=False)
-        return list(map(as_cell, self._computed(expression, in_fractions=True)))
+        return list(map(_as_cell, self._computed(expression, in_fractions=True)))
 
     def _fits_in_floats(self, expression: Expression) -> bool:
         """Whether floats hold every cell on which it does arithmetic."""
@@ -292,12 +293,9 @@ class Evaluator:
         raise self.fault(expression, row, f"{problem}; correct the row or leave it out")
 
 
-def as_cell(value: object) -> float | Fraction:
-    """A finite number, with a whole Fraction as an int, which is quicker and reads better."""
-    number = as_number(value)
-    if isinstance(number, Fraction) and number.denominator == 1:
-        return number.numerator
-    return number
+def _as_cell(value: float | Fraction) -> float | Fraction:
+    """A whole Fraction as an int, which is quicker and reads better. Anything else as it is."""
+    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
 
 def part_of_chunk(chunk: Chunk, rows: Sequence[int]) -> Chunk:

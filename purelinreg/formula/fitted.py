@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..files.source import Chunk, Source
-from ..fitting.data import Data, Dataset, Product, Tally, column_rounding
+from ..fitting.data import Data, Dataset, Tally, column_rounding
 from ..fitting.info import ModelInfo, ModelTerm, NewRows, Observed, Predictor
 from ..fitting.inputs import Layout, check_same_order, is_one_record
 from ..fitting.rounding import UNROUNDED, Rounding
 from ..sums import Fit
-from .design import Design, decode_design, design_notes, encode_design
-from .evaluate import Evaluator, Values, as_monomial
+from .design import Design, decode_design, encode_design
+from .evaluate import Evaluator, as_monomial
 from .expression import Expression
 from .nesting import spanned_terms
 from .parse import columns_wanted, parse_weights
-from .rows import InMemory, Reading, Rows, as_source, rows_to_predict, weights_in
+from .rows import InMemory, Rows, as_source, rows_to_predict, weights_in
 
 if TYPE_CHECKING:
     from ..fitting.cells import Numbers
@@ -27,24 +29,32 @@ if TYPE_CHECKING:
 ROWS_JUDGED_IN_A_CHUNK = 64
 
 
+class Reading(NamedTuple):
+    """How the rows were read: how many were left out, notes on it, and how a file was spelt."""
+
+    dropped: int
+    notes: list[str]
+    conventions: Saved | None
+
+
 class FormulaInfo(ModelInfo):
     """subset_text is the condition of the fit, since set_params may change the model's."""
 
     holds_response = True
     columns_are_x = False
     design: Design
-    reading: Reading
     subset_text: str | None
+    reading: Reading
 
     def saved_extras(self) -> Saved:
         texts = {"weights": self.weights_text, "subset": self.subset_text}
-        return {"design": encode_design(self.design), "reading": self.reading.saved(), **texts}
+        reading = deepcopy(self.reading._asdict())
+        return {"design": encode_design(self.design), "reading": reading, **texts}
 
     def restore_extras(self, state: Saved) -> None:
-        self.design, self.reading = (
-            decode_design(state["design"]),
-            Reading.restored(state["reading"]),
-        )
+        self.design = decode_design(state["design"])
+        reading = deepcopy(state["reading"])
+        self.reading = Reading(int(reading["dropped"]), reading["notes"], reading["conventions"])
         self.weights_text, self.subset_text = state["weights"], state["subset"]
 
     def predictors(self) -> list[Predictor]:
@@ -53,9 +63,8 @@ class FormulaInfo(ModelInfo):
             (name,) = variable.column_names()
             origin = design.origins.get(name)
             day_zero = date.fromordinal(origin) if origin else None
-            predictors.append(
-                Predictor(name, design.input_levels(variable), day_zero, name in design.zoned)
-            )
+            levels = design.input_levels(variable)
+            predictors.append(Predictor(name, levels, day_zero, name in design.zoned))
         return predictors
 
     def column_names(self) -> list[str]:
@@ -65,7 +74,7 @@ class FormulaInfo(ModelInfo):
         return self.design.terms()
 
     def notes(self) -> list[str]:
-        return super().notes() + design_notes(self.design) + self.reading.notes
+        return super().notes() + self.design.notes() + self.reading.notes
 
     def right_side(self, fit: Fit) -> str:
         days = [f"{x.name} in days from {x.day_zero}" for x in self.predictors() if x.day_zero]
@@ -87,14 +96,10 @@ class FormulaInfo(ModelInfo):
         return None if weights is None else weights_in(weights, evaluator)
 
     def terms_within(self, other: ModelInfo) -> set[str]:
-        try:
-            return (
-                spanned_terms(self.design, other.design)
-                if isinstance(other, FormulaInfo)
-                else set()
-            )
-        except OverflowError:
-            return set()
+        if isinstance(other, FormulaInfo):
+            with suppress(OverflowError):
+                return spanned_terms(self.design, other.design)
+        return set()
 
     def new_rows(self, X: object) -> NewRows:
         return self._new_rows_of(*self._source_to_predict(X))
@@ -120,13 +125,12 @@ class FormulaInfo(ModelInfo):
         design, weights = self.design, self.weights_text if sample_weight is None else sample_weight
         rows = Rows(design.formula, as_source(X), y, weights, self.subset_text, design.texts)
         kept = rows.kept()
-        data = self.family.with_numeric_y(
-            chunk_data(design, rows, kept.chunk, self.family.is_binomial)
-        )
+        labelled = chunk_data(design, rows, kept.chunk, self.family.is_binomial)
+        data = self.family.with_numeric_y(labelled)
         evaluator = design.evaluator(kept.chunk, rows.source)
         values = [list(design.input_values(x, evaluator)) for x in self._inputs()]
         observed = Observed(data, data.targets, values)
-        observed.clusters = None if cluster is None else rows.extra_column(cluster, kept)
+        observed.clusters = None if cluster is None else rows.clusters(cluster, kept)
         observed.given, observed.indices = rows.given, kept.indices
         (observed.positions, _), observed.unit = kept.chunk, rows.source.unit
         return observed
@@ -145,13 +149,12 @@ class FormulaInfo(ModelInfo):
         elif hasattr(X, "_fields"):
             X = X._asdict()
         single = is_one_record(X)
-        return as_source([X] if single else X).for_prediction(self.reading.conventions), single
+        source = as_source([X] if single else X)
+        return source.for_prediction(self.reading.conventions or {}), single
 
     def _new_rows_of(self, source: Source, single: bool) -> NewRows:
-        positions, _ = chunk = rows_to_predict(source, self.design.wanted())
-        return NewRows(
-            self.design.columns(self.design.evaluator(chunk, source)), len(positions), single
-        )
+        evaluator = self.design.evaluator(rows_to_predict(source, self.design.wanted()), source)
+        return NewRows(self.design.columns(evaluator), evaluator.rows, single)
 
     def _evaluator_of(self, values: Sequence[Any]) -> Evaluator:
         columns = {predictor.name: cells for predictor, cells in zip(self.predictors(), values)}
@@ -169,9 +172,12 @@ class FormulaInfo(ModelInfo):
 def chunk_data(design: Design, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
     """With labels, the response may be text."""
     response, evaluator = design.response, design.evaluator(chunk, rows.source)
-    y: Any = (
-        response_labels(response, evaluator) if labels else _response_values(response, evaluator)
-    )
+    if labels:
+        y: Any = response_labels(response, evaluator)
+    elif response.operator == "factor":
+        raise ValueError(f"the response {response.label} is not a number: use logistic regression")
+    else:
+        y = evaluator.column([as_monomial(response)])
     columns = design.columns(evaluator)
     weights = weights_in(rows.weights, evaluator) if rows.weights else None
     data = Data(columns, [y], weights, design.intercept, *_layouts(design, rows))
@@ -179,17 +185,11 @@ def chunk_data(design: Design, rows: Rows, chunk: Chunk, labels: bool = False) -
     return data
 
 
-def _response_values(response: Expression, evaluator: Evaluator) -> Values | Product:
-    if response.operator == "factor":
-        raise ValueError(f"the response {response.label} is not a number: use logistic regression")
-    return evaluator.column([as_monomial(response)])
-
-
 def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[object]:
     if response.operator in ("column", "factor"):
         (name,) = response.column_names()
         return evaluator.cells[name]
-    return evaluator.numbers(response)
+    return evaluator.where_known(response)
 
 
 class ChunkedData(Dataset):
@@ -207,9 +207,8 @@ class ChunkedData(Dataset):
             self.tally = self.tally.plus(data.tally)
             for j, (rounding, column) in enumerate(zip(self.seen, data.columns)):
                 if rounding.exact or count % 16 == 0:  # Digits are slow to count.
-                    self.seen[j] = rounding.merged(
-                        column_rounding(column[0:ROWS_JUDGED_IN_A_CHUNK])
-                    )
+                    sample = column[0:ROWS_JUDGED_IN_A_CHUNK]
+                    self.seen[j] = rounding.merged(column_rounding(sample))
             yield data
 
     def roundings(self) -> list[Rounding]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ..files.source import Chunk, Source
@@ -30,7 +30,7 @@ from ..sums import Fit
 from .design import Design, learn_design
 from .evaluate import level_name
 from .expression import Expression
-from .fitted import ChunkedData, FormulaInfo, chunk_data, response_labels
+from .fitted import ChunkedData, FormulaInfo, Reading, chunk_data, response_labels
 from .parse import columns_wanted, parse_formula, without_column_in_dot
 from .rows import Rows, as_source, group_error, joined_chunks, rows_to_predict
 
@@ -117,16 +117,13 @@ def model_matrix(
     return {name: list(column) for name, column in zip(names, columns)}, list(y)
 
 
-def _response_where_known(design: Design, source: Source, count: int) -> list[object]:
-    response = design.response
-    y: list[object] = [None] * count
-    if all(map(source.matches, response.column_names())):
-        chunk = joined_chunks(source.chunks(columns_wanted([response])), response.column_names())
-        evaluator = design.evaluator(chunk, source)
-        check_rows(evaluator.rows, response.label, count, "the rest of the data")
-        known = sorted(set(range(count)) - evaluator.missing_rows(response))
-        for row, value in zip(known, response_labels(response, evaluator.within(known, response))):
-            y[row] = value
+def _response_where_known(design: Design, source: Source, count: int) -> Sequence[object]:
+    response, names = design.response, design.response.column_names()
+    if not all(map(source.matches, names)):
+        return [None] * count
+    chunk = joined_chunks(source.chunks(columns_wanted([response])), names)
+    y = response_labels(response, design.evaluator(chunk, source))
+    check_rows(len(y), response.label, count, "the rest of the data")
     return y
 
 
@@ -152,9 +149,8 @@ class FormulaModel(Model):
         return self._info.reading.dropped if self._info else 0
 
     def __repr__(self) -> str:
-        return printable(
-            " ".join([super().__repr__(), *(self._info.notes() if self._info else [])])
-        )
+        notes = self._info.notes() if self._info else []
+        return printable(" ".join([super().__repr__(), *notes]))
 
     def _fit_to(self, rows: Rows, wants_arrays: bool) -> Self:
         design = learn_design(rows)
@@ -162,12 +158,11 @@ class FormulaModel(Model):
             fits, tally, family = self._fit_rows(design, rows)
         except SingularMatrixError as error:
             raise design.empty_cell(rows) or _by_term(error, design) from None
-        x, y = (
-            Layout(list(design.wanted()), is_array=wants_arrays),
-            Layout([design.response.label], True),
-        )
+        x = Layout(list(design.wanted()), is_array=wants_arrays)
+        y = Layout([design.response.label], flat=True)
         info = FormulaInfo(fits, x, y, tally, family)
-        info.design, info.reading = design, rows.reading()
+        conventions = rows.source.conventions(list(rows.wanted))
+        info.design, info.reading = design, Reading(rows.dropped, rows.notes(), conventions or None)
         info.weights_text, info.subset_text = rows.weights_text, rows.subset_text
         self._info = info
         return self

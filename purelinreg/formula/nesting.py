@@ -60,9 +60,7 @@ def _effects_of(
     for count in range(len(optional) + 1):
         for chosen in combinations(optional, count):
             factors = frozenset(contrasts.union(chosen))
-            yield {
-                (product, factors): multiple for product, multiple in numbers.items() if multiple
-            }
+            yield {(product, factors): multiple for product, multiple in numbers.items()}
 
 
 def _as_polynomial(expression: Expression) -> Polynomial:

@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from copy import copy, deepcopy
+from copy import copy
 from datetime import date
 from difflib import get_close_matches
-from math import inf, isfinite
+from math import inf
 from os import PathLike
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from ..files.source import Chunk, Source, Wanted, has_gaps
-from ..fitting.cells import is_missing, shown, sorted_labels, unwrap
+from ..fitting.cells import as_number, is_missing, shown, sorted_labels, unwrap
 from ..fitting.inputs import as_list, as_table, check_rows, column_keys, holds_float32
 from ..matrix import SingularMatrixError
 from .evaluate import (
@@ -22,7 +21,6 @@ from .evaluate import (
     Evaluator,
     Values,
     are_dates,
-    as_cell,
     compared_text,
     exact_constant,
     level_name,
@@ -146,12 +144,12 @@ class Rows:
                 group.gaps[by] += in_no_group
             yield level, group
 
-    def extra_column(self, column: object, kept: KeptRows, title: str = "cluster") -> list[object]:
+    def clusters(self, cluster: object, kept: KeptRows) -> list[object]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
-        if isinstance(column, str):
-            name, source = column, self.source
+        if isinstance(cluster, str):
+            name, source = cluster, self.source
         else:
-            name, source = title, InMemory({title: as_list(column, title)})
+            name, source = "cluster", InMemory({"cluster": as_list(cluster, "cluster")})
         cells = _whole_column(source, name, "labels")
         check_rows(len(cells), name, self.given, "data")
         labels = [cells[index] for index in kept.indices]
@@ -159,21 +157,22 @@ class Rows:
         _refuse_gaps((positions, {name: labels}), self.source)
         return labels
 
-    def reading(self) -> Reading:
-        """For rows that have been read to the end."""
-        source, names, gaps = self.source, list(self.wanted), []
-        for name in self.gaps:
-            markers = [mark or "empty" for mark in source.markers(name)] if name in names else []
-            gaps.append(f"{name} ({', '.join(markers)})" if markers else name)
-        notes = source.notes(names)
+    def notes(self) -> list[str]:
+        """What a summary says of these rows, once they have been read to the end."""
+        notes = self.source.notes(list(self.wanted))
         if self.subset_text is not None:
-            notes.append(
-                f"Left out: {_row_count(self.outside)} outside the subset {self.subset_text}."
-            )
+            outside = _row_count(self.outside)
+            notes.append(f"Left out: {outside} outside the subset {self.subset_text}.")
         notes += [f"Check the subset: {self._unmet_text(*sought)}." for sought in self._unmet]
-        return Reading(
-            self.dropped, notes + _left_out(self.dropped, gaps), source.conventions(names)
-        )
+        places = []
+        for name in self.gaps:
+            markers = self.source.markers(name) if name in self.wanted else []
+            listed = ", ".join(marker or "empty" for marker in markers)
+            places.append(f"{name} ({listed})" if markers else name)
+        if self.dropped:
+            dropped = _row_count(self.dropped)
+            notes.append(f"Left out: {dropped} with missing values, in {', '.join(places)}.")
+        return notes
 
     def _in_subset(self) -> Iterator[KeptRows]:
         """Rows for which the subset is missing stay for now: R counts them as incomplete."""
@@ -203,10 +202,8 @@ class Rows:
             self._refuse_unmet_texts()
         if not is_ever_true:
             reasons = [self._unmet_text(*sought) for sought in self._unmet] or ["widen it"]
-            subset = shown(self.subset_text)
-            raise ValueError(
-                f"no row of {self.source.title} is in the subset {subset}: {reasons[0]}"
-            )
+            problem = f"no row of {self.source.title} is in the subset {shown(self.subset_text)}"
+            raise ValueError(f"{problem}: {reasons[0]}")
         self.given, self.outside = read, read - chosen
 
     def _complete(self, parts: Iterable[KeptRows]) -> Iterator[KeptRows]:
@@ -266,11 +263,8 @@ def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
     """day > 2026-01-31 compares with the number 1994, and would keep every row."""
     if subset.operator in COMPARISON_SIGNS:
         for side, other in (subset.operands, subset.operands[::-1]):
-            if (
-                side.operator == "column"
-                and side.text in dated
-                and exact_constant(other) is not None
-            ):
+            is_dates = side.operator == "column" and side.text in dated
+            if is_dates and exact_constant(other) is not None:
                 raise ValueError(
                     f"the subset compares the dates in {shown(side.text)} with a number: "
                     'write a date in quotes, as "YYYY-MM-DD"'
@@ -286,9 +280,8 @@ def group_error(by: str, level: object, error: ValueError) -> ValueError:
 
 def levels_in_order(source: Source, name: str, cells: set[object]) -> list[object]:
     """In the order that the column came with, or else sorted."""
-    return [level for level in source.declared.get(name, ()) if level in cells] or sorted_labels(
-        cells
-    )
+    declared: Sequence[object] = source.declared.get(name, ())
+    return [level for level in declared if level in cells] or sorted_labels(cells)
 
 
 def _joined_rows(parts: list[KeptRows]) -> KeptRows:
@@ -340,31 +333,6 @@ def _refuse_gaps(chunk: Chunk, source: Source) -> None:
             raise source.fault(positions[column.index(None)], name, None, remedy)
 
 
-class Reading(NamedTuple):
-    """How the rows were read: how many were left out, notes on it, and how a file was spelt."""
-
-    dropped: int
-    notes: list[str]
-    conventions: dict[str, Any]
-
-    def saved(self) -> dict[str, Any]:
-        conventions = deepcopy(self.conventions) or None
-        return {"dropped": self.dropped, "notes": self.notes[:], "conventions": conventions}
-
-    @staticmethod
-    def restored(saved: dict[str, Any]) -> Reading:
-        return Reading(
-            int(saved["dropped"]), saved["notes"][:], deepcopy(saved["conventions"] or {})
-        )
-
-
-def _left_out(count: int, gaps: list[str]) -> list[str]:
-    if not count:
-        return []
-    where = f", in {', '.join(gaps)}" if gaps else ""
-    return [f"Left out: {_row_count(count)} with missing values{where}."]
-
-
 def _row_count(count: int) -> str:
     return "1 row" if count == 1 else f"{count:,} rows"
 
@@ -413,22 +381,12 @@ class InMemory(Source):
 
     def _checked(self, name: str, cells: list[object], any_cell: bool) -> tuple[str, list[object]]:
         """The column's kind, and its values with None for those that are missing."""
+        # Plain columns are judged whole, which makes a long fit several times as fast.
         types = set(map(type, cells)) - {type(None)}
         if types in ({str}, {bool}):
             return "text", cells
-        if types == {int}:
-            return "number", cells
-        if types <= {int, float}:
-            with suppress(TypeError, OverflowError):
-                if isfinite(sum(cast("list[float]", cells))):
-                    return "number", cells
-            if inf not in cells and -inf not in cells:
-                return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
-        return self._checked_cell_by_cell(name, cells, any_cell)
-
-    def _checked_cell_by_cell(
-        self, name: str, cells: list[object], any_cell: bool
-    ) -> tuple[str, list[object]]:
+        if types <= {int, float} and inf not in cells and -inf not in cells:
+            return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
         values: list[object] = []
         rows_of: dict[str, list[int]] = {"text": [], "date": [], "number": []}
         for row, cell in enumerate(map(unwrap, cells)):
@@ -441,7 +399,7 @@ class InMemory(Source):
             else:
                 rows_of["number"].append(row)
                 try:
-                    cell = as_cell(cell)
+                    cell = as_number(cell)
                 except ValueError as remedy:
                     raise self.fault(row, name, cell, str(remedy)) from None
             values.append(cell)
@@ -455,14 +413,17 @@ class InMemory(Source):
         raise self.fault(row, name, cells[row], f"make it a {commonest} like the rest, or None")
 
     def _refuse_disguised(self, name: str, cells: list[object]) -> None:
-        cell = disguised_value(cells)
-        if cell is not None:
+        """If nine in ten of the distinct strings spell a number or a date."""
+        distinct = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str)]
+        strings = [cell for cell in distinct if cell.strip().lower() not in _WORDS_FOR_NO_VALUE]
+        disguised = [cell for cell in strings if _DISGUISED_PATTERN.fullmatch(cell.strip())]
+        if disguised and len(disguised) >= 0.9 * len(strings):
             factor = Expression("factor", (Expression("column", text=name),))
             remedy = (
                 "these are numbers or dates held as text, so convert them or load the file with "
                 f"read_csv; if they are labels, write {factor.label}"
             )
-            raise self.fault(cells.index(cell), name, cell, remedy)
+            raise self.fault(cells.index(disguised[0]), name, disguised[0], remedy)
 
 
 _MONTH_PATTERN = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
@@ -475,20 +436,3 @@ _DISGUISED_PATTERN = re.compile(
     re.IGNORECASE,
 )
 _WORDS_FOR_NO_VALUE = {"", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "."}
-
-
-def disguised_value(cells: Iterable[object]) -> str | None:
-    """The first such string, if nine in ten of the distinct ones spell a number or a date.
-
-    >>> disguised_value(["NA", "1.5", "", "2"]), disguised_value(["1", "2", "3 or more"])
-    ('1.5', None)
-    """
-    strings = [
-        cell
-        for cell in dict.fromkeys(cells)
-        if isinstance(cell, str) and cell.strip().lower() not in _WORDS_FOR_NO_VALUE
-    ]
-    disguised = [cell for cell in strings if _DISGUISED_PATTERN.fullmatch(cell.strip())]
-    if disguised and len(disguised) >= 0.9 * len(strings):
-        return disguised[0]
-    return None

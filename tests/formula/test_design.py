@@ -134,7 +134,7 @@ def test_columns_with_a_level_are_sparse():
 
 
 def test_a_baseline_is_named_only_where_it_is_left_out():
-    assert design_of("y ~ 0 + g + h + I(x > 0)").baselines() == {"h": "u", "I(x > 0)": "FALSE"}
+    assert design_of("y ~ 0 + g + h + I(x > 0)").notes() == ["Baseline: h = u, I(x > 0) = FALSE."]
 
 
 def test_monomials():
@@ -164,12 +164,12 @@ def test_rows_know_where_they_stood(tmp_path):
     kept = rows.kept()
     assert (kept.chunk, list(kept.indices)) == (([3, 5], {"y": [2, 4], "x": [5, 6]}), [1, 3])
     assert (rows.given, rows.dropped, rows.gaps) == (4, 2, {"y": 1, "x": 2})
-    assert rows.extra_column("site", kept) == ["q", "s"]
-    assert rows.extra_column([None, "7", None, "8"], kept) == ["7", "8"]
+    assert rows.clusters("site", kept) == ["q", "s"]
+    assert rows.clusters([None, "7", None, "8"], kept) == ["7", "8"]
     with pytest.raises(ValueError, match="line 5, column 'note' is missing"):
-        rows.extra_column("note", kept)
+        rows.clusters("note", kept)
     with pytest.raises(ValueError, match="cluster has 2 rows but data has 4"):
-        rows.extra_column([1, 2], kept)
+        rows.clusters([1, 2], kept)
 
 
 def test_a_design_survives_json():

@@ -6,7 +6,7 @@ from math import nan
 
 import pytest
 
-from purelinreg import LinearRegression, SingularMatrixError, diagnose, lm, summary
+from purelinreg import LinearRegression, SingularMatrixError, anova, diagnose, lm, summary
 
 from ..shared import digits, near, nist, peer
 
@@ -122,6 +122,14 @@ def test_dates_are_days():
 def test_dependent_terms_are_named():
     with pytest.raises(SingularMatrixError, match="'price' and 'cost'"):
         lm("y ~ .", {**DATA, "cost": [1.1 * price for price in DATA["price"]]})
+
+
+def test_a_power_of_a_sum_is_nested_in_its_expansion_and_no_less():
+    data = {"y": [3, 1, 4, 1, 5, 9, 2], "a": [0, 1, 2, 3, 4, 5, 6], "b": [2, 7, 1, 8, 2, 8, 1]}
+    small = lm("y ~ I((a - b)^2)", data)
+    assert anova(small, lm("y ~ I(a^2) + a:b + I(b^2)", data)).df == [2]
+    with pytest.raises(ValueError, match="lacks"):
+        anova(small, lm("y ~ I(a^2) + a + I(b^2)", data))
 
 
 def test_filip():
