@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from typing import NamedTuple, Union
 
 from ..files.source import Chunk, Source, has_gaps
-from ..fitting.cells import as_number, fits_in_floats, shown
+from ..fitting.cells import fits_in_floats, shown
 from ..fitting.data import Product
 from .expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 
@@ -103,7 +104,6 @@ class Evaluator:
     def truths(self, condition: Expression) -> list[bool | None]:
         """As in R, it is None where it hangs on a missing value: FALSE & NA is still FALSE."""
         condition = condition.unbracketed()
-        truths: list[bool | None]
         if condition.operator == "!":
             return [None if t is None else not t for t in self.truths(condition.operands[0])]
         if condition.operator in ("&", "|"):
@@ -112,18 +112,20 @@ class Evaluator:
             truths = self.truths(left)
             # The right side sees only the open rows, so that x > 0 & log(x) < 1 is safe.
             rows = [row for row, truth in enumerate(truths) if truth is not deciding]
-            for row, truth in zip(rows, self.within(rows, right).truths(right)):
+            for row, truth in zip(rows, self._within(rows, right).truths(right)):
                 if truth is deciding or truth is None:
                     truths[row] = truth
             return truths
-        missing = self.missing_rows(condition)
+        return [None if value is None else bool(value) for value in self.where_known(condition)]
+
+    def where_known(self, expression: Expression) -> Sequence[float | Fraction | None]:
+        """As numbers, with None in the rows that lack a cell for it."""
+        missing = self.missing_rows(expression)
         if not missing:
-            return list(map(bool, self.numbers(condition)))
-        truths = [None] * self.rows
+            return self.numbers(expression)
         rows = [row for row in range(self.rows) if row not in missing]
-        for row, value in zip(rows, self.within(rows, condition).numbers(condition)):
-            truths[row] = bool(value)
-        return truths
+        value_in = dict(zip(rows, self._within(rows, expression).numbers(expression)))
+        return list(map(value_in.get, range(self.rows)))
 
     def missing_rows(self, expression: Expression) -> set[int]:
         """Where the expression has no value, for want of a cell."""
@@ -135,7 +137,7 @@ class Evaluator:
             return {row for row, truth in enumerate(self.truths(expression)) if truth is None}
         return set().union(*map(self.missing_rows, expression.operands))
 
-    def within(self, rows: list[int], expression: Expression) -> Evaluator:
+    def _within(self, rows: list[int], expression: Expression) -> Evaluator:
         """For working out one expression in only these rows."""
         columns = {name: self.cells[name] for name in expression.column_names()}
         chunk = part_of_chunk((self.positions, columns), rows)
@@ -154,7 +156,7 @@ class Evaluator:
         """An error that shows the cells which an expression uses in one row."""
         place = [f"{self.source.title} {self.source.unit} {self.positions[row]}"]
         for name in expression.column_names()[:4]:
-            place.append(f"column {shown(name)} is {shown(self.cells[name][row])}")
+            place.append(f"column {shown(name)} is {shown(_as_cell(self.cells[name][row]))}")
         return ValueError(f"{', '.join(place)}: {remedy}")
 
     def _numbers(self, expression: Expression) -> Values:
@@ -235,11 +237,9 @@ class Evaluator:
         operator = expression.operator
         if operator == "column":
             values = self.numbers(expression)
-            if in_fractions:
-                return [
-                    v if isinstance(v, float) else Fraction(*v.as_integer_ratio()) for v in values
-                ]
-            return values
+            if not in_fractions:
+                return values
+            return [value if isinstance(value, float) else Fraction(value) for value in values]
         if operator == "pi":
             return [math.pi] * self.rows
         if operator in LOGICAL_SIGNS:
@@ -294,11 +294,8 @@ class Evaluator:
 
 
 def _as_cell(value: float | Fraction) -> float | Fraction:
-    """A Fraction as the rest of the package holds numbers."""
-    if isinstance(value, Fraction) and value.denominator == 1:
-        return value.numerator
-    number: float | Fraction = as_number(value)
-    return number
+    """A whole Fraction as an int, which is quicker and reads better. Anything else as it is."""
+    return value.numerator if isinstance(value, Fraction) and value.denominator == 1 else value
 
 
 def part_of_chunk(chunk: Chunk, rows: Sequence[int]) -> Chunk:
@@ -363,56 +360,44 @@ class Monomial(NamedTuple):
 
 
 def as_monomial(expression: Expression) -> Monomial:
-    """The expression with its products and whole powers multiplied out."""
+    """The expression with its products, whole powers and arithmetic on numbers worked out."""
     expression = expression.unbracketed()
-    operator, operands = expression.operator, expression.operands
-    constant = exact_constant(expression)
-    if constant is not None:
-        return Monomial(constant, {})
+    operator = expression.operator
+    if operator == "number":
+        return Monomial(Fraction(expression.text), {})
+    if operator in _TRUTH_WORDS:
+        return Monomial(Fraction(_TRUTH_WORDS[operator]), {})
     if operator == "negate":
-        return Monomial(Fraction(-1), {}).times(as_monomial(operands[0]))
-    if operator == "*":
-        product = as_monomial(operands[0]).times(as_monomial(operands[1]))
-        _check_constant_size(product.constant)
-        return product
-    if operator == "/" and (divisor := exact_constant(operands[1])):
-        return Monomial(1 / divisor, {}).times(as_monomial(operands[0]))
-    if exponent := whole_exponent(expression):
-        base = as_monomial(operands[0])
-        _check_constant_size(base.constant, exponent)
-        powers = {atom: power * exponent for atom, power in base.powers.items()}
-        return Monomial(base.constant**exponent, powers)
+        return Monomial(Fraction(-1), {}).times(as_monomial(expression.operands[0]))
+    if operator in ("+", "-", "*", "/", "^"):
+        with suppress(ZeroDivisionError):  # It is reported when the rows are worked out.
+            if result := _combined(operator, *map(as_monomial, expression.operands)):
+                _check_constant_size(result.constant)
+                return result
     atom = Expression("()", (expression,)) if operator in (*BINARY_SIGNS, "!") else expression
     return Monomial(Fraction(1), {atom: 1})
 
 
+def _combined(sign: str, left: Monomial, right: Monomial) -> Monomial | None:
+    """None if the result is no monomial, as with x + 1, 1/x and x^0.5."""
+    if sign == "*":
+        return left.times(right)
+    if right.powers or (left.powers and sign in ("+", "-")):
+        return None
+    if sign != "^":
+        return Monomial(_RATIONAL_OPERATIONS[sign](left.constant, right.constant), left.powers)
+    exponent = right.constant.numerator
+    if right.constant.denominator != 1 or (left.powers and exponent < 1):
+        return None
+    _check_constant_size(left.constant, exponent)
+    powers = {atom: power * exponent for atom, power in left.powers.items()}
+    return Monomial(left.constant**exponent, powers)
+
+
 def exact_constant(expression: Expression) -> Fraction | None:
     """The value of arithmetic on numbers alone, such as 1/3. None for anything else."""
-    expression = expression.unbracketed()
-    if expression.operator == "number":
-        return Fraction(expression.text)
-    if expression.operator in _TRUTH_WORDS:
-        return Fraction(_TRUTH_WORDS[expression.operator])
-    if expression.operator != "^" and expression.operator not in _RATIONAL_OPERATIONS:
-        return None
-    values = []
-    for operand in expression.operands:
-        value = exact_constant(operand)
-        if value is None:
-            return None
-        values.append(value)
-    try:
-        if expression.operator == "^":
-            base, exponent = values
-            if exponent.denominator != 1:
-                return None
-            _check_constant_size(base, exponent.numerator)
-            return base**exponent.numerator
-        result: Fraction = _RATIONAL_OPERATIONS[expression.operator](*values)
-    except ZeroDivisionError:
-        return None  # It is reported when the rows are worked out, like any division by zero.
-    _check_constant_size(result)
-    return result
+    monomial = as_monomial(expression)
+    return None if monomial.powers else monomial.constant
 
 
 def whole_exponent(expression: Expression) -> int | None:
@@ -439,6 +424,4 @@ def _check_constant_size(base: Fraction, exponent: int = 1) -> None:
     """Refuse base^exponent before it is worked out, since 9^9^9 would take hours."""
     bits = max(base.numerator.bit_length(), base.denominator.bit_length())
     if (bits - 1) * abs(exponent) > 10 * _MAX_CONSTANT_DIGITS // 3:  # 10 bits make 3 digits.
-        raise ValueError(
-            f"its numbers come to over {_MAX_CONSTANT_DIGITS} digits: use smaller ones"
-        )
+        raise ValueError(f"its numbers pass {_MAX_CONSTANT_DIGITS} digits: use smaller ones")
