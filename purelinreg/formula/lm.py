@@ -97,7 +97,7 @@ def model_matrix(
     >>> model_matrix("y ~ x + g", old)
     ({'x': [1, 2, 3], 'gb': [0, 1, 1]}, [5, 7, 8])
     >>> model_matrix("y ~ x + g", {"x": [4], "g": ["b"]}, like=old)
-    ({'x': [4], 'gb': [1.0]}, [None])
+    ({'x': [4], 'gb': [1]}, [None])
     """
     source = as_source(data if like is None else like)
     rows = Rows(parse_formula(formula, source), source)
