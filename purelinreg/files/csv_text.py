@@ -188,7 +188,7 @@ def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:
 def _split_plain(lines: list[str], layout: FileLayout) -> list[list[str]] | None:
     """For lines with no quotes that are all of full width and not empty.
 
-    This splits a file of 1,000,000 x 5 numbers five times as fast as split_rows does.
+    A fit to a long file of numbers is over twice as fast with this as with split_rows.
     """
     delimiter, width = layout.delimiter, len(layout.names)
     text = delimiter.join(lines)

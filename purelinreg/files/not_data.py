@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable
 from decimal import Decimal
-from math import inf, isclose
+from math import isclose
 from typing import Any
 
 from .csv_text import Block, Row, option
@@ -126,59 +127,58 @@ def _numbers_in(cells: list[str], mark: str) -> list[float]:
 
 
 class CodeFinder:
-    """Sets aside a column's suspect values as they go by, and notes the range of the rest.
+    """Sets aside a column's suspect values as they go by, and counts the rest.
 
     The suspects are the extremes that are all nines, and the lowest value if it is -9 or less.
     """
 
     def __init__(self) -> None:
         self.nines: dict[float, int] = {}  # With the line of each.
-        self.lowest, self.lowest_line, self.lowest_count = -9.0, 0, 0
-        self.count, self.low, self.high = 0, inf, -inf
+        self.lowest, self.lowest_line = -9.0, 0
+        self.counts: Counter[float] = Counter()  # Of the values that are not nines.
 
     def add(self, lines: list[int], cells: list[Any]) -> None:
         values = [cell for cell in cells if cell is not None] if has_gaps(cells) else cells
         while values:
             low, high = min(values), max(values)
-            if _NINES.fullmatch(repr(low)) or _NINES.fullmatch(repr(high)):
-                suspect = low if _NINES.fullmatch(repr(low)) else high
+            suspect = high if _NINES.fullmatch(repr(high)) else low
+            if _NINES.fullmatch(repr(suspect)):
                 self.nines.setdefault(suspect, lines[cells.index(suspect)])
             elif low <= self.lowest:
-                suspect = low
-                if low < self.lowest or not self.lowest_count:
-                    self.count, self.low, self.high = self._rest_with_lowest()
-                    self.lowest, self.lowest_count = low, 0
-                    self.lowest_line = lines[cells.index(low)]
-                self.lowest_count += values.count(low)
+                if low not in self.counts:
+                    self.lowest, self.lowest_line = low, lines[cells.index(low)]
+                self.counts[low] += values.count(low)
             else:
-                self.count += len(values)
-                self.low, self.high = min(self.low, low), max(self.high, high)
+                # Only the number and range of the rest matter, so two of them stand for them all.
+                self.counts[low] += 1
+                self.counts[high] += len(values) - 1
                 return
             values = [value for value in values if value != suspect]
 
     def codes(self) -> dict[float, int]:
         """Each with the line where it first stands."""
-        found, rest = {}, self._rest_with_lowest()
-        if self.lowest_count > 1 and _is_far_below(self.lowest, self.count, self.low, self.high):
+        found, rest = {}, self.counts.copy()
+        if rest.pop(self.lowest, 0) > 1 and _is_far_below(self.lowest, rest):
             found[self.lowest] = self.lowest_line
-            rest = self.count, self.low, self.high
-        return found | {code: line for code, line in self.nines.items() if _is_code(code, *rest)}
-
-    def _rest_with_lowest(self) -> tuple[int, float, float]:
-        if not self.lowest_count:
-            return self.count, self.low, self.high
-        return self.count + self.lowest_count, self.lowest, max(self.high, self.lowest)
+        else:
+            rest = self.counts
+        return found | {code: line for code, line in self.nines.items() if _is_code(code, rest)}
 
 
-def _is_far_below(value: float, count: int, low: float, high: float) -> bool:
+def _is_far_below(value: float, others: Counter[float]) -> bool:
     """The others must vary, or this is one of two levels, as in a design of -10 and 10."""
-    return count >= 5 and high > low and value < 2 * low and low - value > 2 * (high - low)
+    if sum(others.values()) < 5:
+        return False
+    low, high = min(others), max(others)
+    return high > low and value < 2 * low and low - value > 2 * (high - low)
 
 
-def _is_code(nines: float, count: int, low: float, high: float) -> bool:
-    """Whether it is too far from the count other values, low to high, to be one of them."""
+def _is_code(nines: float, others: Counter[float]) -> bool:
+    """Whether it is too far from the other values to be one of them."""
+    count = sum(others.values())
     if count < 3:
         return False
+    low, high = min(others), max(others)
     if nines < 0:
         is_only_negative = low >= 0 and (nines < -100 or count >= 10)
         return is_only_negative or (nines < 2 * low and low - nines > high - low)

@@ -10,6 +10,7 @@ from functools import lru_cache
 from math import hypot, isfinite
 from typing import NamedTuple
 
+# Typographic minus signs, spaces and the like, and the ordinary ones that they stand for.
 _LOOKALIKES = str.maketrans("−－．，％’\u00a0\u202f\u2009", "--.,%'   ")
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹]"
 _UNIT_BEFORE = re.compile(rf"([+-]?)({_CURRENCY}) *")
@@ -76,18 +77,13 @@ class Numeral(NamedTuple):
     unit: str  # "%", a currency, a word such as "kg", or "".
 
 
-def _to_ascii(cell: str) -> str:
-    """With typographic minus signs, spaces and the like replaced by the ordinary ones."""
-    return cell if cell.isascii() else cell.translate(_LOOKALIKES)
-
-
 def parse_number(cell: str) -> Numeral | None:
     """What a stripped cell may mean. A whole number is an int, so that a long one keeps its digits.
 
     >>> parse_number("$1,250")
     Numeral(values={'.': 1250, ',': 1.25}, unit='$')
     """
-    text, unit = _to_ascii(cell), ""
+    text, unit = cell.translate(_LOOKALIKES), ""
     if before := _UNIT_BEFORE.match(text):
         text, unit = before[1] + text[before.end() :], before[2]
     elif after := _UNIT_AFTER.search(text[-_LONGEST_UNIT:]):
@@ -132,7 +128,7 @@ def parse_date(text: str) -> dict[str, datetime]:
     >>> {order: moment.month for order, moment in parse_date("01/02/2024").items()}
     {'dmy': 2, 'mdy': 1}
     """
-    match = _DAY_AND_TIME.fullmatch(_to_ascii(text))
+    match = _DAY_AND_TIME.fullmatch(text.translate(_LOOKALIKES))
     if not match:
         return {}
     day, hour, minute, second, half, zone_hours, zone_minutes = match.groups("")
@@ -151,7 +147,7 @@ def parse_date(text: str) -> dict[str, datetime]:
         return {}
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 14)  # A file of timestamps repeats its days, and reads twice as fast.
 def _midnights(text: str) -> dict[str, datetime]:
     found: dict[str, datetime] = {}
     for form, orders in _FORMS.items():

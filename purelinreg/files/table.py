@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from html import escape
 from itertools import islice
 from os import PathLike
 from typing import Any, Literal
 
 from ..fitting.cells import printable, shown
+from ..stats.printing import table_html
 from .column_reader import ColumnReader, Format, Hints, loosely
 from .csv_text import Block, CsvFile, Options, Row, option, read_blocks
 from .layout import find_layout, is_ordinary
@@ -60,7 +60,6 @@ class Table(Source, Mapping[str, list[Any]]):
         self.title, self.names = file.title, self._layout.names[:]
         if not self.names[0] and "V1" not in self.names:
             self.names[0] = self.row_names = "V1"
-        self._loose_names = list(map(_loose_name, self.names))
         self._start(file.options, fitted=None)
 
     def _start(self, options: Options, fitted: dict[str, Any] | None) -> None:
@@ -68,8 +67,8 @@ class Table(Source, Mapping[str, list[Any]]):
         self._options, self._fitted = options, fitted
         self._readers: list[ColumnReader] = []
         self._may_have_totals = options.last is None and fitted is None
-        self._last_ways: Wanted = {}
-        self._looked_up: dict[str, list[Any]] = {}
+        self._found: dict[str, Format] = {}  # As each column was last read.
+        self._looked_up: dict[str, list[Any]] = {}  # For table["x"] in a loop.
 
     def __getitem__(self, name: str) -> list[Any]:
         if name not in self:
@@ -99,10 +98,8 @@ class Table(Source, Mapping[str, list[Any]]):
         return "\n".join([size, *("  ".join(map(str.rjust, row, widths)) for row in rows)])
 
     def _repr_html_(self) -> str:
-        size, (names, *rows) = self._preview()
-        lines = ["".join(f"<th>{escape(name)}</th>" for name in names)]
-        lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
-        return f"<p>{escape(size)}</p><table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
+        size, rows = self._preview()
+        return table_html([rows], [size])
 
     def _preview(self) -> tuple[str, list[list[str]]]:
         """The cells are shown as they are written, so that no fault in them can get in the way."""
@@ -114,10 +111,10 @@ class Table(Source, Mapping[str, list[Any]]):
         return printable(f"{self.title}: {count:,} rows x {len(self.names):,} columns"), rows
 
     def matches(self, name: str) -> list[int]:
+        if exact := super().matches(name):
+            return exact
         loose = _loose_name(name)
-        return super().matches(name) or [
-            j for j, known in enumerate(self._loose_names) if known == loose
-        ]
+        return [j for j, known in enumerate(self.names) if _loose_name(known) == loose]
 
     def find(self, name: str) -> int:
         try:
@@ -155,10 +152,7 @@ class Table(Source, Mapping[str, list[Any]]):
                 tail.append(block.part(slice(-_END_ROWS, None)))
             yield block.lines[:], columns
         if self._may_have_totals:
-            last_rows = [row for block in tail for row in block.rows()]
-            mark = self._options.decimal or self._mark_for_totals()
-            refuse_totals(self._head(_END_ROWS), last_rows, self._blocks, mark, self.title)
-            self._may_have_totals = False
+            self._refuse_totals([row for block in tail for row in block.rows()])
         self._refuse_codes(finders)
 
     def notes(self, names: list[str]) -> list[str]:
@@ -236,7 +230,6 @@ class Table(Source, Mapping[str, list[Any]]):
 
     def _formats(self, wanted: Wanted, hints: Hints) -> dict[str, Format]:
         """One pass serves all those columns whose opening rows are not enough to go by."""
-        self._last_ways |= wanted
         readers = {name: self._reader(name) for name in wanted}
         unsure = [
             reader for name, reader in readers.items() if reader.needs_all_rows(wanted[name], hints)
@@ -247,11 +240,14 @@ class Table(Source, Mapping[str, list[Any]]):
                     reader.examine(block)
             for reader in unsure:
                 reader.has_seen_all = True
-        return {name: reader.format(wanted[name], hints) for name, reader in readers.items()}
+        formats = {name: reader.format(wanted[name], hints) for name, reader in readers.items()}
+        self._found |= formats
+        return formats
 
     def _last_formats(self, names: list[str]) -> dict[str, Format]:
-        wanted = {name: self._last_ways.get(name, "") for name in names}
-        return self._formats(wanted, self._hints(wanted))
+        if unread := {name: "" for name in names if name not in self._found}:
+            self.kinds(unread)
+        return {name: self._found[name] for name in names}
 
     def _hints(self, wanted: Wanted) -> Hints:
         """Cells such as 12,3 may be lists, so they show a decimal comma only if they are fitted."""
@@ -260,18 +256,19 @@ class Table(Source, Mapping[str, list[Any]]):
         witnesses += [self._reader(name) for name, way in wanted.items() if not way]
         marks = {mark for reader in witnesses for mark in reader.opening_marks}
         has_commas = any("," in reader.opening_marks for reader in readers)
+        is_comma_separated = self._layout.delimiter == "," and len(readers) > 1
         return Hints(
             decimal=marks.pop() if len(marks) == 1 else fitted.get("decimal") or "",
-            points_are_decimal=self._layout.delimiter == ","
-            and len(readers) > 1
-            and not has_commas,
+            points_are_decimal=is_comma_separated and not has_commas,
             order=fitted.get("dates") or "",
             expects_dates=self._fitted is not None or self._options.dates is not None,
         )
 
-    def _mark_for_totals(self) -> str:
+    def _refuse_totals(self, last_rows: list[Row]) -> None:
         marks = {mark for reader in self._all_readers() for mark in reader.opening_marks}
-        return "," if marks == {","} else "."
+        mark = self._options.decimal or ("," if marks == {","} else ".")
+        refuse_totals(self._head(_END_ROWS), last_rows, self._blocks, mark, self.title)
+        self._may_have_totals = False
 
     def _refuse_other_units(self, units: dict[str, str]) -> None:
         """5% is read as 5, which a model of fractions such as 0.05 would take for 500%."""
