@@ -49,8 +49,14 @@ class Location(NamedTuple):
 
 def linked_text(fit: Fit, monomials: list[Powers], link: str) -> str:
     """The right side of the equation for y, where the fit is linear in that link of y."""
+    terms, centred = centred_if_needed(fit, monomials, LARGEST_PRINTED_TERM)
+    parts = []
+    for term in terms:
+        number = number_text(term.coefficient, digits_for(term.size))
+        factors = [_power_text(label, k, centred.get(label)) for label, k in term.powers.items()]
+        parts.append(f"{number} {' * '.join(factors)}".rstrip())
     pattern = {"identity": "{}", "log": "exp({})", "logit": "1 / (1 + exp(-({})))"}[link]
-    return pattern.format(linear_text(fit, monomials))
+    return pattern.format(signed_sum(parts))
 
 
 def growth_text(fit: Fit, monomials: list[Powers], pattern: str, x: str) -> str:
@@ -61,17 +67,6 @@ def growth_text(fit: Fit, monomials: list[Powers], pattern: str, x: str) -> str:
     # An error in log(a) is a relative error in a.
     a = number_text(exp(fit.intercept), digits_for(constant.size / abs(fit.intercept)))
     return pattern.format(a=a, b=number_text(fit.coef_[0], digits_for(slope.size)), x=x)
-
-
-def linear_text(fit: Fit, monomials: list[Powers]) -> str:
-    """Such as "7.03259 + 0.0475366 TV"."""
-    terms, centred = centred_if_needed(fit, monomials, LARGEST_PRINTED_TERM)
-    parts = []
-    for term in terms:
-        number = number_text(term.coefficient, digits_for(term.size))
-        factors = [_power_text(label, k, centred.get(label)) for label, k in term.powers.items()]
-        parts.append(f"{number} {' * '.join(factors)}".rstrip())
-    return signed_sum(parts)
 
 
 def digits_for(size: float) -> int:

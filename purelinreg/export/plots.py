@@ -15,18 +15,7 @@ from ..stats.inference import weighted_rows
 from ..stats.intervals import interval_band
 from ..stats.normality import normal_scores
 from ..stats.printing import r2_text
-from .svg import (
-    BLUE,
-    LETTER_WIDTH,
-    RED,
-    Annotation,
-    Chart,
-    Layer,
-    Svg,
-    date_axis,
-    figure,
-    group_axis,
-)
+from .svg import BLUE, LETTER_WIDTH, RED, Chart, Layer, Svg, date_axis, figure, group_axis
 
 PLOT_WIDTH, CURVE_STEPS, MOST_GROUPS = 640, 120, 12
 PANEL_WIDTH, LABELLED_ROWS = 460, 3
@@ -56,21 +45,20 @@ def plot(
     observed = _rows_to_plot(info.observed(X, y, None))
     scene, name, caption = _Scene(info, observed), info.response_names()[0], ""
     numbers = [x.name for x in scene.predictors if not x.levels]
-    factors = [x for x in scene.predictors if x.levels]
-    levels = (factors[0].levels or []) if len(factors) == 1 else []
-    if any(None in values for values in observed.values):  # A condition can do without some.
+    factors = [x.name for x in scene.predictors if x.levels]
+    levels = [level for x in scene.predictors for level in x.levels or []]
+    # A condition can do without some values, but an axis cannot.
+    if len(factors) > 1 or any(None in values for values in observed.values):
         numbers, levels = [], []
     if len(numbers) == 1 and not factors:
         chart, description, caption = scene.curve(), f"{name} against {numbers[0]}", str(model)
         if not (info.family.no_inference or info.family.is_binomial):
             scale = " on logarithms" if info.family.link == "log" else ""
             caption += f",  R² = {r2_text(max(info.fits[0].r2, 0))}{scale}"
-    elif (
-        len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != [factors[0].name]
-    ):
+    elif len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != factors:
         chart, description = scene.curve_by_level(levels), f"{name} against {numbers[0]}"
     elif not numbers and 0 < len(levels) <= MOST_GROUPS:
-        chart, description = scene.groups(levels), f"{name} by {factors[0].name}"
+        chart, description = scene.groups(levels), f"{name} by {factors[0]}"
     else:
         chart, description = scene.observed_on_fitted(), f"Observed against fitted {name}"
     if x_label is not None:
@@ -115,7 +103,7 @@ def plot_residuals(
     y_title = "weighted residual" if data.tally.weighted else "residual"
 
     def panel(x_title: str, x: list[float], line: Layer) -> Chart:
-        notes = [Annotation(x[i], residuals[i], text) for i, text in labels.items()]
+        notes = [(x[i], residuals[i], text) for i, text in labels.items()]
         layers = [Layer("points", "rows", BLUE, x, residuals), line]
         return Chart(PANEL_WIDTH, x_title, y_title, layers, annotations=notes)
 
@@ -157,14 +145,8 @@ class _Scene:
 
     def curve(self) -> Chart:
         predictor, x = self._numeric_predictor()
-        grid = _evenly_spaced(x)
-        middle, outline = self._fitted_and_band([grid])
-        layers = [
-            Layer("points", "observed", BLUE, x, self.y),
-            Layer("line", "fit", RED, grid, middle),
-        ]
-        if outline:
-            layers.append(Layer("band", "95% confidence band", RED, grid + grid[::-1], outline))
+        points = Layer("points", "observed", BLUE, x, self.y)
+        layers = [points, *self._curve_over(x, "", RED, "fit", "95% confidence band")]
         return self._chart_along(predictor, x, layers)
 
     def curve_by_level(self, levels: list[str]) -> Chart:
@@ -174,14 +156,21 @@ class _Scene:
         for level, colour in zip(levels, LEVEL_COLOURS):
             rows = [each == level for each in level_by_row]
             own_x = list(compress(x, rows))
-            grid = _evenly_spaced(own_x or x)
-            values = [[level] * len(grid) if each.levels else grid for each in self.predictors]
-            middle, outline = self._fitted_and_band(values)
             layers.append(Layer("points", "", colour, own_x, list(compress(self.y, rows))))
-            layers.append(Layer("line", f"{factor.name} = {level}", colour, grid, middle))
-            if outline:
-                layers.append(Layer("band", "", colour, grid + grid[::-1], outline))
+            layers += self._curve_over(own_x or x, level, colour, f"{factor.name} = {level}", "")
         return self._chart_along(predictor, x, layers)
+
+    def _curve_over(
+        self, x: list[float], level: str, colour: str, name: str, band_name: str
+    ) -> list[Layer]:
+        """The fitted curve from the least x to the greatest, and its band if it has one."""
+        low, high = min(x), max(x)
+        grid = [low + (high - low) * k / CURVE_STEPS for k in range(CURVE_STEPS)] + [high]
+        values = [[level] * len(grid) if each.levels else grid for each in self.predictors]
+        middle, outline = self._fitted_and_band(values)
+        line = Layer("line", name, colour, grid, middle)
+        band = Layer("band", band_name, colour, grid + grid[::-1], outline)
+        return [line, band] if outline else [line]
 
     def groups(self, levels: list[str]) -> Chart:
         factor, level_by_row = self._factor()
@@ -233,8 +222,3 @@ class _Scene:
 
     def _factor(self) -> tuple[Predictor, list[str]]:
         return next(pair for pair in zip(self.predictors, self.observed.values) if pair[0].levels)
-
-
-def _evenly_spaced(x: list[float]) -> list[float]:
-    low, high = min(x), max(x)
-    return [low + (high - low) * k / CURVE_STEPS for k in range(CURVE_STEPS)] + [high]

@@ -18,7 +18,6 @@ from ..fitting.info import ModelInfo
 from ..fitting.model import Model, info_of
 from ..formula.evaluate import exact_constant
 from ..formula.expression import COMPARISON_SIGNS, Expression
-from ..sums import Fit
 from .equations import Location, centred_if_needed, locations, signed_sum, terms_about_zero
 
 # How many times its spread a number may be: with no centring, in short floats for three digits of
@@ -54,7 +53,11 @@ def to_source(
         return (y - 1.0) / 2.0
     """
     info = info_of(model, "to_source")
-    fit = _only_fit(info)
+    if len(info.fits) > 1:
+        raise ValueError(f"y has {len(info.fits)} columns: fit and write one at a time")
+    for x in info.predictors():
+        if x.levels or x.day_zero:
+            raise _not_numbers(x.name, "levels" if x.levels else "dates")
     writers = {"python": _PythonWriter, "c": _CWriter, "javascript": _JavaScriptWriter}
     if language not in list(writers):
         raise ValueError(f"language is {shown(language)}: use 'python', 'c' or 'javascript'")
@@ -65,19 +68,10 @@ def to_source(
     columns, response = [x.name for x in info.predictors()], info.response_names()[0]
     try:
         if inverse:
-            return _inverse_source(info, fit, writers[language](name, [response]))
-        return _forward_source(info, fit, writers[language](name, columns))
+            return _inverse_source(info, writers[language](name, [response]))
+        return _forward_source(info, writers[language](name, columns))
     except OverflowError:
         raise ValueError("a constant is too large for a float: rescale X or y") from None
-
-
-def _only_fit(info: ModelInfo) -> Fit:
-    if len(info.fits) > 1:
-        raise ValueError(f"y has {len(info.fits)} columns: fit and write one at a time")
-    for x in info.predictors():
-        if x.levels or x.day_zero:
-            raise _not_numbers(x.name, "levels" if x.levels else "dates")
-    return info.fits[0]
 
 
 def _not_numbers(column: str, kind: str) -> ValueError:
@@ -85,15 +79,15 @@ def _not_numbers(column: str, kind: str) -> ValueError:
     return ValueError(f"column {shown(column)} holds {kind}, not numbers: {remedy}")
 
 
-def _forward_source(info: ModelInfo, fit: Fit, writer: _Writer) -> str:
-    terms, centred = centred_if_needed(fit, info.monomials(), HARMLESS_SIZE)
+def _forward_source(info: ModelInfo, writer: _Writer) -> str:
+    terms, centred = centred_if_needed(info.fits[0], info.monomials(), HARMLESS_SIZE)
     if any(term.powers and LARGEST_SIZE < term.size < inf for term in terms):
         raise ValueError(
             "the terms cancel so far that floats would lose the answer: "
             "drop a nearly dependent column, or lower the degree"
         )
     writer.needs_long_floats = any(term.size > SHORT_FLOAT_SIZE for term in terms)
-    places, definitions = locations(fit, info.monomials()) | centred, _definitions(info)
+    places, definitions = locations(info.fits[0], info.monomials()) | centred, _definitions(info)
     variables = {}
     for label in dict.fromkeys(label for term in terms for label in term.powers):
         centre, spread = centred[label].centre() if label in centred else 0, 0.0
@@ -112,8 +106,9 @@ def _forward_source(info: ModelInfo, fit: Fit, writer: _Writer) -> str:
     return writer.function(info.response_names()[0], value)
 
 
-def _inverse_source(info: ModelInfo, fit: Fit, writer: _Writer) -> str:
+def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
     """Solve y or log(y) = constant + slope·v for the variable v, and that for x."""
+    (fit,) = info.fits
     terms = terms_about_zero(fit, info.monomials())
     constant, line = terms[0].coefficient if fit.has_intercept else Fraction(0), terms[-1]
     refusal = "only a line, an exponential or a power law in one x has an inverse to write"
@@ -360,8 +355,8 @@ class _CWriter(_Writer):
     suffix, assignment = "_", "const double {} = {};"
 
     def _spelt(self, comments: list[str], value: str, origin: int) -> str:
-        value_or_sum = f"{origin} + {value}" if origin else value
-        opening, ending = self._signature("double", set()), [f"return {value_or_sum};"]
+        opening = self._signature("double", set())
+        ending = [f"return {origin} + {value};" if origin else f"return {value};"]
         if_short = "#if DBL_MANT_DIG < 53 || defined(double)"
         if self.needs_long_floats:
             opening = f'{if_short}\n#error "This model needs 64-bit doubles."\n#endif\n\n{opening}'
@@ -370,11 +365,10 @@ class _CWriter(_Writer):
             lines.append(self._signature("long long" if origin else "double", self.whole))
             if self.whole:
                 given = ", ".join(self.arguments.values())
-                checked = [
-                    f"({x}) | 0" if c in self.whole else x for c, x in self.arguments.items()
-                ]
+                named = self.arguments.items()
+                checked = ", ".join(f"({x}) | 0" if c in self.whole else x for c, x in named)
                 lines.append("// The | lets a call compile only if it passes them as integers.")
-                lines.append(f"#define {self.name}({given}) {self.name}({', '.join(checked)})")
+                lines.append(f"#define {self.name}({given}) {self.name}({checked})")
             opening = "\n".join([*lines, "#else", opening, "#endif"])
             if origin:
                 rounded = f"return {origin} + (long long){self.call('floor', f'{value} + 0.5')};"
@@ -385,9 +379,8 @@ class _CWriter(_Writer):
         return f"{''.join(headers)}\n{opening}\n{{\n{body}\n}}\n".lstrip()
 
     def _signature(self, result: str, whole: set[str]) -> str:
-        typed = [
-            f"{'long long' if c in whole else 'double'} {x}" for c, x in self.arguments.items()
-        ]
+        types = ["long long" if column in whole else "double" for column in self.arguments]
+        typed = [f"{kind} {x}" for kind, x in zip(types, self.arguments.values())]
         return f"{result} {self.name}({', '.join(typed) or 'void'})"
 
 

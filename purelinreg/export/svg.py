@@ -40,12 +40,6 @@ class Layer(NamedTuple):
     y: list[float]
 
 
-class Annotation(NamedTuple):
-    x: float
-    y: float
-    text: str
-
-
 class Axis(NamedTuple):
     """It runs from low to high, and has a label for each tick."""
 
@@ -60,7 +54,7 @@ class Axis(NamedTuple):
 
 
 class Chart:
-    """Without an x_axis of dates or groups, x gets one of numbers."""
+    """Without an x_axis of dates or groups, x gets one of numbers. An annotation is x, y, text."""
 
     def __init__(
         self,
@@ -69,7 +63,7 @@ class Chart:
         y_title: str,
         layers: list[Layer],
         x_axis: Axis | None = None,
-        annotations: Sequence[Annotation] = (),
+        annotations: Sequence[tuple[float, float, str]] = (),
     ) -> None:
         self.width, self.x_title, self.y_title = width, x_title, y_title
         self.annotations = annotations
@@ -85,8 +79,8 @@ class Chart:
         middle = -(self.top + self.bottom) / 2
         parts = [
             *self._grid(),
-            svg_text((self.left + self.right) / 2, self.bottom + 42, self.x_title, "middle"),
-            f'<g transform="rotate(-90)">{svg_text(middle, 18, self.y_title, "middle")}</g>',
+            svg_text((self.left + self.right) / 2, self.bottom + 42, self.x_title),
+            f'<g transform="rotate(-90)">{svg_text(middle, 18, self.y_title)}</g>',
         ]
         for place, layer in enumerate(self.layers):
             parts += self._layer(layer, self.legend.get(place))
@@ -96,16 +90,16 @@ class Chart:
     def _annotations(self) -> list[str]:
         """Each is tied to its point, and moves inwards until it has a line to itself."""
         parts: list[str] = []
-        points = [self._pixels([note.x], [note.y])[0] for note in self.annotations]
+        points = [self._pixels([x], [y])[0] for x, y, _ in self.annotations]
         taken = [y for _, y in points]
-        for note, (x, y) in zip(self.annotations, points):
+        for (_, _, text), (x, y) in zip(self.annotations, points):
             side, anchor = (1, "start") if x < (self.left + self.right) / 2 else (-1, "end")
             step, line = 2 if y < (self.top + self.bottom) / 2 else -2, y
             while any(abs(line - other) < 14 for other in taken):
                 line += step
             taken.append(line)
             parts.append(f'<path d="M{x:.1f} {y:.1f}l{side * 14} {line - y:.0f}" stroke="#888"/>')
-            parts.append(svg_text(x + side * 16, line + 4, note.text, anchor))
+            parts.append(svg_text(x + side * 16, line + 4, text, anchor))
         return parts
 
     def _legend_places(self) -> dict[int, tuple[int, int]]:
@@ -127,7 +121,7 @@ class Chart:
         for k, x in enumerate(places):
             parts.append(f'<path d="M{x:.1f} {self.top}V{self.bottom}" stroke="#ddd"/>')
             if k % every == 0:
-                parts.append(svg_text(x, self.bottom + 18, labels[k], "middle"))
+                parts.append(svg_text(x, self.bottom + 18, labels[k]))
         heights = self.y_axis.pixels(self.y_axis.ticks, self.bottom, self.top)
         for y, label in zip(heights, self.y_axis.labels):
             parts.append(f'<path d="M{self.left} {y:.1f}H{self.right}" stroke="#ddd"/>')
@@ -168,12 +162,10 @@ def figure(charts: list[Chart], description: str, title: str | None, caption: st
     width, parts, y = sum(chart.width for chart in charts), [], 6
     for line in wrap(printable(str(title or "")), width // 10):
         y += LINE_HEIGHT + 4
-        parts.append(
-            f'<g font-size="16" font-weight="bold">{svg_text(width / 2, y, line, "middle")}</g>'
-        )
+        parts.append(f'<g font-size="16" font-weight="bold">{svg_text(width / 2, y, line)}</g>')
     for line in wrap(printable(caption), width // LETTER_WIDTH):
         y += LINE_HEIGHT
-        parts.append(svg_text(width / 2, y, line, "middle"))
+        parts.append(svg_text(width / 2, y, line))
     x = 0
     for chart in charts:
         parts.append(f'<g transform="translate({x} {y})">\n{chart.drawn()}\n</g>')
@@ -187,7 +179,7 @@ def figure(charts: list[Chart], description: str, title: str | None, caption: st
     )
 
 
-def svg_text(x: float, y: float, text: str, anchor: str) -> str:
+def svg_text(x: float, y: float, text: str, anchor: str = "middle") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}">{escape(printable(text))}</text>'
 
 
