@@ -13,6 +13,7 @@ import sys
 import tokenize
 from collections.abc import Iterator, Sequence
 from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import find_spec
 from io import BytesIO
 from itertools import accumulate
@@ -105,18 +106,9 @@ class Selection:
 
     def modules_in_order(self) -> list[SourceFile]:
         """Each after those that it imports."""
-        order: dict[str, SourceFile] = {}
-
-        def visit(name: str) -> None:
-            if name in self.kept and name not in order:
-                module = read_module(name, self.style)
-                for earlier in module.needs:
-                    visit(earlier)
-                order[name] = module
-
-        for name in sorted(self.kept):
-            visit(name)
-        return list(order.values())
+        needs = {name: read_module(name, self.style).needs for name in sorted(self.kept)}
+        order = TopologicalSorter(needs).static_order()
+        return [read_module(name, self.style) for name in order if name in self.kept]
 
     def text_of(self, module: SourceFile) -> str:
         text = ""

@@ -46,9 +46,7 @@ from .stats.printing import aligned, limit_titles, table_text
 from .stats.robust import robust_summary
 from .stats.summary import summary
 
-Results = dict[str, object]  # By the names that they have in JSON.
-PRINTED_IN_ORDER = ["explanation", "summary", "groups", "anova", "diagnosis"]
-PRINTED_IN_ORDER += ["predictions", "inverse"]
+Results = dict[str, object]  # By the names that they have in JSON, and in the order printed.
 QUIET_SECONDS, TICK_SECONDS = 0.5, 0.25  # Before any progress is shown, and between showings.
 
 
@@ -89,7 +87,7 @@ def _worked_out(options: Namespace, cleanup: ExitStack) -> Results:
 
     info, results = info_of(model, "the command line"), _results_of_fit(model, table, options)
     if options.explain:
-        results["explanation"] = explain_data(info.observed(table, None, None).data)
+        results = {"explanation": explain_data(info.observed(table, None, None).data), **results}
     if options.anova:
         results["anova"] = anova(model)
     if options.diagnose:
@@ -338,7 +336,7 @@ def _progress_line() -> Iterator[Callable[[int], None]]:
 def _as_page(results: Results) -> str:
     if "source" in results:  # Alone, so that it can go straight into a file.
         return str(results["source"]).rstrip("\n")
-    return "\n\n".join(str(results[name]) for name in PRINTED_IN_ORDER if name in results)
+    return "\n\n".join(map(str, results.values()))
 
 
 def _cell_text(value: float | datetime | None) -> str:
