@@ -4,12 +4,13 @@ import csv
 import io
 import random
 from datetime import date, timedelta
-from math import inf, isnan
+from math import exp, inf, isnan
 
 import pytest
 
 import purelinreg as p
 
+from ..oracle import exact_fit
 from ..shared import FAULTS, near, peer
 
 
@@ -151,3 +152,42 @@ def test_a_summary_is_rows_for_pandas():
     result = p.summary(p.lm("y ~ x", table("weak_slope")))
     for given in result, result.rows():
         assert list(peer("pandas").DataFrame(given)["stderr"]) == result.stderr
+
+
+@pytest.mark.parametrize("origin", [0, 2000, 1.7e9])
+@pytest.mark.parametrize(
+    "singletons, f", list(enumerate([1.64155921297, 3.94340549948, 5.65021893794, None, None]))
+)
+def test_a_robust_f_is_undefined_once_levels_of_one_row_leave_no_variance(origin, singletons, f):
+    g = [f"l{i % 24}" for i in range(96)] + [f"s{i}" for i in range(singletons)]
+    rows = range(len(g))
+    data = {"g": g, "x": [origin + i * i % 17 for i in rows], "y": [i**3 % 23 / 10 for i in rows]}
+    result = p.robust_summary(p.lm("y ~ x + g", data), data, kind="HC1")
+    statistic = p.f_test(result, "g").statistic
+    assert statistic == near(f) if f else isnan(statistic)
+    without_intercept = p.robust_summary(p.lm("y ~ 0 + g + x", data), data, kind="HC1")
+    assert isnan(without_intercept.f) == (singletons > 0)
+
+
+def test_limits_closer_than_floats_can_show_are_not_infinite():
+    x = [1.7e9 + k for k in range(10)]
+    model = p.LinearRegression().fit(x, [3 + k / 10 for k in range(10)])
+    assert p.inverse_predict(model, 3.77) == (1700000007.7,) * 3
+
+
+@pytest.mark.parametrize("offset", [1e4, 1e6, 1e9])
+def test_nested_fits_without_an_intercept_compare_far_from_zero(offset):
+    rng = random.Random(0)
+    X = [[rng.gauss(1, 1) for _ in range(3)] for _ in range(100)]
+    y = [offset + rng.gauss(0, 1) for _ in X]
+    first = [row[:1] for row in X]
+    small, big = (p.LinearRegression(False).fit(rows, y) for rows in (first, X))
+    before, after = (exact_fit(rows, y, intercept=False).rss for rows in (first, X))
+    assert p.anova(small, big).f == near([float((before - after) / 2 / (after / 97))])
+    with pytest.raises(ValueError, match="different responses"):
+        p.anova(small, p.LinearRegression(False).fit(X, [value + 1 for value in y]))
+
+
+def test_the_root_of_a_steep_curve_is_found():
+    data = {"x": [0, 1, 2, 3], "y": [exp(x) for x in range(4)]}
+    assert p.inverse_predict(p.lm("y ~ exp(x)", data), exp(150)).x == near(150)
