@@ -7,12 +7,12 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from html import escape
 from itertools import islice
 from os import PathLike
 from typing import Any, Literal
 
 from ..fitting.cells import printable, shown
-from ..stats.printing import table_html
 from .column_reader import ColumnReader, Format, Hints, loosely
 from .csv_text import Block, CsvFile, Options, Row, option, read_blocks
 from .layout import find_layout, is_ordinary
@@ -98,8 +98,10 @@ class Table(Source, Mapping[str, list[Any]]):
         return "\n".join([size, *("  ".join(map(str.rjust, row, widths)) for row in rows)])
 
     def _repr_html_(self) -> str:
-        size, rows = self._preview()
-        return table_html([rows], [size])
+        size, (names, *rows) = self._preview()
+        lines = ["".join(f"<th>{escape(name)}</th>" for name in names)]
+        lines += ["".join(f"<td>{escape(cell)}</td>" for cell in row) for row in rows]
+        return f"<p>{escape(size)}</p><table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
 
     def _preview(self) -> tuple[str, list[list[str]]]:
         """The cells are shown as they are written, so that no fault in them can get in the way."""
