@@ -78,7 +78,7 @@ def is_missing(value: object) -> bool:
 
 def as_numbers(column: list[Any], name: str, label: object = None) -> list[Number]:
     """The column with every cell as_number, or an error that names the first that cannot be."""
-    if _are_plain_numbers(column):
+    if are_plain_numbers(column):
         return column
     numbers = []
     for row, value in enumerate(column):
@@ -90,7 +90,7 @@ def as_numbers(column: list[Any], name: str, label: object = None) -> list[Numbe
     return numbers
 
 
-def _are_plain_numbers(column: list[Any]) -> bool:
+def are_plain_numbers(column: list[Any]) -> bool:
     """One sum vouches for a whole column: a NaN shows in its value, and a numpy number in its type.
 
     Only a Fraction could hide, or hide the others, by adding up to a float.

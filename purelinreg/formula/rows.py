@@ -13,7 +13,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from ..files.source import Chunk, Source, Wanted, has_gaps
-from ..fitting.cells import as_number, is_missing, shown, sorted_labels, unwrap
+from ..fitting.cells import are_plain_numbers, as_number, is_missing, shown, sorted_labels, unwrap
 from ..fitting.inputs import as_list, as_table, check_rows, column_keys, holds_float32
 from ..matrix import SingularMatrixError
 from .evaluate import (
@@ -385,6 +385,8 @@ class InMemory(Source):
         types = set(map(type, cells)) - {type(None)}
         if types in ({str}, {bool}):
             return "text", cells
+        if types <= {int, float} and are_plain_numbers(cells):
+            return "number", cells
         if types <= {int, float} and inf not in cells and -inf not in cells:
             return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
         values: list[object] = []
