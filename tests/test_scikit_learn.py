@@ -156,3 +156,9 @@ def test_check_estimator(model):
     }
     assert not {name: why for name, why in failed.items() if name not in FAILED_ON_PURPOSE}
     assert len(results) - len(failed) > 30
+
+
+def test_the_kind_of_model_shows_where_versions_before_1_6_look():
+    """Without it, they do not stratify a classifier's folds."""
+    assert p.LogisticRegression()._estimator_type == "classifier"
+    assert p.Ridge()._estimator_type == "regressor"

@@ -1,7 +1,7 @@
 """A Fit's predictions and residuals for whole columns: in floats where that is safe, else exactly.
 
-Floats are six times as fast on 10,000 x 10. They are safe unless the terms of a prediction are much
-larger than y itself, as they are with timestamps, and cancel.
+Floats are four times as fast on 10,000 x 10. They are safe unless the terms of a prediction are
+much larger than y itself, as they are with timestamps, and cancel.
 """
 
 from __future__ import annotations
@@ -53,7 +53,7 @@ def predict_columns(
 def predict_few_rows(fit: Fit, rows: Sequence[Any]) -> list[float] | None:
     """What predict_columns gives in floats, or None unless the rows are plain numbers.
 
-    For one row at a time, as in a loop over 10,000 readings, this is five times as fast.
+    For one row at a time, as in a loop over 10,000 readings, this is ten times as fast.
     """
     values = []
     for row in rows:

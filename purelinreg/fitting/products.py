@@ -1,6 +1,6 @@
 """An accelerator for the products of pairs of columns, which Sums forms one pair at a time.
 
-Packing columns side by side into long integers is three times as fast on 2,000 x 50. Skipping the
+Packing columns side by side into long integers is over twice as fast on 2,000 x 50. Skipping the
 zeros of a factor's dummies is over ten times as fast on 150 levels.
 
 Since u·v equals v·u, results come as a triangle. The first columns are the terms. Row i holds the

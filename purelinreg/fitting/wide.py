@@ -1,6 +1,6 @@
 """An accelerator for many columns: elimination with a fixed number of bits.
 
-The numbers of solve_exactly lengthen with every column, so at 30 columns it is ten times as slow
+The numbers of solve_exactly lengthen with every column, so on 60 x 30 it is eight times as slow
 as this. Here each number is a whole count of 2^-bits. If the columns are so alike that too many of
 those bits are lost, it starts again with twice as many. The answer is then refined against the
 exact equations, until there is no doubt which float is nearest.

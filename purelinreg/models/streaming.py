@@ -265,7 +265,7 @@ class History(Dataset):
 
 
 def _plus_one_row(sums: Sums, row: Row, sign: int) -> Sums:
-    """sums.plus(Sums.of(the row), sign). Over 10,000 adds this is three times as fast."""
+    """sums.plus(Sums.of(the row), sign). It makes 10,000 adds over twice as fast."""
     values, scales = [1], [1]
     for value, scale in zip(row, sums.scales[1:] + [sums.weight_scale]):
         top, bottom = ratio(value)

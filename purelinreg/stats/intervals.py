@@ -206,7 +206,7 @@ class WholeRows:
 
 
 class FloatRows(WholeRows):
-    """The same in floats, about the means. On 10,000 x 10 this is five times as fast."""
+    """The same in floats, about the means. On 10,000 x 10 intervals are over twice as fast."""
 
     def __init__(self, fit: Fit, columns: Sequence[Any], rows: int) -> None:
         self.fit, self.rows = fit, rows

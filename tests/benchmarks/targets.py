@@ -196,6 +196,8 @@ def accelerators():
     X, y = make(10_000, 10)
     model, never = fit(X, y), 10**9
     pays("floats, 10,000 x 10", partial(fit, X, y), "fitting.solving.MANY_VALUES", never)
+    job = partial(fit, *points(100_000, 0), True)
+    pays("an exact line through 100,000 points", job, "sums._whole_quickly", lambda values: None)
     job = partial(fit, *make(2000, 50), True)
     pays("packed products, 2,000 x 50", job, "fitting.solving.MANY_PRODUCTS", never)
     job = partial(fit, *make(60, 30), True)

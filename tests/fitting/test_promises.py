@@ -70,7 +70,7 @@ def dialled(kind, dial, seed):
 
 @pytest.mark.parametrize("kind", ["fit", "dependence", "intercept"])
 @pytest.mark.parametrize("seed", range(6))
-def test_both_sides_of_the_handover(kind, seed):
+def test_both_sides_of_where_floats_give_way(kind, seed):
     easy, hard = 3.0, 1e-9
     for _ in range(14):
         dial = (easy * hard) ** 0.5
@@ -78,21 +78,21 @@ def test_both_sides_of_the_handover(kind, seed):
     assert 1e-9 < hard < easy < 3.0
 
 
-def test_one_y_column_can_force_the_handover():
+def test_one_y_column_can_force_exact_sums():
     x = list(range(300))
     model = LinearRegression().fit(x, [[v * v % 11, 3 * v] for v in x])
     assert (model.coef_[0][1], model.intercept[1]) == (3, 0)
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_standard_errors_can_force_the_handover(seed):
+def test_standard_errors_can_force_exact_sums(seed):
     """y has nothing to do with two twin columns, so only the errors lose digits."""
     rng = random.Random(seed)
     X = [[v, v + 0.003 * rng.gauss(0, 1)] for v in [rng.gauss(0, 1) for _ in range(50)]]
     assert_promise(X + X, [1.0] * 50 + [-1.0] * 50)
 
 
-def test_the_intercept_can_force_the_handover():
+def test_the_intercept_can_force_exact_sums():
     """Its standard error shrinks with the rows, until the slope's last digit outweighs it."""
     rng = random.Random(0)
     X = [[1e6 + rng.gauss(0, 1)] for _ in range(100_000)]

@@ -168,3 +168,22 @@ def test_format_1_without_an_intercept_gives_robust_errors():
     fresh, rows = EXAMPLES["exact"]()[0], ({"x": POST_X}, {"a": POST_Y, "b": POST_X}, POST_Y)
     ours, theirs = (p.robust_summary(model, *rows)[0] for model in (saved, fresh))
     assert ours.stderr == near(theirs.stderr)
+
+
+def test_format_1_is_not_assumed_to_be_weighted_or_unweighted():
+    """Commit a22842c saved these from six rows. The first one's weights multiply to 1."""
+    weighted, logistic, unknown = (
+        p.from_dict(json.loads((ROOT / f"tests/fitting/format_1/{name}.json").read_text()))
+        for name in ("halves-and-doubles", "unweighted-logistic", "no-intercept")
+    )
+    with pytest.raises(ValueError, match="the fit was weighted"):
+        p.predict_interval(weighted, [2])
+    x, y = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+    assert "weighted" not in str(p.summary(logistic))
+    logistic.set_params(alpha=1)  # Or some folds would be separated.
+    assert p.cross_validate(logistic, x, y) == p.cross_validate(p.LogisticRegression(1), x, y)
+    with pytest.raises(ValueError, match="does not record whether"):
+        p.predict_interval(unknown, [2])
+    fresh = p.LinearRegression(False).fit(x, [1.1, 1.9, 3.2, 3.8, 5.3, 5.9])
+    (expected,) = p.predict_interval(fresh, [2])
+    assert p.predict_interval(unknown, [2], sample_weight=1) == [near(expected)]
