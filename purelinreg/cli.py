@@ -208,7 +208,8 @@ def _inverse_answers(
     ]
     response, name = info.response_names()[0], info.predictors()[0].name
     ends = _ends_of(name, info, table) if table and isinstance(info, FormulaInfo) else None
-    cells, notes = [[f"Reading of {response}", name, *limit_titles(options.level)]], []
+    title = "Reading" if options.replicates == 1 else f"Mean of {options.replicates} readings"
+    cells, notes = [[f"{title} of {response}", name, *limit_titles(options.level)]], []
     answers = []
     for y, answer in zip(options.inverse, found):
         outside = ends and (answer.x is None or sorted([*ends, answer.x])[1] != answer.x)

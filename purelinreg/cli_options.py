@@ -42,6 +42,10 @@ def parsed_options(words: list[str]) -> argparse.Namespace:
         is_robust = word.startswith("--ro") and "--robust".startswith(word)
         if is_robust and not re.fullmatch(r"HC\d", following.upper()):
             words[k] = "--robust="  # Or argparse would take a file or a formula for the kind.
+    flags = [word.split("=")[0] for word in words if word.startswith(("--wh", "--by"))]
+    for flag, remedy in ("--where", "join the conditions with &"), ("--by", "give one column"):
+        if sum(map(flag.startswith, flags)) > 1:  # argparse would keep the last, and say nothing.
+            parser.error(f"{flag} is given twice: {remedy}")
     options = parser.parse_intermixed_args(words)
     given = [name for name, value in vars(options).items() if value != parser.get_default(name)]
     options.is_saved = options.file.lower().endswith(".json")

@@ -306,6 +306,13 @@ def test_where_is_the_subset_of_r(run, run_json):
     assert result["coef"] == near([4.801284741407, -0.895425304696])
 
 
+@pytest.mark.parametrize("flag, first, second", [("--where", "x > 1", "x < 5"), ("--by", "g", "x")])
+def test_a_second_condition_or_grouping_is_not_dropped(run, flag, first, second):
+    status, out, err = run(SLOPES, "y ~ x", flag, first, f"{flag}={second}")
+    assert status == 2 and not out and f"{flag} is given twice" in err
+
+
+@pytest.mark.hosts
 def test_where_does_not_hold_a_long_file(run_json, tmp_path, monkeypatch):
     monkeypatch.setattr("purelinreg.formula.rows.MOST_CELLS_HELD", 100)
     monkeypatch.setattr("purelinreg.files.csv_text.BLOCK_SIZE", 2000)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..matrix import mul
 from ..sums import whole_numbers
-from .cells import logarithms
+from .cells import logarithms, shown
 from .compat import fsum
 from .inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
 from .rounding import UNROUNDED, rounding_of
@@ -238,6 +238,8 @@ def read_data(
 
     With labels, y is one column that may hold any values.
     """
+    if has_intercept not in (True, False):  # As in StreamingRegression(60), meant for a span.
+        raise ValueError(f"fit_intercept is {shown(has_intercept)}: use True or False")
     if type(y) is not list or weights is not None:
         check_same_order({"X": X, "y": y, "sample_weight": weights})
     columns, x_layout = read_columns(X, "X", like_x)

@@ -129,7 +129,10 @@ class StreamingRegression(Model):
             try:
                 fits = solve_or_refuse(history.sums, history)
             except ValueError as reason:
-                raise NotFittedError(f"the rows do not determine a fit yet: {reason}") from None
+                rows, window = "the rows", history.window
+                if window and window.span is not None:  # One wild x may have pushed out the rest.
+                    rows += f" within {window.span} of the largest x, {window.largest},"
+                raise NotFittedError(f"{rows} do not determine a fit yet: {reason}") from None
             history.info = ModelInfo(fits, history.x, history.y, history.tally)
         return history.info
 

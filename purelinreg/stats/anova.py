@@ -174,7 +174,7 @@ def _check_same_rows(small: _Columns, big: _Columns, pair: str) -> None:
     if n != big.fit.sums.n:
         raise ValueError(
             f"{pair} were fitted to different rows, {n} and {big.fit.sums.n} of them: "
-            "leave rows with a missing value out of both"
+            'leave rows with a missing value out of both, as subset="x == x" does for x'
         )
     same_weights = abs(small.info.log_weights - big.info.log_weights) <= SAME * LOG_UNIT * n
     if small.sums and big.sums:

@@ -1,6 +1,5 @@
 """subset, lm_by and model_matrix. test_against_r.py holds the conditions themselves to R."""
 
-import tracemalloc
 from datetime import date, datetime
 from pathlib import Path
 
@@ -104,7 +103,9 @@ def test_logic_is_written_out_as_source():
     assert list(map(scope["predict"], data["a"], data["b"])) == near(model.predict(data))
 
 
+@pytest.mark.hosts
 def test_a_subset_of_a_long_file_is_read_in_bounded_memory(tmp_path, monkeypatch):
+    tracemalloc = pytest.importorskip("tracemalloc")  # PyPy has none.
     monkeypatch.setattr(rows, "MOST_CELLS_HELD", 1000)
     peaks = []
     for count in 10_000, 30_000:

@@ -267,3 +267,14 @@ def test_a_row_at_the_very_edge_of_the_span_stays():
 def test_a_bad_span(span):
     with pytest.raises(ValueError, match="span is"):
         StreamingRegression(span=span).add(1, 2)
+
+
+def test_a_span_in_the_place_of_fit_intercept():
+    with pytest.raises(ValueError, match="fit_intercept is 86400"):
+        StreamingRegression(86400).add(1, 2)
+
+
+def test_a_wild_time_that_empties_the_span_is_named():
+    stream = StreamingRegression(span=60).fit([1, 2, 3000, 4], [1, 2, 3, 4])
+    with pytest.raises(NotFittedError, match="within 60 of the largest x, 3000,"):
+        stream.predict([5])

@@ -191,3 +191,10 @@ def test_nested_fits_without_an_intercept_compare_far_from_zero(offset):
 def test_the_root_of_a_steep_curve_is_found():
     data = {"x": [0, 1, 2, 3], "y": [exp(x) for x in range(4)]}
     assert p.inverse_predict(p.lm("y ~ exp(x)", data), exp(150)).x == near(150)
+
+
+def test_the_remedy_for_different_rows_works():
+    data = {"y": [1, 3, 2, 5, 4], "z": [None, 1, 5, 2, 7]}
+    with pytest.raises(ValueError, match='subset="x == x"'):
+        p.anova(p.lm("y ~ 1", data), p.lm("y ~ z", data))
+    assert p.anova(p.lm("y ~ 1", data, subset="z == z"), p.lm("y ~ z", data)).df == [1]
