@@ -26,7 +26,7 @@ from .evaluate import (
     level_name,
     texts_sought,
 )
-from .expression import COMPARISON_SIGNS, CONDITION_SIGNS, LOGICAL_SIGNS, Expression
+from .expression import CONDITION_SIGNS, Expression
 from .parse import Formula, check_expansion, columns_wanted, term_label
 from .rows import Rows, levels_in_order
 
@@ -130,12 +130,11 @@ class Design:
 
     def definitions(self) -> dict[str, Expression]:
         """What the labels in monomials() stand for. One that is not here is a level's dummy."""
-        found = {atom.label: _as_arithmetic(atom) for atom in self._atoms()}
+        found = {atom.label: atom for atom in self._atoms()}
         for variable in self.formula.predictors:
             if variable.label in self.levels and not self.is_named_factor(variable):
-                one, truth = Expression("number", text="1"), _as_arithmetic(variable)
-                found[f"{variable.label}TRUE"] = truth
-                found[f"{variable.label}FALSE"] = Expression("-", (one, truth))
+                found[f"{variable.label}TRUE"] = variable
+                found[f"{variable.label}FALSE"] = Expression("!", (variable,))
         return found
 
     def _atoms(self) -> Iterable[Expression]:
@@ -241,22 +240,6 @@ class Design:
                 remedy = f"the fit saw no such level; use one of {shown(levels)}"
                 raise evaluator.fault(factor, cells.index(cell), remedy)
         return [level_of[cell] for cell in cells]
-
-
-def _as_arithmetic(expression: Expression) -> Expression:
-    """The same 1s and 0s without &, | and !, which each programming language spells its own way."""
-    operands = tuple(map(_as_arithmetic, expression.operands))
-    if expression.operator not in LOGICAL_SIGNS:
-        return Expression(expression.operator, operands, expression.text)
-    zero = Expression("number", text="0")
-    if expression.operator == "!":
-        return Expression("==", (*operands, zero))
-    truths = tuple(
-        each if each.unbracketed().operator in COMPARISON_SIGNS else Expression("!=", (each, zero))
-        for each in operands
-    )
-    combined = Expression("*" if expression.operator == "&" else "+", truths)
-    return Expression(">", (combined, zero))
 
 
 def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> SingularMatrixError:

@@ -194,6 +194,14 @@ def test_ordinary_data_get_no_guard():
         assert not re.search("#if|long", p.to_source(p.lm(formula, data), "c")), formula
 
 
+@pytest.mark.parametrize("host", ["python", "c", "javascript"])
+@pytest.mark.parametrize("terms", ["I({})", "0 + I({})", "a:I({})", "I(2 * ({}))"])
+@pytest.mark.parametrize("condition", ["b > 0 & log(b) < 0.5", "!(b > 0) | sqrt(b) > 1"])
+def test_a_condition_guards_its_right_side_as_in_predict(condition, terms, host, tmp_path):
+    model = p.lm(f"y ~ {terms.format(condition)}", TABLE)
+    assert run(host, model, rows_of(model, TABLE), tmp_path) == near(model.predict(TABLE))
+
+
 def test_conditions(monkeypatch, tmp_path):
     model = p.LinearRegression().fit({"a": [0, 1, 0], "b": [0, 0, 1]}, [0, 1, 0])
     a, b = Expression("column", text="a"), Expression("column", text="b")
