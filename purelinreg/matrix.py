@@ -123,7 +123,7 @@ def back_substitute(rows: "Rows[R]") -> "Rows[R]":
 def inverse(A: "Matrix[R]") -> "Rows[R]":
     """The X for which A·X is the identity."""
     A = checked(A, "A")
-    return solve(A, checked(identity(len(A)), "I"))
+    return solve(A, identity(len(A)))  # type: ignore[type-var, return-value]
 
 
 def determinant(A: "Matrix[R]") -> "R":
@@ -139,38 +139,42 @@ def determinant(A: "Matrix[R]") -> "R":
     return product
 
 
-def solve_exactly(A: "Matrix[int]", b: "list[int]") -> "tuple[list[int], int]":
-    """Solve in whole numbers: the numerators of x, and their denominator, the determinant of A.
+def solve_exactly(A: "Matrix[int]", b: "list[Any]") -> "tuple[list[Any], int]":
+    """As solve, in whole numbers: the numerators of x, and their denominator, A's determinant.
 
     >>> solve_exactly([[2, 1], [4, 6]], [7, 18])  # x = 24/8 and y = 8/8
     ([24, 8], 8)
     """
-    rows = _side_by_side(A, [[value] for value in b])
+    flat = is_flat(b)
+    rows = _side_by_side(A, [[value] for value in b] if flat else b)
     if type(sum(map(sum, rows))) is not int:  # One float or Fraction would show in the sum.
         raise ValueError("solve_exactly takes only ints: scale the equations, or use solve")
 
     # Multiply where solve divides (Bareiss, 1968). That would double the digits at each step, but
     # every new entry is a multiple of the previous pivot (Sylvester's identity), so that is divided
     # out. In the example, the last row becomes 2·[4, 6, 18] - 4·[2, 1, 7] = [0, 8, 8].
-    n, previous_pivot = len(rows), 1
+    n, width, previous_pivot = len(rows), len(rows[0]), 1
     for k in range(n):
         if rows[k][k] == 0:  # Nothing is rounded, so any other pivot will do.
             i = _possible_pivots(rows, k)[0]
             rows[k], rows[i] = rows[i], [-value for value in rows[k]]  # Keeps the determinant.
         top, pivot = rows[k], rows[k][k]
         for row in rows[k + 1 :]:
-            for j in range(k + 1, n + 1):  # Column k would become 0, but is never read again.
+            for j in range(k + 1, width):  # Column k would become 0, but is never read again.
                 row[j] = (pivot * row[j] - row[k] * top[j]) // previous_pivot
         previous_pivot = pivot
 
-    # The last pivot is the determinant. By Cramer's rule, each unknown times that is whole,
-    # so back substitution for those products divides evenly too.
-    determinant = pivot
-    x: "list[int]" = []
-    for k in reversed(range(n)):
+    # The last pivot is the determinant, and each unknown times that is whole (Cramer's rule). So
+    # substitute back for those products, and keep each in the place of its row's b. The last row's
+    # is there already: 8·y = 8. The one above gives 8·x = (8·7 - 1·8) / 2 = 24.
+    for k in reversed(range(n - 1)):
         row = rows[k]
-        x.insert(0, (determinant * row[n] - dot(row[k + 1 : n], x)) // row[k])
-    return x, determinant
+        for j in range(n, width):
+            rest = pivot * row[j]
+            for i in range(k + 1, n):
+                rest -= row[i] * rows[i][j]
+            row[j] = rest // row[k]
+    return [row[n] if flat else row[n:] for row in rows], pivot
 
 
 # The lesson ends here. The rest guards against bad input, and against answers that are all error.
@@ -180,16 +184,14 @@ def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
     # A as a list of lists, if it is a rectangle of finite numbers. A flat A makes one column.
     try:
         rows = [[row] if flat else list(row) for row in A]
-        has_keys = isinstance(A, (dict, set)) or (hasattr(A, "items") and not flat)
-        width = 0 if has_keys else len(rows[0])
-    except (TypeError, IndexError):
-        width = 0
-    if not width:
-        example = "numbers, such as [1, 2]" if flat else "rows of numbers, such as [[1, 2], [3, 4]]"
-        raise ValueError(f"{name} must be a list of {example}")
+    except TypeError:
+        rows = []
+    gave_keys = isinstance(A, (dict, set)) or hasattr(A, "columns")  # As a data frame does.
+    if gave_keys or not rows or not rows[0]:
+        raise ValueError(f"{name} must be a list of {'numbers' if flat else 'rows of numbers'}")
     for i, row in enumerate(rows):
-        if len(row) != width:
-            raise ValueError(f"{name} row {i} has {len(row)} entries: give it {width}, like row 0")
+        if len(row) != len(rows[0]):
+            raise ValueError(f"{name} row {i} has {len(row)} entries: give it as many as row 0")
         for j, value in enumerate(row):
             if hasattr(value, "item"):  # numpy's integers wrap around, and Python's do not.
                 row[j] = value = value.item()

@@ -91,9 +91,8 @@ class Sums:
             numerators, determinant = matrix.solve_exactly(xx, xy)
         except matrix.SingularMatrixError as error:
             j = error.columns[0] - 1 if fit_intercept else error.columns[0]
-            error = matrix.SingularMatrixError(
-                f"X column {j} is constant or repeats others: add rows, or drop it"
-            )
+            problem = f"X column {j} is constant or repeats others: add rows, or drop it"
+            error = matrix.SingularMatrixError(problem)
             error.columns = [j]
             raise error from None
         fit = Fit(self, fit_intercept, numerators, determinant)
@@ -141,12 +140,13 @@ class Fit:
     The coefficients of the scaled columns are numerators / denominator, the intercept's first.
     """
 
+    known_inverse: "tuple[Grid, int] | None" = None  # The package keeps (XᵀX)⁻¹ here.
+
     def __init__(self, sums: Sums, has_intercept: bool, numerators: "list[int]", denominator: int):
         self.sums = sums
         self.has_intercept = has_intercept
         self.numerators = numerators if has_intercept else [0] + numerators
         self.denominator = denominator
-        self.known_inverse: "tuple[Grid, int] | None" = None
 
         tops, bottom = self.exact_coefficients()
         self.intercept, *self.coef_ = [divide(top, bottom) for top in tops]
@@ -186,7 +186,8 @@ class Fit:
     @property
     def stderr(self) -> "list[float]":
         """Standard errors, the intercept's first: the roots of the diagonal of σ²·(XᵀX)⁻¹."""
-        inverse, determinant = self.inverse()
+        xx, _ = self.sums.normal_equations(self.has_intercept)
+        inverse, determinant = matrix.solve_exactly(xx, matrix.identity(len(xx)))
         # σ², the variance of y about the line, is Σ residual² over the degrees of freedom: the
         # number of rows, less one for each coefficient.
         df = self.sums.n - len(inverse)
@@ -196,14 +197,6 @@ class Fit:
             root(top * inverse[j][j] * scale**2, bottom) if df else float("nan")
             for j, scale in enumerate(x_scales)
         ]
-
-    def inverse(self) -> "tuple[Grid, int]":
-        # The numerators of (XᵀX)⁻¹, and their denominator. It is kept, once it is known.
-        if self.known_inverse is None:
-            xx, _ = self.sums.normal_equations(self.has_intercept)
-            answers = [matrix.solve_exactly(xx, b) for b in matrix.identity(len(xx))]
-            self.known_inverse = [row for row, _ in answers], answers[0][1]
-        return self.known_inverse
 
 
 def whole_numbers(values: "Values") -> "Whole":
@@ -249,11 +242,11 @@ def _whole_quickly(values: "Any") -> "Whole | None":
     kinds = set(map(type, values))
     if kinds != {float}:
         return (list(values), 1) if kinds == {int} else None
-    smallest = min(filter(None, map(abs, values)), default=1.0)
     try:
+        smallest = min(filter(None, map(abs, values)))
         scale = ldexp(1.0, max(FLOAT_BITS - frexp(smallest)[1], 0))
         return [trunc(value * scale) for value in values], trunc(scale)
-    except (OverflowError, ValueError):  # The largest is out of range once it is scaled.
+    except (OverflowError, ValueError):  # All are zero, or the largest is too large to scale.
         return None
 
 

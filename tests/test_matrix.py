@@ -63,6 +63,8 @@ def test_solve_exactly_gives_whole_numbers_over_the_determinant(A, b):
         x, denominator = matrix.solve_exactly(A, b)
         assert denominator == laplace(A)
         assert matrix.matvec(A, x) == [value * denominator for value in b]
+        inverse, _ = matrix.solve_exactly(A, matrix.identity(len(A)))
+        assert matrix.matvec(inverse, b) == x
 
 
 @given(squares(3), squares(3))

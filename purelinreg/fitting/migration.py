@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..matrix import dot, identity, solve_exactly
+from ..matrix import dot
 from ..sums import FLOAT_BITS, Fit, Sums, bit_length, common_multiple, ratio, whole_numbers
-from . import compat
 from .cells import logarithms
+from .compat import fraction
 from .info import coding_by_marginality
 from .saving import decode, encode, encode_fit, encode_sums
-from .solving import FEW_UNKNOWNS
+from .solving import inverted
 from .tables import about_zero, scaled_sums, square_of, table_for_each_y
 
 TYPE_CHECKING = False
@@ -114,7 +114,9 @@ def _sums_of_x(old: Saved) -> Sums:
         first = 0 if old["has_intercept"] else 1
         origin[first:] = decode(inference["origin"])
         saved = square_of(decode(inference["xx"] or inference["inverse"]))
-        for row, values in zip(table[first:], saved if inference["xx"] else _inverted(saved)):
+        for row, values in zip(
+            table[first:], saved if inference["xx"] else _inverse_in_fractions(saved)
+        ):
             row[first:] = values
     return about_zero(*scaled_sums(table, origin, decode(inference["n"]) if inference else 0))
 
@@ -127,24 +129,15 @@ def _means_of_y(moments: Saved, y_scale: int) -> tuple[int, int]:
     return origin + offset, square * y_scale**2 // weight + origin * (2 * offset + origin)
 
 
-def _inverted(A: Sequence[Numbers]) -> list[list[Number]]:
+def _inverse_in_fractions(A: Sequence[Numbers]) -> list[list[Number]]:
     flat, scale = whole_numbers([value for row in A for value in row])
     whole = [flat[i : i + len(A)] for i in range(0, len(flat), len(A))]
     bits = 64 + max(bit_length(ratio(row[j])[0]) for j, row in enumerate(A))
-    if compat.USE_ACCELERATORS and len(A) > FEW_UNKNOWNS:
-        from .wide import factorised
-
-        rows, bottom = factorised(whole, good_bits=bits).inverse()
-    else:
-        answers = [solve_exactly(whole, unit) for unit in identity(len(A))]
-        rows, bottom = [row for row, _ in answers], answers[0][1]
+    rows, bottom = inverted(whole, bits)
     # A power of two below keeps the fractions short.
     shortest = min(bit_length(row[j] * scale) for j, row in enumerate(rows))
     shift = max(bits + bit_length(bottom) - shortest, 0)
-    return [
-        [compat.fraction((top * scale << shift) // bottom, 1 << shift) for top in row]
-        for row in rows
-    ]
+    return [[fraction((top * scale << shift) // bottom, 1 << shift) for top in row] for row in rows]
 
 
 def _stream_from_format_2(old: Saved) -> Saved:
@@ -238,7 +231,7 @@ def _was_weighted(old: Saved, model: str, state: Saved) -> bool | None:
     if not (old["intercept"] and old["inverse"]):
         return None
     # Weights whose product is 1 add up to n only if every one of them is 1.
-    total_weight = float(_inverted(decode(old["inverse"]))[0][0])
+    total_weight = float(_inverse_in_fractions(decode(old["inverse"]))[0][0])
     return abs(total_weight / int(old["n"], 16) - 1) > 1e-6
 
 

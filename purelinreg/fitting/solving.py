@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..matrix import SingularMatrixError, dot, solve_exactly
+from ..matrix import SingularMatrixError, dot, identity, solve_exactly
 from ..sums import Sums
 from . import compat
 from .collinearity import Judge, is_negligible, is_plainly_independent, refuse_collinear
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from .data import Dataset
 
 MANY_VALUES = 250  # Beyond this, floats.py is quicker than whole numbers.
-MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums.
+MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums,
+FEW_COLUMNS = 5  # unless X and y have no more columns than this.
 MANY_UNKNOWNS = 12  # Beyond this, wide.py is quicker than solve_exactly.
-FEW_UNKNOWNS = 4  # The same, for an inverse.
+FEW_UNKNOWNS = 6  # The same, for an inverse.
 
 
 def suits_floats(data: Dataset, is_penalised: bool = False) -> bool:
@@ -55,8 +56,9 @@ def _blocks_of(data: Data) -> Iterator[Data]:
 
 
 def _block_sums(data: Data) -> list[Sums]:
-    products = data.rows * len(data.columns) * (len(data.columns) + len(data.targets)) // 2
-    if compat.USE_ACCELERATORS and products > MANY_PRODUCTS:
+    width = len(data.columns) + len(data.targets)
+    products = data.rows * len(data.columns) * width // 2
+    if compat.USE_ACCELERATORS and products > MANY_PRODUCTS and width > FEW_COLUMNS:
         from .products import quick_sums
 
         return quick_sums(data)
@@ -134,10 +136,17 @@ def _dependence(xx: Grid, k: int) -> list[int]:
 
 
 def inverse_of(fit: Fit) -> tuple[Grid, int]:
-    """fit.inverse(), by the quicker way."""
-    if compat.USE_ACCELERATORS and not fit.known_inverse and len(fit.coef_) >= FEW_UNKNOWNS:
+    """(XᵀX)⁻¹, which is found only once."""
+    if fit.known_inverse is None:
+        xx, _ = fit.sums.normal_equations(fit.has_intercept)
+        fit.known_inverse = inverted(xx)
+    return fit.known_inverse
+
+
+def inverted(A: Grid, good_bits: int = 60) -> tuple[Grid, int]:
+    """The inverse of a table of sums, as numerators and their denominator."""
+    if compat.USE_ACCELERATORS and len(A) > FEW_UNKNOWNS:
         from .wide import factorised
 
-        xx, _ = fit.sums.normal_equations(fit.has_intercept)
-        fit.known_inverse = factorised(xx).inverse()
-    return fit.inverse()
+        return factorised(A, good_bits=good_bits).inverse()
+    return solve_exactly(A, identity(len(A)))
