@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ..sums import Grid
     from .data import Data
 
-
+LONG_NUMBER = 2**100  # Packing saves a multiplication's fixed cost, which is little beside these.
 COLUMNS_IN_A_PACK = 24  # Longer integers gain little, and cost more to build.
 
 
@@ -44,18 +44,19 @@ def products_of(columns: Sequence[Any], weights: list[int] | None, terms: int) -
         return _sparse_products(columns, weights, terms)
     weighted = [list(map(mul, column, weights)) for column in columns] if weights else columns
     if terms > 2 and type(columns[0][0]) is int:
-        return _packed_products(columns, weighted, sum(weights or [len(columns[0])]), terms)
+        largest = max(max(max(column), -min(column)) for column in columns)
+        if largest < LONG_NUMBER:
+            most = sum(weights or [len(columns[0])]) * largest * largest  # That any sum can be.
+            return _packed_products(columns, weighted, most.bit_length() // 8 + 1, terms)
     return [
         [dot(u, v) for v in [*columns[: min(i, terms)], columns[i]]] for i, u in enumerate(weighted)
     ]
 
 
 def _packed_products(
-    columns: Sequence[list[int]], weighted: Sequence[list[int]], total_weight: int, terms: int
+    columns: Sequence[list[int]], weighted: Sequence[list[int]], width: int, terms: int
 ) -> Grid:
-    """Columns are packed side by side into long integers: one multiplication then does many."""
-    largest = max(max(max(column), -min(column)) for column in columns)
-    width = (total_weight * largest * largest).bit_length() // 8 + 1  # Bytes for any sum.
+    """Columns are packed side by side, width bytes apart: one multiplication then does many."""
     triangle, shift = [], 8 * width
     packs: Grid = []
     for i, (u, column) in enumerate(zip(weighted, columns)):
