@@ -8,9 +8,8 @@ a product: 2·u·v = |u|² + |v|² - |u - v|².
 from __future__ import annotations
 
 import sys
-from functools import reduce
-from math import dist, hypot, sqrt
-from operator import add
+from math import dist, frexp, hypot, ldexp, sqrt, trunc
+from operator import add, mul
 
 from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
@@ -19,19 +18,19 @@ from .collinearity import refuse_collinear, suspicious_inflation
 from .compat import holds_objects
 from .data import Data, Product, Sparse
 from .solving import inverse_of
-from .tables import about_zero, bordered, scaled_sums, table_for_each_y
+from .tables import about_zero
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Sequence
     from typing import Any
 
     from .cells import Numbers
     from .data import Dataset
 
+    Floats = Sequence[float]
     Block = tuple[float, ...]
-    Table = list[list[float]]
-    Triangle = Table  # Its lower half, as in products.py.
+    Table = list[list[float]]  # The terms, which are the ones and X, come first, and then y.
     Centred = tuple[Table, list[float]]  # The sums about an origin, and that origin.
     Solver = Callable[[list[Sums]], list[Fit]]
 
@@ -41,6 +40,7 @@ PROMISE = 1e-11  # The largest relative error that we let through.
 # more accurate.
 _HAS_ACCURATE_DIST = sys.implementation.name == "cpython" and sys.version_info >= (3, 10)
 FLOAT_PRECISION = 2e-15 if _HAS_ACCURATE_DIST else 3e-15
+WHOLE_BITS = 60  # More than a float has, so that cutting off the rest loses nothing that matters.
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
 SAMPLE_ROWS = 24
 FLOAT_BLOCK = 2048
@@ -49,39 +49,32 @@ FLOAT_BLOCK = 2048
 def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Fit] | None:
     """The fits, or None if floats cannot hold the numbers or rounding may have spoilt them."""
     try:
-        centred = _float_sums(data)
-    except OverflowError:  # An int beyond the range of floats.
+        table, origin = _float_sums(data)
+    except ArithmeticError:
         return None
     try:
-        if centred and penalised_solver:
-            return _penalised_fits(centred, data, penalised_solver)
-        return _plain_fits(centred, data) if centred else None
+        if penalised_solver:
+            return _penalised_fits(_for_each_y(table, origin, data), data, penalised_solver)
+        return _plain_fits(table, origin, data)
     except (ArithmeticError, ValueError):  # Rounding may be to blame, and exact sums will tell.
         return None
 
 
-def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit] | None:
-    first, fits = 0 if data.has_intercept else 1, []
-    xx = [row[first:-1] for row in centred[0][0][first:-1]]
-    inverse = _rough_inverse(xx)
-    for table, origin in centred:
-        xy, b = table[-1][first:-1], [0.0] * len(xx)
-        for _ in range(2):  # Solve, and then solve for what is left, since the inverse is rough.
-            left = [uy - dot(row, b) for row, uy in zip(xx, xy)]
-            b = [value + dot(row, left) for row, value in zip(inverse, b)]
-        if not _keeps_promise(table, origin, b, inverse, data):
-            return None
-        sums, whole_origin = scaled_sums(table, origin, data.tally.n)
-        tops, bottom = whole_numbers(b)
-        # In the units of the whole sums. Their scales are powers of two, so the largest is common.
-        common, y_scale = max(sums.scales), sums.scales[-1]
-        numerators = [top * y_scale * common // s for top, s in zip(tops, sums.scales[first:])]
-        b_whole = [0] * first + numerators
-        fits.append(_moved_back(sums, whole_origin, b_whole, bottom * common, data))
+def _plain_fits(table: Table, origin: list[float], data: Dataset) -> list[Fit]:
+    first, terms = 0 if data.has_intercept else 1, 1 + len(data.x.labels)
+    inverse, solutions = _gauss_jordan([row[first:] for row in table[first:terms]])
+    fits = []
+    for b, (own_table, own_origin) in zip(solutions, _for_each_y(table, origin, data)):
+        *xy, yy = own_table[-1][first:]
+        _check_promise(own_table, own_origin, b, yy - dot(b, xy), inverse, data)
+        sums, whole_origin = _whole_sums(own_table, own_origin, data.tally.n)
+        scaled = [value * (sums.scales[-1] / scale) for value, scale in zip(b, sums.scales[first:])]
+        numerators, denominator = whole_numbers(scaled)
+        fits.append(_moved_back(sums, whole_origin, [0] * first + numerators, denominator, data))
 
     # Centring changes no slope's entry in the inverse, so the columns' inflations are at hand.
-    (table, origin), limit = centred[0], suspicious_inflation(data)
-    for j in range(1, len(table) - 1):
+    limit = suspicious_inflation(data)
+    for j in range(1, terms):
         square = table[j][j] + origin[j] * (2 * table[0][j] + origin[j] * table[0][0])
         if square * inverse[j - first][j - first] > limit:
             refuse_collinear(fits[0], *inverse_of(fits[0]), data)
@@ -89,31 +82,105 @@ def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit] | None:
     return fits
 
 
-def _rough_inverse(A: Table) -> Table:
-    """Built up a column at a time. Only a few of its digits are relied on."""
-    inverse: Table = []
-    for k, column in enumerate(A):
-        rates = [dot(row, column) for row in inverse]
-        pivot = column[k] - dot(rates, column)
+def _for_each_y(table: Table, origin: list[float], data: Dataset) -> list[Centred]:
+    """The part that holds the terms and just one y column."""
+    terms, parts = 1 + len(data.x.labels), []
+    for y in range(terms, len(table)):
+        rows = [row[:terms] + [row[y]] for row in table[:terms] + [table[y]]]
+        parts.append((rows, origin[:terms] + [origin[y]]))
+    return parts
+
+
+def _gauss_jordan(rows: Table) -> tuple[Sequence[Floats], Sequence[Floats]]:
+    """From the rows of [XᵀX | Xᵀy], the columns of (XᵀX)⁻¹, and the coefficients for each y.
+
+    Each column, once it is cleared, is used to hold one of the inverse. XᵀX needs no swaps.
+    """
+    columns = range(len(rows[0]))
+    for k, pivot_row in enumerate(rows):
+        pivot, pivot_row[k] = pivot_row[k], 1.0
         if not pivot > 0:
             raise ArithmeticError("rounding has left nothing of a column")
-        inverse = bordered(inverse, rates, pivot)
-    return inverse
+        for j in columns:
+            pivot_row[j] /= pivot
+        for row in rows:
+            if row is not pivot_row:
+                factor, row[k] = row[k], 0.0
+                for j in columns:
+                    row[j] -= factor * pivot_row[j]
+    solved = list(zip(*rows))
+    return solved[: len(rows)], solved[len(rows) :]
 
 
-def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Fit] | None:
+def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Fit]:
     """The solver works in whole numbers, so its answer is judged in their units."""
-    whole = [scaled_sums(table, origin, data.tally.n) for table, origin in centred]
+    whole = [_whole_sums(table, origin, data.tally.n) for table, origin in centred]
     fits = []
     for (sums, origin), fit in zip(whole, solver([sums for sums, _ in whole])):
         rows, denominator = inverse_of(fit)
         inverse = [[value / denominator for value in row] for row in rows]
         table = [list(map(float, row)) for row in fit.sums.table]
         b = [top / fit.denominator for top in fit.numerators[0 if data.has_intercept else 1 :]]
-        if not _keeps_promise(table, list(map(float, origin)), b, inverse, data):
-            return None
+        rss = fit.residual_squares() / fit.denominator
+        _check_promise(table, list(map(float, origin)), b, rss, inverse, data)
         fits.append(_moved_back(sums, origin, fit.numerators, fit.denominator, data))
     return fits
+
+
+def _check_promise(
+    table: Table,
+    origin: list[float],
+    b: Floats,
+    rss: float,
+    inverse: Sequence[Floats],
+    data: Dataset,
+) -> None:
+    """That the coefficients, their standard errors and Σ residual² are all within PROMISE.
+
+    To first order, errors in the sums move b by inverse·(error in Xᵀy - error in XᵀX·b).
+    """
+    most_growth = PROMISE / FLOAT_PRECISION
+    table = table if data.has_intercept else [row[1:] for row in table[1:]]
+    lengths = [sqrt(row[j]) for j, row in enumerate(table)]
+    sizes = [*map(abs, b), 1.0]  # Of each column's multiple in a residual, y's too.
+    terms = dot(sizes, lengths)
+    # For each column u, the error in u·(y - X·b), in units of FLOAT_PRECISION.
+    errors = [(u * terms + dot(map(abs, row), sizes)) / 2 for u, row in zip(lengths, table)]
+    if not dot(sizes, errors) < most_growth * rss:
+        raise ArithmeticError("so good a fit cancels most of y's sum of squares")
+
+    # Each with its row of the inverse, and its variance for σ = 1.
+    coefficients = [(b[j], row, row[j]) for j, row in enumerate(inverse)]
+    if data.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
+        zero = [1.0] + [-centre for centre in origin[1:-1]]
+        own_row = [dot(row, zero) for row in inverse]
+        coefficients[0] = dot(b, zero) + origin[-1], own_row, dot(own_row, zero)
+    for coefficient, row, variance in coefficients:
+        row = list(map(abs, row))
+        if not dot(row, lengths) ** 2 <= most_growth * variance:
+            raise ArithmeticError("a standard error is in doubt")
+        standard_error = sqrt(rss / data.tally.n * variance)
+        if not dot(row, errors) <= most_growth * max(abs(coefficient), standard_error):
+            raise ArithmeticError("a coefficient is in doubt")
+
+
+def _whole_sums(table: Table, origin: list[float], n: int) -> tuple[Sums, list[int]]:
+    """The table in whole numbers, still about the origin; and that, in the same units."""
+    weight, scales = table[0][0], [1.0]
+    for j in range(1, len(table)):
+        scales.append(_whole_scale(sqrt(table[j][j] / weight)))
+    weight_scale = _whole_scale(weight)
+    whole = [
+        [trunc(uv * u * v * weight_scale) for uv, v in zip(row, scales)]
+        for row, u in zip(table, scales)
+    ]
+    sums = Sums(whole, list(map(trunc, scales)), trunc(weight_scale), n)
+    return sums, list(map(trunc, map(mul, origin, scales)))
+
+
+def _whole_scale(size: float) -> float:
+    """The power of two that gives a number of this size WHOLE_BITS before its point."""
+    return ldexp(1.0, max(WHOLE_BITS - frexp(size)[1], 0))
 
 
 def _moved_back(
@@ -126,97 +193,57 @@ def _moved_back(
     return Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator)
 
 
-def _keeps_promise(
-    table: Table, origin: list[float], b: list[float], inverse: Table, data: Dataset
-) -> bool:
-    """Whether the coefficients, their standard errors and Σ residual² are all within PROMISE.
-
-    To first order, errors in the sums move b by inverse·(error in Xᵀy - error in XᵀX·b).
-    """
-    most_growth = PROMISE / FLOAT_PRECISION
-    table = table if data.has_intercept else [row[1:] for row in table[1:]]
-    lengths = [sqrt(row[j]) for j, row in enumerate(table)]
-    multiples = [*b, -1.0]  # Of each column, y too, in a residual.
-    sizes = list(map(abs, multiples))
-    terms = dot(sizes, lengths)
-    # For each column u, the error in u·(y - X·b), in units of FLOAT_PRECISION.
-    errors = [(u * terms + dot(map(abs, row), sizes)) / 2 for u, row in zip(lengths, table)]
-    rss = dot(multiples, [dot(row, multiples) for row in table])
-    if not dot(sizes, errors) < most_growth * rss:
-        return False  # A good fit cancels most of y's sum of squares.
-
-    # Each with its row of the inverse, and its variance for σ = 1.
-    coefficients = [(b[j], row, row[j]) for j, row in enumerate(inverse)]
-    if data.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
-        zero = [1.0] + [-centre for centre in origin[1:-1]]
-        row = [dot(row, zero) for row in inverse]
-        coefficients[0] = dot(b, zero) + origin[-1], row, dot(row, zero)
-    for coefficient, row, variance in coefficients:
-        row = list(map(abs, row))
-        if not dot(row, lengths) ** 2 <= most_growth * variance:
-            return False  # Its standard error is in doubt.
-        standard_error = sqrt(rss / data.tally.n * variance)
-        if not dot(row, errors) <= most_growth * max(abs(coefficient), standard_error):
-            return False
-    return True
-
-
-def _float_sums(data: Dataset) -> list[Centred]:
-    """For each y column. It is empty if floats cannot hold the numbers."""
+def _float_sums(data: Dataset) -> Centred:
+    """With every y column; or an ArithmeticError, if floats cannot hold the numbers."""
     origin: list[float] = []
-    total, terms = _PairwiseTotal(), 1 + len(data.x.labels)
+    subtotals: list[Table] = []
+    count, terms = 0, 1 + len(data.x.labels)
     for chunk in data.chunks():
         columns, weights = _plain_lists(chunk), chunk.weights
-        if not columns or (weights and holds_objects(weights)):
-            return []
         origin = origin or _origin(columns, weights, data.has_intercept)
+        if max(map(abs, origin)) > 2**40 and not all(map(fits_in_floats, columns)):
+            raise ArithmeticError("an int beyond 2⁵³ would be rounded, far from zero")
         for start in range(0, chunk.rows, FLOAT_BLOCK):
             rows = slice(start, start + FLOAT_BLOCK)
             block = [tuple(column[rows]) for column in columns]
             if any(map(holds_objects, block)):
-                return []
+                raise ArithmeticError("a Fraction would be rounded")
             if weights:
-                total.add(_weighted_products(block, origin, weights[rows], terms))
+                part = _weighted_products(block, origin, weights[rows], terms)
             else:
-                total.add(_unweighted_products(block, origin, terms))
-        if max(map(abs, origin)) > 2**40 and not all(map(fits_in_floats, columns)):
-            return []  # An int beyond 2⁵³ was rounded, which matters only far from zero.
-    triangle = total.result()
-    if not all(1e-280 < row[-1] < 1e280 for row in triangle):
-        return []
-    return table_for_each_y(triangle, [0.0, *origin], terms)
+                part = _unweighted_products(block, origin, terms)
+            count += 1
+            _add_in_pairs(subtotals, part, count)
+    table = subtotals.pop()
+    while subtotals:
+        table = _added(subtotals.pop(), table)
+    for j, row in enumerate(table):
+        if not 1e-280 < row[j] < 1e280:
+            raise ArithmeticError("a square is near the end of the range of floats")
+    return table, [0.0, *origin]
 
 
-class _PairwiseTotal:
-    """Adds triangles in pairs, then pairs of pairs, and so on, so that errors do not pile up."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self.subtotals: list[Triangle] = []
-
-    def add(self, part: Triangle) -> None:
-        self.count += 1
-        count = self.count
-        while count % 2 == 0:
-            part, count = _added(self.subtotals.pop(), part), count // 2
-        self.subtotals.append(part)
-
-    def result(self) -> Triangle:
-        return reduce(_added, reversed(self.subtotals))
+def _add_in_pairs(subtotals: list[Table], part: Table, count: int) -> None:
+    """Parts are added in pairs, then pairs of pairs, and so on, so that errors do not pile up."""
+    while count % 2 == 0:
+        part, count = _added(subtotals.pop(), part), count // 2
+    subtotals.append(part)
 
 
-def _added(first: Triangle, second: Triangle) -> Triangle:
+def _added(first: Table, second: Table) -> Table:
     return [list(map(add, u, v)) for u, v in zip(first, second)]
 
 
 def _plain_lists(chunk: Data) -> list[Any]:
-    """The columns of X and then of y; or none, if a product would lose digits in floats."""
+    """The columns of X and then of y."""
     columns, lists = [*chunk.columns, *chunk.targets], []
     for column in columns:
         if isinstance(column, Sparse) and not isinstance(column.values, Product):
             column = list(column) if len(columns) <= FEW_DUMMIES else column
         if isinstance(column, (Sparse, Product)):
-            return []
+            raise ArithmeticError(
+                "a product would be rounded, and a large factor is quicker exactly"
+            )
         lists.append(column)
     return lists
 
@@ -242,7 +269,7 @@ def _origin(
     return origin
 
 
-def _unweighted_products(columns: list[Block], origin: list[float], terms: int) -> Triangle:
+def _unweighted_products(columns: list[Block], origin: list[float], terms: int) -> Table:
     rows = len(columns[0])
     lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
     common = _common_length(lengths)
@@ -256,8 +283,10 @@ def _unweighted_products(columns: list[Block], origin: list[float], terms: int) 
 
 def _weighted_products(
     columns: list[Block], origin: list[float], weights: Numbers, terms: int
-) -> Triangle:
+) -> Table:
     """Every column, the ones too, is multiplied by the roots of the weights."""
+    if holds_objects(weights):
+        raise ArithmeticError("a Fraction would be rounded")
     roots = tuple(map(sqrt, weights))
     weighted = [roots]
     for column, centre in zip(columns, origin):
@@ -289,17 +318,13 @@ def _moved(column: Block, centre: float, scale: float) -> Block:
     return tuple([(value - centre) * scale for value in column])
 
 
-def _by_cosines(
-    moved: list[Block], sides: list[float], lengths: list[float], terms: int
-) -> Triangle:
+def _by_cosines(moved: list[Block], sides: list[float], lengths: list[float], terms: int) -> Table:
     """sides holds the lengths of the moved columns, and lengths those of the real ones."""
-    triangle = []
+    table = [[0.0] * len(moved) for _ in moved]
     for i, (u, a, length) in enumerate(zip(moved, sides, lengths)):
-        row = []
-        for v, b, other_length in zip(moved[: min(i, terms)], sides, lengths):
-            gap = dist(u, v)
-            cosine = (a * a + b * b - gap * gap) / (2 * a * b)
-            row.append(cosine * length * other_length)
-        row.append(length * length)
-        triangle.append(row)
-    return triangle
+        table[i][i] = length * length
+        for j in range(min(i, terms)):  # The product of two y columns is never needed.
+            b, gap = sides[j], dist(u, moved[j])
+            cosine = (a * a + b * b - gap * gap) / (2.0 * a * b)
+            table[i][j] = table[j][i] = cosine * length * lengths[j]
+    return table

@@ -29,19 +29,6 @@ def table_for_each_y(
     ]
 
 
-def bordered(inverse: list[list[float]], rates: list[float], pivot: float) -> list[list[float]]:
-    """The inverse of a symmetric matrix once it has gained a row and a column.
-
-    rates is the old inverse times the new column, and pivot is what they leave of its diagonal.
-    """
-    edge = [-rate / pivot for rate in rates]
-    rows = [
-        [value - share * rate for value, rate in zip(row, rates)] + [share]
-        for row, share in zip(inverse, edge)
-    ]
-    return rows + [edge + [1 / pivot]]
-
-
 def scaled_sums(table: Sequence[Numbers], origin: Numbers, n: int) -> tuple[Sums, list[int]]:
     """The table in whole numbers, and the origin in the same units."""
     whole_origin, scales = zip(*map(ratio, origin))

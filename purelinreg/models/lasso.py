@@ -17,7 +17,6 @@ from typing import cast
 
 from ..fitting.data import Data
 from ..fitting.solving import FEW_UNKNOWNS, MANY_UNKNOWNS, inverse_of, solve_each
-from ..fitting.tables import bordered
 from ..matrix import SingularMatrixError, dot
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
@@ -212,7 +211,7 @@ class ActiveSet:
             ]
             if not (stops and min(stops)[0] * curvature < excess):
                 self._move(j, sign * excess / curvature, rates)
-                self.inverse, self.signs[j] = bordered(self.inverse, rates, curvature), sign
+                self._add(j, sign, rates, curvature)
                 return
             step, leaving = min(stops)
             self._move(j, sign * step, rates)
@@ -224,8 +223,16 @@ class ActiveSet:
         for i, rate in zip(self.signs, rates):
             self.b[i] -= step * rate
 
+    def _add(self, j: int, sign: int, rates: list[float], curvature: float) -> None:
+        """The inverse gains a row and a column, by the formula for a bordered matrix."""
+        edge = [-rate / curvature for rate in rates]
+        for row, share in zip(self.inverse, edge):
+            row[:] = [value - share * rate for value, rate in zip(row, rates)] + [share]
+        self.inverse.append(edge + [1 / curvature])
+        self.signs[j] = sign
+
     def _drop(self, j: int) -> None:
-        """The formula of bordered, backwards."""
+        """The same formula, backwards."""
         place = list(self.signs).index(j)
         edge = self.inverse.pop(place)
         corner = edge.pop(place)

@@ -24,6 +24,8 @@ def problem(seed):
     width, rows = rng.choice([1, 1, 1, 2, 3, 8]), rng.choice([130, 130, 200, 600])
     if seed % 40 == 0:  # Here an intercept of zero meets the edge before the residuals do.
         rows = 8000
+    if seed % 40 == 1:  # The rounding errors of elimination grow with the columns.
+        width, rows = 24, 130
     intercept, twins = rng.random() < 0.5, width > 1 and rng.random() < 0.3
     draw = (lambda: rng.choice([-1, 1])) if rng.random() < 0.25 else (lambda: rng.gauss(0, 1))
     scales = [rng.choice([1, 10 ** rng.uniform(-2, 2)]) for _ in range(width)]

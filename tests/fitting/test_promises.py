@@ -52,10 +52,10 @@ def test_with_the_accelerators_switched_off(kind, monkeypatch):
 
 
 def test_blocks_are_added_in_pairs_so_that_errors_do_not_pile_up():
-    total = floats._PairwiseTotal()
-    for _ in range(2**14):
-        total.add([[0.1]])
-    assert total.result() == [[0.1 * 2**14]]
+    subtotals = []
+    for count in range(1, 2**14 + 1):
+        floats._add_in_pairs(subtotals, [[0.1]], count)
+    assert subtotals == [[[0.1 * 2**14]]]
 
 
 def dialled(kind, dial, seed):
@@ -65,10 +65,14 @@ def dialled(kind, dial, seed):
         return [[u, v] for u, v in zip(a, b)], [2 * u + dial * v for u, v in zip(a, e)]
     if kind == "dependence":
         return [[u, u + dial * v] for u, v in zip(a, b)], [u + v for u, v in zip(a, e)]
+    if kind == "chain":  # Each of eight columns is much like the one before.
+        steps = [[u] + [dial * rng.gauss(0, 1) for _ in range(7)] for u in a[:60]]
+        X = [list(itertools.accumulate(row)) for row in steps]
+        return X, [row[-1] + v for row, v in zip(X, e)]
     return [[u + 1e12] for u in a], [u + 1e12 + dial * v for u, v in zip(a, e)]
 
 
-@pytest.mark.parametrize("kind", ["fit", "dependence", "intercept"])
+@pytest.mark.parametrize("kind", ["fit", "dependence", "chain", "intercept"])
 @pytest.mark.parametrize("seed", range(6))
 def test_both_sides_of_where_floats_give_way(kind, seed):
     easy, hard = 3.0, 1e-9
