@@ -5,7 +5,7 @@ A small tail is always computed directly: 1 - cdf would round it to zero.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count
 from math import erfc, exp, expm1, inf, isnan, lgamma, log, log1p, sqrt, tau
@@ -75,7 +75,8 @@ def chi2_tail(chi2: float, df: float) -> float:
         return x if isnan(x) else float(x <= 0)
     front = sqrt(a / tau) * exp(-_deviance(a, x) - _stirling_error(a))  # xᵃ·e⁻ˣ / Γ(a)
     if x > a + 1:
-        return front / _continued_fraction(x - a + 1, lambda m: (m * (a - m), x - a + 1 + 2 * m))
+        terms = ((m * (a - m), x - a + 1 + 2 * m) for m in count(1))
+        return front / _continued_fraction(x - a + 1, terms)
     term = total = 1 / a
     while term > 1e-17 * total:
         a += 1
@@ -89,21 +90,25 @@ def _incomplete_beta(a: float, b: float, odds: float) -> float:
     x, y = 1 / (1 + odds), odds / (1 + odds)
     gap = a * y - b * x + 1
 
-    def terms(m: int) -> tuple[float, float]:
-        share = m * (b - m) * x / (a + 2 * m - 1)
-        top = share * (a + m - 1) * (a + b + m - 1) * x / (a + 2 * m - 1)
-        return top, m + share + (a + m) * (gap + m * (1 + y)) / (a + 2 * m + 1)
+    def terms() -> Iterator[tuple[float, float]]:
+        for m in count(1.0):
+            middle = a + m + m
+            ratio = x / (middle - 1.0)
+            share, before = m * (b - m) * ratio, a + m - 1.0
+            top = share * before * (before + b) * ratio
+            yield top, m + share + (a + m) * (gap + m + m * y) / (middle + 1.0)
 
-    return _beta_front(a, b, odds) / _continued_fraction(a * gap / (a + 1), terms)
+    return _beta_front(a, b, odds) / _continued_fraction(a * gap / (a + 1), terms())
 
 
-def _continued_fraction(start: float, terms: Callable[[int], tuple[float, float]]) -> float:
+def _continued_fraction(start: float, terms: Iterator[tuple[float, float]]) -> float:
     """start + top₁/(bottom₁ + top₂/(bottom₂ + ...)), by Lentz's method."""
     value, above, below = start, start, 0.0
-    for top, bottom in map(terms, count(1)):
-        above, below = bottom + top / above, 1 / (bottom + top * below)
-        value *= above * below
-        if not abs(above * below - 1) > 1e-15:
+    for top, bottom in terms:
+        above, below = bottom + top / above, 1.0 / (bottom + top * below)
+        change = above * below
+        value *= change
+        if not abs(change - 1.0) > 1e-15:
             break
     return value
 

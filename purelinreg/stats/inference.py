@@ -61,7 +61,7 @@ def coefficients_of(fit: Fit) -> list[float]:
 
 
 def residual_df(fit: Fit) -> int:
-    return fit.sums.n - len(coefficients_of(fit))
+    return fit.sums.n - len(fit.numerators) + first_column(fit)
 
 
 def unit_of_squares(fit: Fit) -> int:
@@ -69,22 +69,32 @@ def unit_of_squares(fit: Fit) -> int:
     return fit.sums.weight_scale * fit.sums.scales[-1] ** 2
 
 
+def sums_of_squares(fit: Fit) -> tuple[int, int, int]:
+    """Σ weight·(y - mean)² and Σ weight·residual², and the one denominator of both.
+
+    With no intercept, the first is Σ weight·y².
+    """
+    table = fit.sums.table
+    weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
+    if not fit.has_intercept:  # Then some saved models do not know their total weight.
+        weight, y = 1, 0
+    total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.residual_squares()
+    return total, max(residual, 0), weight * fit.denominator * unit_of_squares(fit)
+
+
 def residual_sum(fit: Fit) -> Fraction:
-    """Σ weight·residual²."""
-    return Fraction(max(fit.residual_squares(), 0), fit.denominator * unit_of_squares(fit))
+    _, residual, denominator = sums_of_squares(fit)
+    return Fraction(residual, denominator)
 
 
 def total_sum(fit: Fit) -> Fraction:
-    """Σ weight·(y - mean)², or Σ weight·y² if there is no intercept."""
-    table = fit.sums.table
-    if not fit.has_intercept:
-        return Fraction(table[-1][-1], unit_of_squares(fit))
-    weight = table[0][0]
-    return Fraction(weight * table[-1][-1] - table[0][-1] ** 2, weight * unit_of_squares(fit))
+    total, _, denominator = sums_of_squares(fit)
+    return Fraction(total, denominator)
 
 
 def explained_sum(fit: Fit) -> Fraction:
-    return max(total_sum(fit) - residual_sum(fit), Fraction(0))
+    total, residual, denominator = sums_of_squares(fit)
+    return Fraction(max(total - residual, 0), denominator)
 
 
 def error_variance(info: ModelInfo, fit: Fit) -> Fraction | None:

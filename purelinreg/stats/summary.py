@@ -24,15 +24,13 @@ from .inference import (
     coefficients_of,
     critical_value,
     degrees_for_tests,
-    error_variance,
     first_column,
     inferable,
     one_or_many,
     part_of,
     residual_df,
-    residual_sum,
     sum_explained,
-    total_sum,
+    sums_of_squares,
 )
 from .printing import limit_titles, p_text, r2_text, table_html, table_text
 
@@ -181,30 +179,27 @@ def basis_of(result: Summary) -> Covariance:
 def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
     fit, df = covariance.fit, covariance.df
     coef, stderr = coefficients_of(fit), covariance.standard_errors()
-    margin = critical_value(level, df)
-    statistic = [b / se if se else b * inf for b, se in zip(coef, stderr)]
-    total = total_sum(fit)
-    if not (total or info.family.is_binomial):
-        statistic = [nan] * len(coef)
-    low = [b - margin * se for b, se in zip(coef, stderr)]
-    high = [b + margin * se for b, se in zip(coef, stderr)]
-    odds_ratio, odds_low, odds_high = (
-        list(map(exp_or_infinity, log_odds)) if info.family.is_binomial else [nan] * len(coef)
-        for log_odds in (coef, low, high)
-    )
+    margin, (total, _, _) = critical_value(level, df), covariance.squares
+    statistic, p_value, low, high = [], [], [], []
+    for b, se in zip(coef, stderr):
+        t = b / se if se else b * inf
+        if not (total or info.family.is_binomial):
+            t = nan
+        statistic.append(t)
+        p_value.append(2 * (normal_tail(abs(t)) if df is None else t_tail(abs(t), df or 1)))
+        low.append(b - margin * se)
+        high.append(b + margin * se)
     result = Summary(
         terms=(["(Intercept)"] if fit.has_intercept else []) + info.column_names(),
         coef=coef,
         stderr=stderr,
         statistic=statistic,
-        p_value=[
-            2 * (normal_tail(abs(t)) if df is None else t_tail(abs(t), df or 1)) for t in statistic
-        ],
+        p_value=p_value,
         low=low,
         high=high,
-        odds_ratio=odds_ratio,
-        odds_low=odds_low,
-        odds_high=odds_high,
+        odds_ratio=[nan] * len(coef),
+        odds_low=[nan] * len(coef),
+        odds_high=[nan] * len(coef),
         level=float(level),
         n=fit.sums.n,
         df=residual_df(fit) if df is None else df,
@@ -216,38 +211,40 @@ def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
         result.notes.append(f"The rows are weighted{by}.")
     deviances = info.family.deviances()
     if deviances:
+        result.odds_ratio = list(map(exp_or_infinity, coef))
+        result.odds_low = list(map(exp_or_infinity, low))
+        result.odds_high = list(map(exp_or_infinity, high))
         result.deviance, result.null_deviance, log_likelihood = deviances
         _add_criteria(result, log_likelihood, len(coef))
     else:
-        _add_goodness_of_fit(result, info, fit, total)
+        _add_goodness_of_fit(result, info, covariance)
     return result
 
 
-def _add_goodness_of_fit(result: Summary, info: ModelInfo, fit: Fit, total: Fraction) -> None:
-    n, df, slopes, rss = fit.sums.n, residual_df(fit), len(fit.coef_), residual_sum(fit)
+def _add_goodness_of_fit(result: Summary, info: ModelInfo, covariance: Covariance) -> None:
+    fit, (total, residual, denominator) = covariance.fit, covariance.squares
+    n, df, slopes = fit.sums.n, residual_df(fit), len(fit.coef_)
     if not fit.has_intercept:
         result.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
-    # The sums of squares, over one denominator.
-    whole, left = total.numerator * rss.denominator, rss.numerator * total.denominator
-    explained = max(whole - left, 0)
+    explained = max(total - residual, 0)
     if total:
-        result.r2 = explained / whole
+        result.r2 = explained / total
     else:
         result.notes.append("y is constant, so R-squared, t, p and F are undefined.")
     if not df:
         result.notes.append("There are no spare degrees of freedom, so errors are undefined.")
         return
-    result.sigma = root_or_infinity(rss.numerator, rss.denominator * df)
+    result.sigma = root_or_infinity(residual, denominator * df)
     if total:
-        result.adj_r2 = (explained * (df + slopes) - whole * slopes) / (whole * df)
+        result.adj_r2 = (explained * (df + slopes) - total * slopes) / (total * df)
         if slopes:
-            result.f = quotient_or_infinity(explained * df, left * slopes) if rss else inf
+            result.f = quotient_or_infinity(explained * df, residual * slopes) if residual else inf
             result.f_p_value = f_tail(result.f, slopes, df)
         else:
             result.notes.append("There is no predictor, so F is undefined.")
-        if not rss:
+        if not residual:
             result.notes.append("The fit is perfect, so t is infinite, or undefined for a zero.")
-    log_rss = log(rss.numerator) - log(rss.denominator) if rss else -inf
+    log_rss = log(residual) - log(denominator) if residual else -inf
     log_likelihood = (info.log_weights / LOG_UNIT - n * (log(tau / n) + log_rss + 1)) / 2
     _add_criteria(result, log_likelihood, len(result.coef) + 1)  # R counts σ as a parameter.
 
@@ -276,8 +273,11 @@ class Covariance:
         self.info, self.fit, self.df = info, fit, degrees_for_tests(info, fit)
         self.scales = fit.sums.scales[first_column(fit) : -1]
         self.inverse, self.denominator = inverse_of(fit)
-        variance = error_variance(info, fit)
-        self.unit = variance and variance * Fraction(fit.sums.weight_scale, self.denominator)
+        _, residual, bottom = self.squares = sums_of_squares(fit)
+        # σ² is 1 for a logistic fit, which needs no degrees of freedom to estimate it.
+        top, bottom = (1, 1) if self.df is None else (residual, bottom * self.df)
+        top, bottom = top * fit.sums.weight_scale, bottom * self.denominator
+        self.unit = Fraction(top, bottom) if bottom else None
 
     def block(self, chosen: list[int]) -> list[list[int]]:
         return part_of(self.inverse, chosen)
