@@ -37,7 +37,10 @@ def make(n, p, kind="mixed", noise=1.0, seed=0):
 def textbook(X, y):
     columns = [[1.0] * len(y)] + [[row[j] for row in X] for j in range(len(X[0]))]
     A = [[sum(a * b for a, b in zip(u, v)) for v in columns] for u in columns]
-    return matrix.solve(A, [sum(a * b for a, b in zip(u, y)) for u in columns])
+    rows = [row + [sum(a * b for a, b in zip(u, y))] for row, u in zip(A, columns)]
+    for k in range(len(rows)):  # matrix.solve would slow the rival with its checks.
+        matrix.eliminate_below(rows, k)
+    return matrix.back_substitute(rows)
 
 
 def race(*rivals, seconds=2.0, rounds=3):
