@@ -56,7 +56,7 @@ def identity(n: int) -> "Rows[int]":
     """Ones on the diagonal, zeros elsewhere."""
     if n < 1:
         raise ValueError(f"n is {n}: use 1 or more")
-    return [[0] * i + [1] + [0] * (n - 1 - i) for i in range(n)]
+    return [[int(i == j) for j in range(n)] for i in range(n)]
 
 
 if TYPE_CHECKING:  # This only tells an editor that x has the shape of b.
@@ -74,7 +74,8 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
     [3.0, 1.0]
     """
     A, flat = checked(A, "A"), is_flat(b)
-    rows, one = _equations(A, checked(b, "b", flat))  # A row of A and then of b is one equation.
+    # A row of A and then of b is one equation. one is 1 in the type of their entries.
+    rows, one = _equations(A, checked(b, "b", flat))
     n = len(rows)
     for k in range(n):
         swap_in_pivot(rows, k)
@@ -84,18 +85,16 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
     size = max(sum(map(abs, row)) for row in A)
     smallest_pivot = min(abs(rows[k][k]) for k in range(n))
     if (smallest_pivot / size) ** 2 < machine_epsilon(one):
-        _pivots_or_error(A)  # So small a pivot may be all rounding error: look more closely.
+        _pivots_or_error(A)  # So small a pivot may be all rounding error. This raises if it is.
     return x[0] if flat else transpose(x)
 
 
 def swap_in_pivot(rows: "Rows[R]", k: int) -> bool:
     # Bring up the row whose entry in column k is largest for that row, and say if it moved. That
     # entry is the pivot. We divide by it next, and a small one would magnify rounding errors.
-    candidates = _possible_pivots(rows, k)
-    sizes = [max(map(abs, rows[i][k : len(rows)])) for i in candidates]
-    _check_in_range(max(sizes) / min(sizes))
-    shares = [abs(rows[i][k]) / size for i, size in zip(candidates, sizes)]
-    best = candidates[shares.index(max(shares))]
+    sizes = {i: max(map(abs, rows[i][k : len(rows)])) for i in _possible_pivots(rows, k)}
+    _check_in_range(max(sizes.values()) / min(sizes.values()))
+    best = max(sizes, key=lambda i: abs(rows[i][k]) / sizes[i])
     rows[k], rows[best] = rows[best], rows[k]
     return best != k
 
@@ -105,7 +104,8 @@ def eliminate_below(rows: "Rows[R]", k: int) -> None:
     top = rows[k]
     for row in rows[k + 1 :]:
         factor = row[k] / top[k]
-        row[k:] = [a - factor * b for a, b in zip(row[k:], top[k:])]
+        for j in range(k, len(row)):
+            row[j] -= factor * top[j]
 
 
 def back_substitute(rows: "Rows[R]") -> "Rows[R]":
@@ -167,14 +167,15 @@ def solve_exactly(A: "Matrix[int]", b: "list[Any]") -> "tuple[list[Any], int]":
     # The last pivot is the determinant, and each unknown times that is whole (Cramer's rule). So
     # substitute back for those products, and keep each in the place of its row's b. The last row's
     # is there already: 8·y = 8. The one above gives 8·x = (8·7 - 1·8) / 2 = 24.
+    determinant = pivot
     for k in reversed(range(n - 1)):
         row = rows[k]
         for j in range(n, width):
-            rest = pivot * row[j]
+            rest = determinant * row[j]
             for i in range(k + 1, n):
-                rest -= row[i] * rows[i][j]
+                rest -= row[i] * rows[i][j]  # Row i holds its answer by now.
             row[j] = rest // row[k]
-    return [row[n] if flat else row[n:] for row in rows], pivot
+    return [row[n] if flat else row[n:] for row in rows], determinant
 
 
 # The lesson ends here. The rest guards against bad input, and against answers that are all error.
@@ -188,7 +189,7 @@ def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
         rows = []
     gave_keys = isinstance(A, (dict, set)) or hasattr(A, "columns")  # As a data frame does.
     if gave_keys or not rows or not rows[0]:
-        raise ValueError(f"{name} must be a list of {'numbers' if flat else 'rows of numbers'}")
+        raise ValueError(f"{name} must be a list of one or more {'numbers' if flat else 'rows'}")
     for i, row in enumerate(rows):
         if len(row) != len(rows[0]):
             raise ValueError(f"{name} row {i} has {len(row)} entries: give it as many as row 0")
@@ -206,7 +207,7 @@ def is_flat(values: "Any") -> bool:
         len(values[0])
     except (TypeError, LookupError):
         return True
-    return False
+    return isinstance(values[0], str)  # Text is a bad number, and no row of characters.
 
 
 def machine_epsilon(one: "R") -> "R":

@@ -44,6 +44,9 @@ class Sums:
     # Its first rows are the normal equations, which the line y = a + b·x meets when Σ residual² is
     # least: XᵀX on the left, and Xᵀy on the right. To make the numbers whole, column j was first
     # multiplied by scales[j], and the weights by weight_scale.
+    #
+    # A weight says how precise a row is, not how often it came: n counts the row once, or not at
+    # all if its weight is 0. With weights, the table's first entry is their sum.
 
     def __init__(self, table: "Grid", scales: "list[int]", weight_scale: int, n: int) -> None:
         self.table = table
@@ -83,7 +86,7 @@ class Sums:
         return Sums(table, [1] + list(scales), weight_scale, n)
 
     def solve(self, fit_intercept: bool = True, *, check: bool = True) -> "Fit":
-        """The least squares fit. With check=False, even one that rounding errors have decided."""
+        """The least squares fit. check=False skips _check_fit, which is explained below."""
         xx, xy = self.normal_equations(fit_intercept)
         if self.n < len(xy):
             raise matrix.SingularMatrixError(f"the fit needs {len(xy)} rows and has {self.n}")
@@ -118,6 +121,7 @@ class Sums:
     __add__ = plus
 
     def __sub__(self, other: "Sums") -> "Sums":
+        # Subtract only rows that were added. Sums keep no rows, so they cannot always tell.
         return self.plus(other, sign=-1)
 
     def __eq__(self, other: object) -> bool:
@@ -163,7 +167,9 @@ class Fit:
         predictions = []
         for row in matrix.checked(X, "X", matrix.is_flat(X)):
             if len(row) != len(self.coef_):
-                raise ValueError(f"X has {len(row)} columns: give rows of {len(self.coef_)}")
+                raise ValueError(
+                    f"X has {len(row)} columns: give rows of {len(self.coef_)}, as lists"
+                )
             x, scale = whole_numbers([1] + row)
             predictions.append(divide(matrix.dot(tops, x), bottom * scale))
         return predictions
@@ -171,7 +177,9 @@ class Fit:
     def residual_squares(self) -> int:
         # Σ residual² in the units of the table, times the denominator. A row's residual is
         # v·[1, x, y] with v = [-a, -b, 1]. Square that and add up the rows, and each v[i]·v[j] is
-        # multiplied by a sum of products, which is table[i][j].
+        # multiplied by a sum of products, which is table[i][j]. To be whole, v is multiplied by
+        # the denominator, so the square holds that twice. One divides out evenly, since the normal
+        # equations make every row·v zero but the last.
         v = [-top for top in self.numerators] + [self.denominator]
         return matrix.dot(v, [matrix.dot(row, v) for row in self.sums.table]) // self.denominator
 
@@ -180,16 +188,18 @@ class Fit:
         """1 - Σ residual² / Σ(y - mean)². With no intercept, y is measured from 0."""
         table = self.sums.table
         weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
+        # weight·Σy² - (Σy)² is weight·Σ(y - mean)², so both sums are in those units.
         total = (weight * yy - y * y if self.has_intercept else weight * yy) * self.denominator
         return divide(total - weight * self.residual_squares(), total) if total else float("nan")
 
     @property
     def stderr(self) -> "list[float]":
-        """Standard errors, the intercept's first: the roots of the diagonal of σ²·(XᵀX)⁻¹."""
+        """Standard errors: the intercept's, if there is one, and then those of coef_."""
         xx, _ = self.sums.normal_equations(self.has_intercept)
         inverse, determinant = matrix.solve_exactly(xx, matrix.identity(len(xx)))
+        # They are the roots of the diagonal of σ²·(XᵀX)⁻¹, and (XᵀX)⁻¹ is inverse / determinant.
         # σ², the variance of y about the line, is Σ residual² over the degrees of freedom: the
-        # number of rows, less one for each coefficient.
+        # number of rows, less one for each coefficient. weight_scale is in both, and cancels.
         df = self.sums.n - len(inverse)
         *x_scales, y_scale = self.sums.scales[0 if self.has_intercept else 1 :]
         top, bottom = self.residual_squares(), self.denominator * df * determinant * y_scale**2
@@ -205,7 +215,9 @@ def whole_numbers(values: "Values") -> "Whole":
     >>> whole_numbers([1, 0.5, 0.75])
     ([4, 2, 3], 4)
     """
-    quick_answer = _whole_quickly(values)  # For floats, its scale is larger than it need be.
+    # A column of nothing but floats gets a far larger scale than it needs, such as 2⁵¹ for
+    # [3.0, 4.5]. That is quicker to find, and any scale cancels in the end.
+    quick_answer = _whole_quickly(values)
     if quick_answer:
         return quick_answer
     ratios, scale = list(map(ratio, values)), 1

@@ -82,6 +82,7 @@ def test_columns_that_only_rounding_keeps_apart():
         (lambda: Sums.of([[1], [nan]], [1, 2]), "X row 1, column 0 is nan"),
         (lambda: Sums.of([1, 2], [1, None]), "y row 1, column 0 is None"),
         (lambda: Sums.of([[1], [2, 3]], [1, 2]), "X row 1 has 2 entries"),
+        (lambda: Sums.of(["1.5", "10.25"], [1, 2]), "X row 0, column 0 is '1.5'"),
         (lambda: Sums.of([1, 2], [1]), "y has 1 rows but X has 2"),
         (lambda: Sums.of([], []), "must be a list of"),
         (lambda: Sums.of([1, 2], [1, 2], [1, -1]), "weights row 1 is -1"),
@@ -108,5 +109,5 @@ def test_sums_that_no_rows_could_have_are_refused(never_added):
 
 @pytest.mark.parametrize("y", [{1: 10, 2: 20, 3: 30}, {10, 20, 30}])
 def test_keys_are_not_taken_for_values(y):
-    with pytest.raises(ValueError, match="y must be a list of numbers"):
+    with pytest.raises(ValueError, match="y must be a list of one or more numbers"):
         Sums.of([1, 2, 3], y)
