@@ -98,10 +98,10 @@ def _add_line(
 
 
 def _add_f_test(
-    table: Anova, name: str, df: int, square: Fraction, info: ModelInfo, fit: Fit
+    table: Anova, name: str, df: int, square: Fraction, variance: Fraction | None, fit: Fit
 ) -> None:
     """A line, tested against the residual variance of this fit, which is the largest."""
-    variance, f = error_variance(info, fit), nan
+    f = nan
     if variance:
         f = float_or_infinity(square / df / variance)
     elif variance is not None and square:
@@ -117,10 +117,10 @@ def _sequential_anova(info: ModelInfo, fit: Fit) -> Anova:
     ]
     large = [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
     explained = _explained_by_first_columns(fit, large)
-    noise = total_sum(fit) / 10**28
+    variance, noise = error_variance(info, fit), total_sum(fit) / 10**28
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
-        _add_f_test(table, name, df, square if square > noise else Fraction(0), info, fit)
+        _add_f_test(table, name, df, square if square > noise else Fraction(0), variance, fit)
     _add_line(table, "Residuals", residual_df(fit), float_or_infinity(residual_sum(fit)), nan, nan)
     return table
 
@@ -165,7 +165,8 @@ def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
         if larger.family.is_binomial:
             _add_line(table, name, df, nan, nan, chi2_tail(float(gain), df), float(gain))
         else:
-            _add_f_test(table, name, df, gain, infos[-1], infos[-1].fits[y])
+            largest = infos[-1].fits[y]
+            _add_f_test(table, name, df, gain, error_variance(infos[-1], largest), largest)
     return table
 
 
