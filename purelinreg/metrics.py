@@ -162,7 +162,10 @@ def differences(u: Numbers, v: Numbers) -> list[float]:
 
 
 def average(values: Sequence[float], shares: list[float] | None) -> float:
-    return fsum(map(mul, values, shares)) if shares else fsum(values) / len(values)
+    try:
+        return fsum(map(mul, values, shares)) if shares else fsum(values) / len(values)
+    except OverflowError:  # The sum is too large for a float, though the mean cannot be.
+        return fsum([value / len(values) for value in values])
 
 
 def root_mean_square(

@@ -34,6 +34,7 @@ def test_numbers_that_floats_would_spoil():
         [10**20 + k for k in (1, 2, 3)], [10**20 + k for k in (1, 2, 4)]
     ) == near(0.5)
     assert metrics.root_mean_squared_error([1e200], [-1e200]) == near(2e200)
+    assert metrics.mean_absolute_error([1e308, 1e308], [0, 0]) == 1e308
     assert metrics.mean_absolute_error([Decimal("1.5")], [1.0]) == 0.5
 
 

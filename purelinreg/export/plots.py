@@ -165,7 +165,7 @@ class _Scene:
     ) -> list[Layer]:
         """The fitted curve from the least x to the greatest, and its band if it has one."""
         low, high = min(x), max(x)
-        grid = [low + (high - low) * k / CURVE_STEPS for k in range(CURVE_STEPS)] + [high]
+        grid = [low + (high - low) / CURVE_STEPS * k for k in range(CURVE_STEPS)] + [high]
         values = [[level] * len(grid) if each.levels else grid for each in self.predictors]
         middle, outline = self._fitted_and_band(values)
         line = Layer("line", name, colour, grid, middle)

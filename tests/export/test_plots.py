@@ -173,3 +173,8 @@ def test_no_labels_overlap_in_residual_plots():
                 boxes.append((left, left + width, float(node.get("y")), node.text))
             for a, b in combinations(boxes, 2):
                 assert a[1] <= b[0] or b[1] <= a[0] or abs(a[2] - b[2]) >= 12, (a, b)
+
+
+def test_x_near_the_largest_float_is_plotted():
+    x, y = [1e306, 5e306, 9e306], [1, 3, 2]
+    assert "6e+306" in texts(p.plot(p.LinearRegression().fit(x, y), x, y))
