@@ -197,7 +197,8 @@ def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
             if hasattr(value, "item"):  # numpy's integers wrap around, and Python's do not.
                 row[j] = value = value.item()
             if not _is_finite(value):
-                raise ValueError(f"{name} row {i}, column {j} is {value!r}: use a finite number")
+                shown = repr(value)  # CircuitPython 7 has no !r in f-strings.
+                raise ValueError(f"{name} row {i}, column {j} is {shown}: use a finite number")
     return rows
 
 

@@ -1,4 +1,4 @@
-"""What boards run, on MicroPython's Unix port with 64-bit floats and with a board's short ones."""
+"""What boards run, on MicroPython's and CircuitPython's Unix ports, with long and short floats."""
 
 import ast
 import json
@@ -18,7 +18,12 @@ from .test_hosts import BITS, run
 
 pytestmark = pytest.mark.hosts
 
-PROGRAMS = {"MICROPYTHON": "micropython", "MICROPYTHON_32": "micropython-32", "PYPY": "pypy3"}
+PROGRAMS = {
+    "MICROPYTHON": "micropython",
+    "MICROPYTHON_32": "micropython-32",
+    "CIRCUITPYTHON": "circuitpython",
+    "PYPY": "pypy3",
+}
 TIMES = [1_800_000_007 + 60 * k for k in range(40)]
 LEVELS = [20 + k / 8 + k * k % 7 / 4 for k in range(40)]  # Any float can hold these exactly.
 
@@ -28,14 +33,16 @@ class Host:
 
     def __init__(self, variable, folder):
         self.program, self.folder = tool(variable, PROGRAMS[variable]), folder
-        self.has_short_floats = variable == "MICROPYTHON_32"
+        self.has_short_floats = variable in ("MICROPYTHON_32", "CIRCUITPYTHON")
+        self.json_module = "ujson" if variable == "CIRCUITPYTHON" else "json"
         self.opening = ""
 
     def answer(self, code, *options, **given):
         """The value of the last line, with the given names set. It must print nothing else."""
         *steps, last = code.strip().splitlines()
         (self.folder / "given.json").write_text(json.dumps(given))
-        lines = [self.opening, "import json", "globals().update(json.load(open('given.json')))"]
+        lines = [self.opening, f"import {self.json_module} as json"]
+        lines.append("globals().update(json.load(open('given.json')))")
         script = "\n".join([*lines, *steps, f"print(json.dumps(({last})))"])
         (self.folder / "main.py").write_text(script, encoding="utf-8")
         return json.loads(run(self.program, *options, "main.py", cwd=self.folder))
@@ -192,7 +199,7 @@ answered(singular), answered(regular)"""
     assert two_files.answer(code, singular=singular, regular=regular) == [0, 3 * len(regular)]
 
 
-@pytest.mark.parametrize("variable", ["MICROPYTHON", "MICROPYTHON_32"])
+@pytest.mark.parametrize("variable", ["MICROPYTHON", "MICROPYTHON_32", "CIRCUITPYTHON"])
 def test_a_window_of_48_timestamps_fits_in_64_kb_from_source(variable, tmp_path):
     host = with_two_files(variable, tmp_path)
     code = """from sums import Sums
