@@ -42,7 +42,7 @@ def matmul(A: "Matrix[N]", B: "Matrix[N]") -> "Rows[N]":
     """Each row of A times each column of B."""
     A, B = checked(A, "A"), checked(B, "B")
     if len(A[0]) != len(B):
-        raise ValueError(f"A has {len(A[0])} columns: give B as many rows")
+        raise ValueError(f"A has {len(A[0])} columns: multiply it by as many rows")
     columns = transpose(B)
     return [[dot(row, column) for column in columns] for row in A]
 
@@ -82,16 +82,17 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
         eliminate_below(rows, k)
     x = back_substitute(rows)
 
+    # A pivot under √epsilon of the largest row, or 1e-8 for floats, may be all rounding error.
     size = max(sum(map(abs, row)) for row in A)
     smallest_pivot = min(abs(rows[k][k]) for k in range(n))
     if (smallest_pivot / size) ** 2 < machine_epsilon(one):
-        _pivots_or_error(A)  # So small a pivot may be all rounding error. This raises if it is.
+        _pivots_or_error(A)  # It looks more closely, and raises an error if so.
     return x[0] if flat else transpose(x)
 
 
 def swap_in_pivot(rows: "Rows[R]", k: int) -> bool:
-    # Bring up the row whose entry in column k is largest for that row, and say if it moved. That
-    # entry is the pivot. We divide by it next, and a small one would magnify rounding errors.
+    # Bring up the row whose entry in column k is largest beside its own row's biggest, and say if
+    # it moved. That entry is the pivot. We divide by it next, and a small one would magnify errors.
     sizes = {i: max(map(abs, rows[i][k : len(rows)])) for i in _possible_pivots(rows, k)}
     _check_in_range(max(sizes.values()) / min(sizes.values()))
     best = max(sizes, key=lambda i: abs(rows[i][k]) / sizes[i])

@@ -4,8 +4,8 @@ All that least squares needs of the data is the sum of the products of each pair
 Those sums can be added and subtracted, so rows can come and go without being kept.
 
 >>> fit = (Sums.of([1, 2], [3, 5]) + Sums.of([4], [9])).solve()
->>> fit.intercept, fit.coef_, fit.predict([10])
-(1.0, [2.0], [21.0])
+>>> fit, fit.predict([10])
+(Fit(intercept=1.0, coef_=[2.0]), [21.0])
 
 Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
 """
@@ -139,12 +139,12 @@ class Sums:
 
 
 class Fit:
-    """What some Sums solve to. Each figure is one division of whole numbers, rounded once.
+    """What some Sums solve to: intercept, coef_, r2, stderr and predict."""
 
-    The coefficients of the scaled columns are numerators / denominator, the intercept's first.
-    """
+    # The coefficients of the scaled columns are numerators / denominator, the intercept's first.
+    # Each figure is then one division of whole numbers, and is rounded once.
 
-    known_inverse: "tuple[Grid, int] | None" = None  # The package keeps (XᵀX)⁻¹ here.
+    known_inverse: "tuple[Grid, int] | None" = None  # Unused here: a caller may keep (XᵀX)⁻¹ in it.
 
     def __init__(self, sums: Sums, has_intercept: bool, numerators: "list[int]", denominator: int):
         self.sums = sums
@@ -154,6 +154,9 @@ class Fit:
 
         tops, bottom = self.exact_coefficients()
         self.intercept, *self.coef_ = [divide(top, bottom) for top in tops]
+
+    def __repr__(self) -> str:
+        return f"Fit(intercept={self.intercept}, coef_={self.coef_})"
 
     def exact_coefficients(self) -> "Whole":
         # The intercept and the slopes. Each is its scaled one, times x's scale, over y's scale.
@@ -174,12 +177,12 @@ class Fit:
             predictions.append(divide(matrix.dot(tops, x), bottom * scale))
         return predictions
 
-    def residual_squares(self) -> int:
-        # Σ residual² in the units of the table, times the denominator. A row's residual is
-        # v·[1, x, y] with v = [-a, -b, 1]. Square that and add up the rows, and each v[i]·v[j] is
-        # multiplied by a sum of products, which is table[i][j]. To be whole, v is multiplied by
-        # the denominator, so the square holds that twice. One divides out evenly, since the normal
-        # equations make every row·v zero but the last.
+    def scaled_rss(self) -> int:
+        # The residual sum of squares, in the units of the table and times the denominator. A row's
+        # residual is v·[1, x, y] with v = [-a, -b, 1]. Square that and add up the rows, and each
+        # v[i]·v[j] is multiplied by a sum of products, which is table[i][j]. To be whole, v is
+        # multiplied by the denominator, so the square holds that twice. We divide by it once,
+        # which is exact because the normal equations leave only the last row's term.
         v = [-top for top in self.numerators] + [self.denominator]
         return matrix.dot(v, [matrix.dot(row, v) for row in self.sums.table]) // self.denominator
 
@@ -190,7 +193,7 @@ class Fit:
         weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
         # weight·Σy² - (Σy)² is weight·Σ(y - mean)², so both sums are in those units.
         total = (weight * yy - y * y if self.has_intercept else weight * yy) * self.denominator
-        return divide(total - weight * self.residual_squares(), total) if total else float("nan")
+        return divide(total - weight * self.scaled_rss(), total) if total else float("nan")
 
     @property
     def stderr(self) -> "list[float]":
@@ -202,7 +205,7 @@ class Fit:
         # number of rows, less one for each coefficient. weight_scale is in both, and cancels.
         df = self.sums.n - len(inverse)
         *x_scales, y_scale = self.sums.scales[0 if self.has_intercept else 1 :]
-        top, bottom = self.residual_squares(), self.denominator * df * determinant * y_scale**2
+        top, bottom = self.scaled_rss(), self.denominator * df * determinant * y_scale**2
         return [
             root(top * inverse[j][j] * scale**2, bottom) if df else float("nan")
             for j, scale in enumerate(x_scales)
@@ -216,7 +219,7 @@ def whole_numbers(values: "Values") -> "Whole":
     ([4, 2, 3], 4)
     """
     # A column of nothing but floats gets a far larger scale than it needs, such as 2⁵¹ for
-    # [3.0, 4.5]. That is quicker to find, and any scale cancels in the end.
+    # [3.0, 4.5]. That is quicker to find. Any scale cancels in the end, so by hand use the least.
     quick_answer = _whole_quickly(values)
     if quick_answer:
         return quick_answer
@@ -234,12 +237,13 @@ FLOAT_BITS = 2 - frexp(matrix.machine_epsilon(1.0))[1]
 
 
 def _check_fit(fit: Fit) -> None:
-    if fit.denominator < 0 or fit.residual_squares() < 0:  # Real squares are never negative.
+    if fit.denominator < 0 or fit.scaled_rss() < 0:  # Real squares are never negative.
         raise ValueError("no rows have these sums: subtract only rows that were added")
 
     # Suppose that X has a column of °C, and one of °F = 1.8·°C + 32. Rounding hides that from exact
-    # arithmetic, which would fit the errors. So add to each Σx² what an error in the last three
-    # bits could. If that doubles the determinant, rounding was all that kept it from zero.
+    # arithmetic, which would fit the errors. An error in the last three bits is about 2⁻⁵⁰ of each
+    # x, and could add Σx² / 2¹⁰⁰ to what keeps the columns apart. If adding so little doubles the
+    # determinant, rounding was all that kept it from zero.
     xx, xy = fit.sums.normal_equations(fit.has_intercept)
     for j, scale in enumerate(fit.sums.scales[0 if fit.has_intercept else 1 : -1]):
         if scale > 1:  # Ints have a scale of 1, and are never rounded.
@@ -250,7 +254,8 @@ def _check_fit(fit: Fit) -> None:
 
 def _whole_quickly(values: "Any") -> "Whole | None":
     # Ints are whole already. And a float has only so many bits, so the power of two that makes the
-    # smallest whole makes them all whole. It halves the time of a fit to 100,000 points.
+    # smallest whole makes them all whole. frexp gives its binary exponent. This way halves the time
+    # of a fit to 100,000 points.
     kinds = set(map(type, values))
     if kinds != {float}:
         return (list(values), 1) if kinds == {int} else None

@@ -36,7 +36,7 @@ class TextbookRegression:
     """
 
     def __init__(self, fit_intercept: bool = True) -> None:
-        self.coef_: Any = None  # As in the numpy class, their shapes follow that of y.
+        self.coef_: Any = None  # Their shapes will follow that of y.
         self.intercept: Any = None
         self.fit_intercept = fit_intercept
 
@@ -64,7 +64,7 @@ class TextbookRegression:
         if self.coef_ is None:
             raise ValueError("this TextbookRegression has no fit yet: call fit(X, y) first")
         X, flat = _as_fractions(X, "X")
-        if flat and not self._flat_x:  # The fit had rows, so a flat list is one row, as in numpy.
+        if flat and not self._flat_x:  # The fit had rows, so a flat list is one row.
             return self.predict(transpose(X))[0]
         if len(X[0]) != len(self.coef_):
             raise ValueError(f"X has {len(X[0])} columns: give {len(self.coef_)}, as in the fit")

@@ -121,7 +121,7 @@ def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> li
         inverse = [[value / denominator for value in row] for row in rows]
         table = [list(map(float, row)) for row in fit.sums.table]
         b = [top / fit.denominator for top in fit.numerators[0 if data.has_intercept else 1 :]]
-        rss = fit.residual_squares() / fit.denominator
+        rss = fit.scaled_rss() / fit.denominator
         _check_promise(table, list(map(float, origin)), b, rss, inverse, data)
         fits.append(_moved_back(sums, origin, fit.numerators, fit.denominator, data))
     return fits

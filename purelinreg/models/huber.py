@@ -77,4 +77,4 @@ def _perfect_fit(data: Data, sizes: list[float], far: float) -> Fit | None:
         (fit,) = least_squares(data.reweighted(weights))
     except SingularMatrixError:
         return None
-    return None if fit.residual_squares() else fit
+    return None if fit.scaled_rss() else fit

@@ -78,7 +78,7 @@ def sums_of_squares(fit: Fit) -> tuple[int, int, int]:
     weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
     if not fit.has_intercept:  # Then some saved models do not know their total weight.
         weight, y = 1, 0
-    total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.residual_squares()
+    total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.scaled_rss()
     return total, max(residual, 0), weight * fit.denominator * unit_of_squares(fit)
 
 

@@ -130,7 +130,7 @@ LESSON_CALLS = {
     "sums.table_at([1, 2, 1], 1)[1]": [4, 8, 16],
     "fit.intercept, fit.coef_, fit.predict([2, 0.5])": [1, [3], [7, 2.5]],
     "fit.exact_coefficients()": [[4, 12], 4],
-    "fit.residual_squares()": 16,
+    "fit.scaled_rss()": 16,
     "fit.r2, fit.stderr": [9 / 13, [1, math.sqrt(2)]],
     "Sums.of([1, 2], [1, 4], [4, 1]).solve(False).coef_": [1.5],
     "whole_numbers([1, 0.5, 0.75])": [[4, 2, 3], 4],
