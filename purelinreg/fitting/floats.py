@@ -168,7 +168,8 @@ def _whole_sums(table: Table, origin: list[float], n: int) -> tuple[Sums, list[i
     """The table in whole numbers, still about the origin; and that, in the same units."""
     weight, scales = table[0][0], [1.0]
     for j in range(1, len(table)):
-        scales.append(_whole_scale(sqrt(table[j][j] / weight)))
+        typical_size = sqrt(table[j][j]) / sqrt(weight)  # Dividing first could underflow.
+        scales.append(_whole_scale(typical_size))
     weight_scale = _whole_scale(weight)
     whole = [
         [trunc(uv * u * v * weight_scale) for uv, v in zip(row, scales)]

@@ -109,6 +109,7 @@ def test_what_underflows_in_floats():
     X, y = [[i] for i in range(300)], [i * i % 7 for i in range(300)]
     assert_promise(X, [value * 1e-160 for value in y])
     assert_promise(X + [[1e202]], y + [0], [1] * 300 + [Fraction(1, 10**400)])
+    assert assert_promise([[i * 1e-250] for i in range(300)], y, [1e250] * 300)
 
 
 @pytest.mark.parametrize("seed", range(8))
