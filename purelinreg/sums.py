@@ -170,9 +170,7 @@ class Fit:
         predictions = []
         for row in matrix.checked(X, "X", matrix.is_flat(X)):
             if len(row) != len(self.coef_):
-                raise ValueError(
-                    f"X has {len(row)} columns: give rows of {len(self.coef_)}, as lists"
-                )
+                raise ValueError(f"X has {len(row)} columns: give rows of {len(self.coef_)}")
             x, scale = whole_numbers([1] + row)
             predictions.append(divide(matrix.dot(tops, x), bottom * scale))
         return predictions

@@ -236,15 +236,13 @@ def _added(first: Table, second: Table) -> Table:
 
 
 def _plain_lists(chunk: Data) -> list[Any]:
-    """The columns of X and then of y."""
+    """The columns of X and then of y. A product would lose digits in floats."""
     columns, lists = [*chunk.columns, *chunk.targets], []
     for column in columns:
         if isinstance(column, Sparse) and not isinstance(column.values, Product):
             column = list(column) if len(columns) <= FEW_DUMMIES else column
         if isinstance(column, (Sparse, Product)):
-            raise ArithmeticError(
-                "a product would be rounded, and a large factor is quicker exactly"
-            )
+            raise ArithmeticError("products and large factors are for exact sums")
         lists.append(column)
     return lists
 

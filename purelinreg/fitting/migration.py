@@ -114,9 +114,8 @@ def _sums_of_x(old: Saved) -> Sums:
         first = 0 if old["has_intercept"] else 1
         origin[first:] = decode(inference["origin"])
         saved = square_of(decode(inference["xx"] or inference["inverse"]))
-        for row, values in zip(
-            table[first:], saved if inference["xx"] else _inverse_in_fractions(saved)
-        ):
+        xx = saved if inference["xx"] else _inverse_in_fractions(saved)
+        for row, values in zip(table[first:], xx):
             row[first:] = values
     return about_zero(*scaled_sums(table, origin, decode(inference["n"]) if inference else 0))
 

@@ -46,8 +46,8 @@ def products_of(columns: Sequence[Any], weights: list[int] | None, terms: int) -
     if terms > 2 and type(columns[0][0]) is int:
         largest = max(max(max(column), -min(column)) for column in columns)
         if largest < LONG_NUMBER:
-            most = sum(weights or [len(columns[0])]) * largest * largest  # That any sum can be.
-            return _packed_products(columns, weighted, most.bit_length() // 8 + 1, terms)
+            largest_sum = sum(weights or [len(columns[0])]) * largest * largest
+            return _packed_products(columns, weighted, largest_sum.bit_length() // 8 + 1, terms)
     return [
         [dot(u, v) for v in [*columns[: min(i, terms)], columns[i]]] for i, u in enumerate(weighted)
     ]
