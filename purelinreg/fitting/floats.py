@@ -8,8 +8,8 @@ a product: 2·u·v = |u|² + |v|² - |u - v|².
 from __future__ import annotations
 
 import sys
-from math import dist, frexp, hypot, ldexp, sqrt, trunc
-from operator import add, mul
+from math import dist, hypot, sqrt
+from operator import add
 
 from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
@@ -18,7 +18,7 @@ from .collinearity import refuse_collinear, suspicious_inflation
 from .compat import holds_objects
 from .data import Data, Product, Sparse
 from .solving import inverse_of
-from .tables import about_zero
+from .tables import about_zero, scaled_sums, table_for_each_y
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     Floats = Sequence[float]
     Block = tuple[float, ...]
     Table = list[list[float]]  # The terms, which are the ones and X, come first, and then y.
+    Triangle = Table  # Its lower half, as in products.py.
     Centred = tuple[Table, list[float]]  # The sums about an origin, and that origin.
     Solver = Callable[[list[Sums]], list[Fit]]
 
@@ -40,7 +41,6 @@ PROMISE = 1e-11  # The largest relative error that we let through.
 # more accurate.
 _HAS_ACCURATE_DIST = sys.implementation.name == "cpython" and sys.version_info >= (3, 10)
 FLOAT_PRECISION = 2e-15 if _HAS_ACCURATE_DIST else 3e-15
-WHOLE_BITS = 60  # More than a float has, so that cutting off the rest loses nothing that matters.
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
 SAMPLE_ROWS = 24
 FLOAT_BLOCK = 2048
@@ -49,46 +49,41 @@ FLOAT_BLOCK = 2048
 def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Fit] | None:
     """The fits, or None if floats cannot hold the numbers or rounding may have spoilt them."""
     try:
-        table, origin = _float_sums(data)
+        centred = _float_sums(data)
     except ArithmeticError:
         return None
     try:
         if penalised_solver:
-            return _penalised_fits(_for_each_y(table, origin, data), data, penalised_solver)
-        return _plain_fits(table, origin, data)
+            return _penalised_fits(centred, data, penalised_solver)
+        return _plain_fits(centred, data)
     except (ArithmeticError, ValueError):  # Rounding may be to blame, and exact sums will tell.
         return None
 
 
-def _plain_fits(table: Table, origin: list[float], data: Dataset) -> list[Fit]:
+def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit]:
     first, terms = 0 if data.has_intercept else 1, 1 + len(data.x.labels)
-    inverse, solutions = _gauss_jordan([row[first:] for row in table[first:terms]])
+    rows = [row[first:terms] for row in centred[0][0][first:terms]]
+    for table, _ in centred:
+        for row, uy in zip(rows, table[-1][first:]):
+            row.append(uy)
+    inverse, solutions = _gauss_jordan(rows)
     fits = []
-    for b, (own_table, own_origin) in zip(solutions, _for_each_y(table, origin, data)):
-        *xy, yy = own_table[-1][first:]
-        _check_promise(own_table, own_origin, b, yy - dot(b, xy), inverse, data)
-        sums, whole_origin = _whole_sums(own_table, own_origin, data.tally.n)
+    for b, (table, origin) in zip(solutions, centred):
+        *xy, yy = table[-1][first:]
+        _check_promise(table, origin, b, yy - dot(b, xy), inverse, data)
+        sums, whole_origin = scaled_sums(table, origin, data.tally.n)
         scaled = [value * (sums.scales[-1] / scale) for value, scale in zip(b, sums.scales[first:])]
         numerators, denominator = whole_numbers(scaled)
         fits.append(_moved_back(sums, whole_origin, [0] * first + numerators, denominator, data))
 
     # Centring changes no slope's entry in the inverse, so the columns' inflations are at hand.
-    limit = suspicious_inflation(data)
+    (table, origin), limit = centred[0], suspicious_inflation(data)
     for j in range(1, terms):
         square = table[j][j] + origin[j] * (2 * table[0][j] + origin[j] * table[0][0])
         if square * inverse[j - first][j - first] > limit:
             refuse_collinear(fits[0], *inverse_of(fits[0]), data)
             break
     return fits
-
-
-def _for_each_y(table: Table, origin: list[float], data: Dataset) -> list[Centred]:
-    """The part that holds the terms and just one y column."""
-    terms, parts = 1 + len(data.x.labels), []
-    for y in range(terms, len(table)):
-        rows = [row[:terms] + [row[y]] for row in table[:terms] + [table[y]]]
-        parts.append((rows, origin[:terms] + [origin[y]]))
-    return parts
 
 
 def _gauss_jordan(rows: Table) -> tuple[Sequence[Floats], Sequence[Floats]]:
@@ -114,7 +109,7 @@ def _gauss_jordan(rows: Table) -> tuple[Sequence[Floats], Sequence[Floats]]:
 
 def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Fit]:
     """The solver works in whole numbers, so its answer is judged in their units."""
-    whole = [_whole_sums(table, origin, data.tally.n) for table, origin in centred]
+    whole = [scaled_sums(table, origin, data.tally.n) for table, origin in centred]
     fits = []
     for (sums, origin), fit in zip(whole, solver([sums for sums, _ in whole])):
         rows, denominator = inverse_of(fit)
@@ -164,26 +159,6 @@ def _check_promise(
             raise ArithmeticError("a coefficient is in doubt")
 
 
-def _whole_sums(table: Table, origin: list[float], n: int) -> tuple[Sums, list[int]]:
-    """The table in whole numbers, still about the origin; and that, in the same units."""
-    weight, scales = table[0][0], [1.0]
-    for j in range(1, len(table)):
-        typical_size = sqrt(table[j][j]) / sqrt(weight)  # Dividing first could underflow.
-        scales.append(_whole_scale(typical_size))
-    weight_scale = _whole_scale(weight)
-    whole = [
-        [trunc(uv * u * v * weight_scale) for uv, v in zip(row, scales)]
-        for row, u in zip(table, scales)
-    ]
-    sums = Sums(whole, list(map(trunc, scales)), trunc(weight_scale), n)
-    return sums, list(map(trunc, map(mul, origin, scales)))
-
-
-def _whole_scale(size: float) -> float:
-    """The power of two that gives a number of this size WHOLE_BITS before its point."""
-    return ldexp(1.0, max(WHOLE_BITS - frexp(size)[1], 0))
-
-
 def _moved_back(
     sums: Sums, origin: list[int], b: list[int], denominator: int, data: Dataset
 ) -> Fit:
@@ -194,10 +169,10 @@ def _moved_back(
     return Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator)
 
 
-def _float_sums(data: Dataset) -> Centred:
-    """With every y column; or an ArithmeticError, if floats cannot hold the numbers."""
+def _float_sums(data: Dataset) -> list[Centred]:
+    """For each y column; or an ArithmeticError, if floats cannot hold the numbers."""
     origin: list[float] = []
-    subtotals: list[Table] = []
+    subtotals: list[Triangle] = []
     count, terms = 0, 1 + len(data.x.labels)
     for chunk in data.chunks():
         columns, weights = _plain_lists(chunk), chunk.weights
@@ -215,23 +190,22 @@ def _float_sums(data: Dataset) -> Centred:
                 part = _unweighted_products(block, origin, terms)
             count += 1
             _add_in_pairs(subtotals, part, count)
-    table = subtotals.pop()
+    triangle = subtotals.pop()
     while subtotals:
-        table = _added(subtotals.pop(), table)
-    for j, row in enumerate(table):
-        if not 1e-280 < row[j] < 1e280:
-            raise ArithmeticError("a square is near the end of the range of floats")
-    return table, [0.0, *origin]
+        triangle = _added(subtotals.pop(), triangle)
+    if not all(1e-280 < row[-1] < 1e280 for row in triangle):
+        raise ArithmeticError("a square is near the end of the range of floats")
+    return table_for_each_y(triangle, [0.0, *origin], terms)
 
 
-def _add_in_pairs(subtotals: list[Table], part: Table, count: int) -> None:
+def _add_in_pairs(subtotals: list[Triangle], part: Triangle, count: int) -> None:
     """Parts are added in pairs, then pairs of pairs, and so on, so that errors do not pile up."""
     while count % 2 == 0:
         part, count = _added(subtotals.pop(), part), count // 2
     subtotals.append(part)
 
 
-def _added(first: Table, second: Table) -> Table:
+def _added(first: Triangle, second: Triangle) -> Triangle:
     return [list(map(add, u, v)) for u, v in zip(first, second)]
 
 
@@ -268,7 +242,7 @@ def _origin(
     return origin
 
 
-def _unweighted_products(columns: list[Block], origin: list[float], terms: int) -> Table:
+def _unweighted_products(columns: list[Block], origin: list[float], terms: int) -> Triangle:
     rows = len(columns[0])
     lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
     common = _common_length(lengths)
@@ -282,7 +256,7 @@ def _unweighted_products(columns: list[Block], origin: list[float], terms: int) 
 
 def _weighted_products(
     columns: list[Block], origin: list[float], weights: Numbers, terms: int
-) -> Table:
+) -> Triangle:
     """Every column, the ones too, is multiplied by the roots of the weights."""
     if holds_objects(weights):
         raise ArithmeticError("a Fraction would be rounded")
@@ -317,13 +291,17 @@ def _moved(column: Block, centre: float, scale: float) -> Block:
     return tuple([(value - centre) * scale for value in column])
 
 
-def _by_cosines(moved: list[Block], sides: list[float], lengths: list[float], terms: int) -> Table:
+def _by_cosines(
+    moved: list[Block], sides: list[float], lengths: list[float], terms: int
+) -> Triangle:
     """sides holds the lengths of the moved columns, and lengths those of the real ones."""
-    table = [[0.0] * len(moved) for _ in moved]
+    triangle = []
     for i, (u, a, length) in enumerate(zip(moved, sides, lengths)):
-        table[i][i] = length * length
-        for j in range(min(i, terms)):  # The product of two y columns is never needed.
+        row = []
+        for j in range(min(i, terms)):
             b, gap = sides[j], dist(u, moved[j])
             cosine = (a * a + b * b - gap * gap) / (2.0 * a * b)
-            table[i][j] = table[j][i] = cosine * length * lengths[j]
-    return table
+            row.append(cosine * length * lengths[j])
+        row.append(length * length)
+        triangle.append(row)
+    return triangle
