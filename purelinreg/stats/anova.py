@@ -10,7 +10,7 @@ from ..fitting.cells import shown
 from ..fitting.data import LOG_UNIT
 from ..fitting.info import ModelInfo
 from ..fitting.model import Model
-from ..fitting.moments import float_or_infinity, means_and_variances
+from ..fitting.moments import float_or_infinity, means_and_variances, quotient_or_infinity
 from ..fitting.wide import sparsest_first
 from ..sums import Fit, root
 from .distributions import chi2_tail, f_tail
@@ -23,6 +23,7 @@ from .inference import (
     residual_df,
     residual_sum,
     sum_explained,
+    sums_of_squares,
     total_sum,
     unit_of_squares,
 )
@@ -117,11 +118,14 @@ def _sequential_anova(info: ModelInfo, fit: Fit) -> Anova:
     ]
     large = [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
     explained = _explained_by_first_columns(fit, large)
-    variance, noise = error_variance(info, fit), total_sum(fit) / 10**28
+    total, residual, denominator = squares = sums_of_squares(fit)
+    variance = error_variance(squares, residual_df(fit))
+    noise = Fraction(total, denominator * 10**28)
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
         _add_f_test(table, name, df, square if square > noise else Fraction(0), variance, fit)
-    _add_line(table, "Residuals", residual_df(fit), float_or_infinity(residual_sum(fit)), nan, nan)
+    rss = quotient_or_infinity(residual, denominator)
+    _add_line(table, "Residuals", residual_df(fit), rss, nan, nan)
     return table
 
 
@@ -166,7 +170,8 @@ def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
             _add_line(table, name, df, nan, nan, chi2_tail(float(gain), df), float(gain))
         else:
             largest = infos[-1].fits[y]
-            _add_f_test(table, name, df, gain, error_variance(infos[-1], largest), largest)
+            variance = error_variance(sums_of_squares(largest), residual_df(largest))
+            _add_f_test(table, name, df, gain, variance, largest)
     return table
 
 

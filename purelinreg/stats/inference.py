@@ -18,6 +18,7 @@ from ..sums import Fit
 from .distributions import normal_quantile, t_quantile
 
 Result = TypeVar("Result")
+Squares = tuple[int, int, int]  # The total and residual sums of squares, and their denominator.
 
 
 def inferable(model: Model, purpose: str, least_squares_only: bool = False) -> ModelInfo:
@@ -69,7 +70,7 @@ def unit_of_squares(fit: Fit) -> int:
     return fit.sums.weight_scale * fit.sums.scales[-1] ** 2
 
 
-def sums_of_squares(fit: Fit) -> tuple[int, int, int]:
+def sums_of_squares(fit: Fit) -> Squares:
     """Σ weight·(y - mean)² and Σ weight·residual², and the one denominator of both.
 
     With no intercept, the first is Σ weight·y².
@@ -97,12 +98,12 @@ def explained_sum(fit: Fit) -> Fraction:
     return Fraction(max(total - residual, 0), denominator)
 
 
-def error_variance(info: ModelInfo, fit: Fit) -> Fraction | None:
-    """σ², or None if no degrees of freedom are left to estimate it from."""
-    if info.family.is_binomial:  # The variance of a yes or no follows from its probability.
+def error_variance(squares: Squares, df: int | None) -> Fraction | None:
+    """σ², or None if nothing is left to estimate it from. df is from degrees_for_tests."""
+    if df is None:  # The variance of a yes or no follows from its probability.
         return Fraction(1)
-    df = residual_df(fit)
-    return residual_sum(fit) / df if df else None
+    _, residual, denominator = squares
+    return Fraction(residual, denominator * df) if df else None
 
 
 def degrees_for_tests(info: ModelInfo, fit: Fit) -> int | None:

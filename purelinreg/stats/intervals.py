@@ -27,6 +27,7 @@ from .inference import (
     error_variance,
     first_column,
     inferable,
+    sums_of_squares,
 )
 
 if TYPE_CHECKING:
@@ -110,8 +111,8 @@ def interval_band(
 
 def unit_margin(info: ModelInfo, fit: Fit, level: float) -> float:
     """t·σ: the margin of error for one observation of weight 1, were the equation known."""
-    variance = error_variance(info, fit)
-    margin = critical_value(level, degrees_for_tests(info, fit))
+    df = degrees_for_tests(info, fit)
+    variance, margin = error_variance(sums_of_squares(fit), df), critical_value(level, df)
     return nan if variance is None else margin * root_of(variance)
 
 

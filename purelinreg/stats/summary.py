@@ -24,6 +24,7 @@ from .inference import (
     coefficients_of,
     critical_value,
     degrees_for_tests,
+    error_variance,
     first_column,
     inferable,
     one_or_many,
@@ -273,11 +274,9 @@ class Covariance:
         self.info, self.fit, self.df = info, fit, degrees_for_tests(info, fit)
         self.scales = fit.sums.scales[first_column(fit) : -1]
         self.inverse, self.denominator = inverse_of(fit)
-        _, residual, bottom = self.squares = sums_of_squares(fit)
-        # σ² is 1 for a logistic fit, which needs no degrees of freedom to estimate it.
-        top, bottom = (1, 1) if self.df is None else (residual, bottom * self.df)
-        top, bottom = top * fit.sums.weight_scale, bottom * self.denominator
-        self.unit = Fraction(top, bottom) if bottom else None
+        self.squares = sums_of_squares(fit)
+        variance = error_variance(self.squares, self.df)
+        self.unit = variance and variance * Fraction(fit.sums.weight_scale, self.denominator)
 
     def block(self, chosen: list[int]) -> list[list[int]]:
         return part_of(self.inverse, chosen)
