@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
     N = TypeVar("N", int, float, Fraction, Decimal)  # A number.
     R = TypeVar("R", float, Fraction, Decimal)  # A number that stays in its type when divided.
+    Vector = Iterable[N]
     Matrix = Sequence[Sequence[N]]
     Rows = list[list[N]]
 
@@ -28,7 +29,7 @@ class SingularMatrixError(ValueError):
     columns: "list[int]" = []
 
 
-def dot(u: "Iterable[N]", v: "Iterable[N]") -> "N":
+def dot(u: "Vector[N]", v: "Vector[N]") -> "N":
     """u[0]·v[0] + u[1]·v[1] + ..., as far as the shorter goes."""
     return sum(map(mul, u, v))  # type: ignore[no-any-return]
 
@@ -47,7 +48,7 @@ def matmul(A: "Matrix[N]", B: "Matrix[N]") -> "Rows[N]":
     return [[dot(row, column) for column in columns] for row in A]
 
 
-def matvec(A: "Matrix[N]", v: "Iterable[N]") -> "list[N]":
+def matvec(A: "Matrix[N]", v: "Vector[N]") -> "list[N]":
     """Each row of A times the vector v."""
     return transpose(matmul(A, checked(v, "v", flat=True)))[0]
 
@@ -62,7 +63,7 @@ def identity(n: int) -> "Rows[int]":
 if TYPE_CHECKING:  # This only tells an editor that x has the shape of b.
 
     @overload
-    def solve(A: "Matrix[R]", b: "Sequence[R]") -> "list[R]": ...
+    def solve(A: "Matrix[R]", b: "Vector[R]") -> "list[R]": ...
     @overload
     def solve(A: "Matrix[R]", b: "Matrix[R]") -> "Rows[R]": ...
 
@@ -74,18 +75,16 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
     [3.0, 1.0]
     """
     A, flat = checked(A, "A"), is_flat(b)
-    # A row of A and then of b is one equation. one is 1 in the type of their entries.
-    rows, one = _equations(A, checked(b, "b", flat))
-    n = len(rows)
-    for k in range(n):
+    rows = _equations(A, checked(b, "b", flat))  # A row of A and then of b is one equation.
+    for k in range(len(rows)):
         swap_in_pivot(rows, k)
         eliminate_below(rows, k)
     x = back_substitute(rows)
 
     # A pivot under √epsilon of the largest row, or 1e-8 for floats, may be all rounding error.
     size = max(sum(map(abs, row)) for row in A)
-    smallest_pivot = min(abs(rows[k][k]) for k in range(n))
-    if (smallest_pivot / size) ** 2 < machine_epsilon(one):
+    smallest_pivot = min(abs(row[k]) for k, row in enumerate(rows))
+    if (smallest_pivot / size) ** 2 < machine_epsilon(smallest_pivot):
         _pivots_or_error(A)  # It looks more closely, and raises an error if so.
     return x[0] if flat else transpose(x)
 
@@ -212,8 +211,9 @@ def is_flat(values: "Any") -> bool:
     return isinstance(values[0], str)  # Text is a bad number, and no row of characters.
 
 
-def machine_epsilon(one: "R") -> "R":
-    # The smallest step from 1 that numbers of this type can take. Fractions can take any.
+def machine_epsilon(number: "R") -> "R":
+    # The smallest step from 1 that numbers of its type can take. Fractions can take any.
+    one = type(number)(1)
     step = one * 0 if hasattr(one, "denominator") else one
     while one - step / 2 < one < one + step / 2:
         step /= 2
@@ -232,20 +232,20 @@ def _check_in_range(value: object) -> None:
         raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
 
 
-def _side_by_side(A: "Matrix[N]", B: "Matrix[Any]") -> "Rows[N]":
-    if set(map(len, A)) != {len(A)} or len(B) != len(A):
-        raise ValueError("A must be square, with one row of b for each of its own")
+def _side_by_side(A: "Matrix[N]", B: "Rows[Any]") -> "Rows[N]":
+    if set(map(len, A)) != {len(A)} or len(B) != len(A) or len(set(map(len, B))) > 1:
+        raise ValueError("A must be square, with one row of b for each of its own, none ragged")
     return [list(a) + list(b) for a, b in zip(A, B)]
 
 
-def _equations(A: "Matrix[R]", B: "Rows[Any]") -> "tuple[Rows[R], R]":
-    # [A | B] with every entry in the one type in which they divide, and 1 in that type.
+def _equations(A: "Matrix[R]", B: "Rows[Any]") -> "Rows[R]":
+    # [A | B] with every entry in the one type in which they divide.
     rows = _side_by_side(A, B)
     try:
         one: "R" = type(sum(map(sum, rows)) / 1)(1)  # type: ignore[assignment]
     except TypeError:
         raise ValueError("Decimals do not mix with floats or Fractions: use one type") from None
-    return [[one * value for value in row] for row in rows], one
+    return [[one * value for value in row] for row in rows]
 
 
 def _possible_pivots(rows: "Rows[N]", k: int) -> "list[int]":
@@ -262,12 +262,12 @@ def _pivots_or_error(A: "Matrix[R]") -> "list[R]":
     # A relative error of epsilon in each entry changes the determinant by up to
     # epsilon·Σ|A[i][j]·inverse[j][i]| of itself, so the test is whether that can reach 1.
     n, pivots = len(A), []
-    rows, one = _equations(A, identity(n))
+    rows = _equations(A, identity(n))
     for k in range(n):
         sign = -1 if swap_in_pivot(rows, k) else 1
         eliminate_below(rows, k)
         pivots.append(sign * rows[k][k])
     change = sum(dot(map(abs, row), map(abs, x)) for row, x in zip(A, back_substitute(rows)))
-    if n * machine_epsilon(one) * change >= 1:
+    if n * machine_epsilon(pivots[0]) * change >= 1:
         raise SingularMatrixError("A is singular within rounding: remove a dependent column")
     return pivots

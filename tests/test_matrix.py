@@ -124,6 +124,7 @@ def test_determinant_does_not_overflow_on_the_way():
         (matrix.solve, ([[1e200, 1e200], [1e-200, 2e-200]], [2e200, 3e-200]), "rescale"),
         (matrix.solve, ([[1e308, 1e308], [-1e308, 1e308]], [3e10, 1e10]), "rescale"),
         (matrix.solve_exactly, ([[1, 2]], [1]), "must be square"),
+        (matrix.solve_exactly, ([[2, 1], [4, 6]], [[7], [18, 1]]), "ragged"),
         (matrix.solve_exactly, ([[0.5]], [1]), "only ints"),
         (matrix.solve, ([[Decimal(1)]], [0.5]), "one type"),
         (matrix.inverse, ([[1, 2], [3, nan]],), "A row 1, column 1 is nan"),
