@@ -187,3 +187,40 @@ def test_format_1_is_not_assumed_to_be_weighted_or_unweighted():
     fresh = p.LinearRegression(False).fit(x, [1.1, 1.9, 3.2, 3.8, 5.3, 5.9])
     (expected,) = p.predict_interval(fresh, [2])
     assert p.predict_interval(unknown, [2], sample_weight=1) == [near(expected)]
+
+
+K = range(1, 41)
+TIMES = [1_800_000_007 + 60 * k for k in range(40)]
+SAVED_ON_BOARDS = {  # The x and y of each fit. y lies on the model's own curve.
+    "linear": (TIMES, [3 + k / 2 for k in K]),
+    "exact": ({"t": list(K)}, [[k, 2 * k] for k in K]),
+    "polynomial": (TIMES, [1 + k**3 for k in K]),
+    "exponential": (TIMES[:9], [3 * 2**k for k in range(9)]),
+    "power": (list(K), [5 * k**2 for k in K]),
+    "stream": (TIMES, [3 + k / 2 for k in K]),
+    "window": (TIMES, [3 + k / 2 for k in K]),
+    "span": (TIMES, [3 + k / 2 for k in K]),
+}
+
+
+def saved_on_a_board(name):
+    """Version 0.3.0 saved these on MicroPython with 32-bit floats."""
+    return p.from_dict(json.loads((ROOT / f"tests/saved/boards/{name}-3.json").read_text()))
+
+
+@pytest.mark.parametrize("name", SAVED_ON_BOARDS)
+def test_models_saved_on_boards_open(name):
+    model, (X, y) = saved_on_a_board(name), SAVED_ON_BOARDS[name]
+    tolerance = 1e-5 if name in ("exponential", "power") else 1e-11  # 32-bit logarithms.
+    for found, expected in zip(model.predict(X), y, strict=True):
+        assert found == near(expected, tolerance)
+    assert through_json(model).predict(X) == model.predict(X)
+
+
+@pytest.mark.parametrize("name", ["window", "span", "rounded-span"])
+def test_a_window_saved_on_a_board_forgets_its_old_rows_exactly(name):
+    """The last holds a row that only the board's rounding kept within its span."""
+    stream = saved_on_a_board(name)
+    for k in range(5):
+        stream.add(2 * 10**9 + k, 2 * k)
+    assert (stream.coef_, stream.intercept) == ([2], -4 * 10**9)
