@@ -1,9 +1,8 @@
 """Some public names, with the top-level definitions that they need, as one file.
 
-Definitions are cut from the source as text, so they keep their layout and can keep their comments.
+Definitions are cut from the source as text, so they keep their layout, types and docstrings. The
+file runs on Python 3.12, so the few newer spellings in the source are written the older way.
 """
-
-from __future__ import annotations
 
 import argparse
 import ast
@@ -14,280 +13,203 @@ import tokenize
 from collections.abc import Iterator, Sequence
 from functools import cache
 from graphlib import TopologicalSorter
-from importlib.util import find_spec
-from io import BytesIO
-from itertools import accumulate
+from io import StringIO
 from pathlib import Path
-from textwrap import fill, indent
-from typing import Literal
+from textwrap import dedent, fill, indent
 
-from . import HOMES, __version__
+from . import __all__ as PUBLIC_NAMES, __version__
 from .fitting.cells import shown
+lazy from .loading import SAVED_MODELS
 
 USUAL_NAMES = ["matrix", "LinearRegression", "baseLinearRegression", "PolynomialRegression"]
 USUAL_NAMES += ["ExponentialRegression", "PowerRegression", "StreamingRegression", "from_dict"]
-ON_MICROPYTHON = [*USUAL_NAMES, "Sums", "Fit", "metrics", "NotFittedError", "SingularMatrixError"]
+PUBLIC_MODULES = ("matrix", "metrics")
 LESSON = ("matrix", "textbook", "sums")
 
-Style = Literal["as written", "bare", "micropython"]
 
-
-def bundle(names: Sequence[str] = (), micropython: bool = False, comments: bool = False) -> str:
-    """The lesson alone keeps its comments. With comments, so does anything else."""
+def bundle(names: Sequence[str] = (), comments: bool = False) -> str:
+    """The text of the file. It keeps the comments if asked to, or if it holds only the lesson."""
     names = list(dict.fromkeys(names or USUAL_NAMES))
     for name in names:
-        if name not in HOMES:
-            raise ValueError(f"{shown(name)} is not a public name: use some of {', '.join(HOMES)}")
-        if micropython and name not in ON_MICROPYTHON:
-            raise ValueError(
-                f"{name} cannot run on MicroPython: use some of {', '.join(ON_MICROPYTHON)}, or "
-                "fit on a computer and ship the answer with to_source"
-            )
-    style: Style = "bare"
-    if micropython:
-        style = "micropython"
-    elif comments or all(HOMES[name] in LESSON for name in names):
-        style = "as written"
-
-    selection = Selection(names, style)
+        if name not in PUBLIC_NAMES:
+            known = ", ".join(PUBLIC_NAMES)
+            raise ValueError(f"{shown(name)} is not a public name: use some of {known}")
+    selection = Selection(names)
     title = f"{', '.join(names)} from purelinreg {__version__}, made by its bundle command."
-    public = sorted({*names, *selection.names.intersection(HOMES)})
+    public = sorted({*names, *selection.defined.intersection(PUBLIC_NAMES)})
     parts = [
         f'"""{fill(title, 94)}"""',
-        "" if micropython else "from __future__ import annotations",
+        "from __future__ import annotations",
         "\n".join(sorted(selection.imports, key=lambda line: (line.startswith("from"), line))),
         fill(f"__all__ = {public}", 100, subsequent_indent="    "),
         *map(selection.text_of, selection.modules_in_order()),
     ]
-    return "\n\n".join(filter(None, parts)) + "\n"
+    text = "\n\n".join(filter(None, parts)) + "\n"
+    text = re.sub(r"(?m)^( *except )(\w+(, \w+)+):", r"\1(\2):", text)  # Needed before 3.14.
+    return text if comments or set(selection.wanted) <= set(LESSON) else without_comments(text)
+
+
+def without_comments(text: str) -> str:
+    """Those that instruct a type checker stay."""
+    lines = StringIO(text).readlines()
+    for token in tokenize.generate_tokens(StringIO(text).readline):
+        if token.type == tokenize.COMMENT and not token.string.startswith("# type:"):
+            row, column = token.start
+            code = lines[row - 1][:column].rstrip()
+            lines[row - 1] = code + "\n" if code else ""
+    return re.sub(r"\n{4,}", "\n\n\n", "".join(lines))
 
 
 class Selection:
-    """The definitions that some names mention, those that they mention, and so on."""
+    """The definitions of some public names, those that they mention, and so on."""
 
-    def __init__(self, names: list[str], style: Style) -> None:
-        self.style = style
-        self.kept: dict[str, set[str]] = {}  # The names wanted from each module.
-        self.names: set[str] = set()
-        self.imports: set[str] = set()
-        self.attributes: dict[str, set[str]] = {}  # Those wanted as, for example, matrix.dot.
+    def __init__(self, names: list[str]) -> None:
+        self.names = names
+        self.wanted: dict[str, set[str]] = {}  # The names to look for in each module.
+        self.defined: set[str] = set()
+        self.imports: set[str] = set()  # Lines that import from the standard library.
         for name in names:
-            if name == HOMES[name]:
-                for attribute in read_module(name, style).public_names():
-                    self.keep_attribute(name, attribute)
+            if name in PUBLIC_MODULES:
+                self.imports.add("from types import SimpleNamespace")
+                for member in read_module(name).public_names():
+                    self.keep(name, member)
             else:
-                self.keep(HOMES[name], name)
+                self.keep(read_module("__init__").homes[name], name)
 
     def keep(self, home: str, name: str) -> None:
-        module, kept = read_module(home, self.style), self.kept.setdefault(home, set())
-        if name in kept:
+        module, wanted = read_module(home), self.wanted.setdefault(home, set())
+        if name in wanted:
             return
-        kept.add(name)
+        wanted.add(name)
         if name in module.standard:
             self.imports.add(module.standard[name])
         if name in module.homes:
             self.keep(module.homes[name], name)
         for definition in module.definitions:
             if name in definition.names:
-                self.names.add(name)
-                if name != "SAVED_MODELS":  # Or from_dict would bring every model with it.
-                    self.keep_mentioned(module, definition)
-
-    def keep_mentioned(self, module: SourceFile, definition: Definition) -> None:
-        for node in ast.walk(ast.parse(definition.text)):
-            if isinstance(node, ast.Name):
-                self.keep(module.name, node.id)
-            elif isinstance(node, ast.Attribute) and ast.unparse(node.value) in module.modules:
-                self.keep_attribute(module.modules[ast.unparse(node.value)], node.attr)
-
-    def keep_attribute(self, home: str, name: str) -> None:
-        self.attributes.setdefault(home, set()).add(name)
-        self.keep(home, name)
+                self.defined.add(name)
+                if name == "SAVED_MODELS":  # Following it would bring in every model.
+                    continue
+                for other_module, mentioned in mentioned_names(definition.statement):
+                    self.keep(other_module or home, mentioned)
 
     def modules_in_order(self) -> list[SourceFile]:
-        """Each after those that it imports."""
-        needs = {name: read_module(name, self.style).needs for name in sorted(self.kept)}
-        order = TopologicalSorter(needs).static_order()
-        return [read_module(name, self.style) for name in order if name in self.kept]
+        """Each module comes after those that it imports."""
+        needs = {name: read_module(name).homes.values() for name in sorted(self.wanted)}
+        order = dict.fromkeys([*LESSON, *TopologicalSorter(needs).static_order()])
+        return [read_module(name) for name in order if name in self.wanted]
 
     def text_of(self, module: SourceFile) -> str:
         text = ""
         for definition in module.definitions:
-            if definition.names & self.kept[module.name]:
-                is_models = "SAVED_MODELS" in definition.names
-                text += self.saved_models() if is_models else definition.text
-        if module.name in self.attributes:  # A class stands in for the module.
-            text += f"\n\nclass {module.name.split('.')[-1]}:\n"
-            for name in sorted(self.attributes[module.name]):
-                text += f"    {name} = staticmethod({name})\n"
-        return "\n" + module.heading + text.strip("\n") if text else ""
+            if definition.names & self.wanted[module.name]:
+                is_list = "SAVED_MODELS" in definition.names
+                text += self.saved_models() if is_list else definition.text
+        if module.name in self.names:  # A namespace stands in for the module.
+            members = "".join(f"    {name}={name},\n" for name in module.public_names())
+            text += f"\n\n{module.name} = SimpleNamespace(\n{members})"
+        return f"\n{module.heading}\n\n{text.strip('\n')}" if text else ""
 
     def saved_models(self) -> str:
-        from .loading import SAVED_MODELS
-
-        models = [model.__name__ for model in SAVED_MODELS if model.__name__ in self.names]
-        return f"\nSAVED_MODELS = [{', '.join(models)}]\n"
+        models = [model.__name__ for model in SAVED_MODELS if model.__name__ in self.defined]
+        return f"\nSAVED_MODELS: list[type[Model]] = [{', '.join(models)}]\n"
 
 
 class Definition:
-    """A top-level statement, with the comments and blank lines before it."""
+    """A top-level statement. Its text includes the comments and blank lines before it."""
 
     def __init__(self, statement: ast.stmt, text: str) -> None:
-        self.names, self.text = set(defined_names(statement)), text
+        self.statement, self.names = statement, set(defined_names(statement))
+        self.text = text
+        for module, name in mentioned_names(statement):
+            if module:  # In a bundle, matrix.dot is just dot.
+                self.text = re.sub(rf"\b{module}\.{name}\b", name, self.text)
 
 
 def defined_names(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-        yield node.name
-    elif isinstance(node, ast.alias):
-        yield node.asname or node.name
-    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        yield node.id
-    elif not isinstance(node, ast.comprehension):  # Its variables are its own.
-        for child in ast.iter_child_nodes(node):
-            yield from defined_names(child)
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
+            yield name
+        case ast.comprehension():  # Its variables are local to it.
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from defined_names(child)
+
+
+def mentioned_names(statement: ast.AST) -> Iterator[tuple[str, str]]:
+    """Each as ("matrix", "dot") if it is written with its module, or else as ("", "dot")."""
+    for node in ast.walk(statement):
+        match node:
+            case ast.Attribute(ast.Name(module), name) if module in PUBLIC_MODULES:
+                yield module, name
+            case ast.Name(name) if name not in PUBLIC_MODULES:
+                yield "", name
+        match getattr(node, "annotation", None) or getattr(node, "returns", None):
+            case ast.Constant(str(quoted)):  # The two portable files quote some annotations.
+                yield from mentioned_names(ast.parse(quoted))
 
 
 class SourceFile:
     """One module's definitions, and where its other names come from.
 
-    standard holds the import line of each name from the standard library. homes holds the module of
-    each name from the package, and modules that of each name which is itself one of our modules.
-    needs lists the modules that must run before this one.
+    standard holds the import line for each name from the standard library, and homes holds the
+    module of each name from this package.
     """
 
-    def __init__(self, name: str, style: Style) -> None:
+    def __init__(self, name: str) -> None:
         self.name = name
         self.definitions: list[Definition] = []
-        self.standard: dict[str, str] = {}
+        self.standard = {"TYPE_CHECKING": "from typing import TYPE_CHECKING"}
         self.homes: dict[str, str] = {}
-        self.modules: dict[str, str] = {}
         source = pkgutil.get_data(__package__, name.replace(".", "/") + ".py") or b""
-        text = Excerpts(source.replace(b"\r\n", b"\n"), style)
-        self.tree = text.tree
-        docstring = f"{ast.get_docstring(self.tree)}\n"
-        heading = indent(docstring, "# ", lambda line: True).replace("# \n", "#\n") + "\n"
-        self.heading = heading if style == "as written" else ""
+        self.lines = source.decode().replace("\r\n", "\n").splitlines(keepends=True)
+        tree = ast.parse(source)
+        self.heading = re.sub("(?m) $", "", indent(ast.get_docstring(tree) or "", "# ", bool))
+        self.read(tree.body[1:], tree.body[0].end_lineno or 0)
 
-        for before, statement in zip(self.tree.body, self.tree.body[1:]):
-            if isinstance(statement, ast.Try) and is_our_import(statement.body[0]):
-                self.note_import(statement.body[0])  # The rest is for a copy outside the package.
-            elif isinstance(statement, (ast.Import, ast.ImportFrom)):
-                self.note_import(statement)
-            elif not is_for_type_checkers(statement):
-                self.definitions.append(Definition(statement, text.since(before, statement)))
-        self.needs = [*self.homes.values(), *self.modules.values()]
+    def read(self, statements: list[ast.stmt], start: int) -> None:
+        """start is the number of lines before the first statement."""
+        for statement in statements:
+            match statement:
+                case ast.Import() | ast.ImportFrom():
+                    self.read_import(statement)
+                case ast.Try([ast.ImportFrom() as first, *_]):  # The rest is for other hosts.
+                    self.read_import(first)
+                case ast.If(ast.Name("TYPE_CHECKING"), body):
+                    self.read(body, statement.lineno)
+                case ast.Assign([ast.Name("TYPE_CHECKING")]):
+                    pass
+                case _:
+                    text = dedent("".join(self.lines[start : statement.end_lineno]))
+                    self.definitions.append(Definition(statement, text))
+            start = statement.end_lineno or 0
 
-        # Functions import the accelerators and the equations, which MicroPython never calls.
-        for statement in self.tree.body if style != "micropython" else []:
-            if isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-                for node in filter(is_our_import, ast.walk(statement)):
-                    self.note_import(node)
-
-    def note_import(self, node: ast.AST) -> None:
-        assert isinstance(node, (ast.Import, ast.ImportFrom))
+    def read_import(self, node: ast.Import | ast.ImportFrom) -> None:
         for alias in node.names:
+            name = alias.asname or alias.name
             if isinstance(node, ast.Import):
-                self.standard[alias.asname or alias.name] = f"import {ast.unparse(alias)}"
-            elif node.module == "__future__":
-                pass  # The bundle has that line first, if at all.
+                self.standard[name] = f"import {ast.unparse(alias)}"
             elif not node.level:
-                line = f"from {node.module} import {ast.unparse(alias)}"
-                self.standard[alias.asname or alias.name] = line
-            else:
-                path = self.name.split(".")[: -node.level] + ([node.module] if node.module else [])
-                if is_folder(path):
-                    self.modules[alias.name] = ".".join([*path, alias.name])
-                else:
-                    self.homes[alias.name] = ".".join(path)
+                self.standard[name] = f"from {node.module} import {ast.unparse(alias)}"
+            elif node.module:
+                self.homes[name] = ".".join([*self.name.split(".")[: -node.level], node.module])
 
     def public_names(self) -> list[str]:
-        """Those in its __all__ if it has one, and else those with no underscore before them."""
-        for statement in self.tree.body:
-            if isinstance(statement, ast.Assign) and "__all__" in defined_names(statement):
-                return list(ast.literal_eval(statement.value))
-        names = [name for definition in self.definitions for name in definition.names]
-        return [name for name in names if not name.startswith("_") and name != "TYPE_CHECKING"]
+        """Those in its __all__ if it has one, or else its functions and classes."""
+        names = []
+        for definition in self.definitions:
+            match definition.statement:
+                case ast.Assign([ast.Name("__all__")], listed):
+                    return list(ast.literal_eval(listed))
+                case ast.FunctionDef(name=name) | ast.ClassDef(name=name) if name[0] != "_":
+                    names.append(name)
+        return list(dict.fromkeys(names))
 
 
 @cache
-def read_module(name: str, style: Style) -> SourceFile:
-    return SourceFile(name, style)
-
-
-def is_folder(path: list[str]) -> bool:
-    spec = find_spec("." + ".".join(path), __package__)
-    return bool(spec and spec.submodule_search_locations)
-
-
-def is_our_import(node: ast.AST) -> bool:
-    return isinstance(node, ast.ImportFrom) and node.level > 0
-
-
-def is_for_type_checkers(node: ast.AST) -> bool:
-    return isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-
-
-class Excerpts:
-    """A module's text. What a style leaves out is overwritten with zeros, so that nothing moves."""
-
-    def __init__(self, source: bytes, style: Style) -> None:
-        self.source, self.text, self.tree = source, bytearray(source), ast.parse(source)
-        self.line_starts = [0, 0, *accumulate(map(len, source.splitlines(keepends=True)))]
-        for statement in self.tree.body:
-            is_public = getattr(statement, "name", "") in HOMES
-            for node in ast.walk(statement):
-                if is_our_import(node) or is_for_type_checkers(node):
-                    self.erase(*self.span(node))
-                if style != "as written":
-                    self.erase_annotation(node, style)
-                if style == "micropython" or (style == "bare" and not is_public):
-                    self.erase_docstring(node)
-        if style != "as written":
-            self.erase_comments()
-
-    def since(self, before: ast.stmt, statement: ast.stmt) -> str:
-        """The lines after one statement, to the end of the next."""
-        start, stop = [self.line_starts[(each.end_lineno or 0) + 1] for each in (before, statement)]
-        text = re.sub(r"(?m)^ *\0[ \0]*\n+", "", self.text[start:stop].decode())
-        return re.sub(r" *\0+", "", text)
-
-    def span(self, node: ast.AST) -> tuple[int, int]:
-        assert isinstance(node, (ast.stmt, ast.expr))
-        start = self.line_starts[node.lineno] + node.col_offset
-        return start, self.line_starts[node.end_lineno or 0] + (node.end_col_offset or 0)
-
-    def erase(self, start: int, stop: int) -> None:
-        self.text[start:stop] = bytes(stop - start)
-
-    def erase_annotation(self, node: ast.AST, style: Style) -> None:
-        if isinstance(node, ast.FunctionDef) and node.returns:
-            self.erase_from(b"->", node.returns)
-        elif isinstance(node, ast.arg) and node.annotation:
-            self.erase_from(b":", node.annotation)
-        elif isinstance(node, ast.AnnAssign) and style == "micropython":
-            # Other styles keep these, since dataclasses and named tuples are made from them.
-            if node.value:
-                self.erase_from(b":", node.annotation)
-            else:
-                self.erase(*self.span(node))
-
-    def erase_from(self, sign: bytes, annotation: ast.expr) -> None:
-        start, stop = self.span(annotation)
-        self.erase(self.source.rindex(sign, 0, start), stop)
-
-    def erase_docstring(self, node: ast.AST) -> None:
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) and ast.get_docstring(node):
-            start, stop = self.span(node.body[0])
-            self.erase(start, stop)
-            if len(node.body) == 1:
-                self.text[start : start + 4] = b"pass"
-
-    def erase_comments(self) -> None:
-        for token in tokenize.tokenize(BytesIO(self.source).readline):
-            if token.type == tokenize.COMMENT:
-                stop = self.line_starts[token.start[0] + 1] - 1
-                self.erase(stop - len(token.string.encode()), stop)
+def read_module(name: str) -> SourceFile:
+    return SourceFile(name)
 
 
 def bundle_command() -> None:
@@ -298,11 +220,12 @@ def bundle_command() -> None:
     usual = "by default matrix, LinearRegression, the curves, streams and from_dict"
     parser.add_argument("names", nargs="*", metavar="NAME", help=usual)
     parser.add_argument("-o", "--output", metavar="FILE", help="write to this file, in UTF-8")
-    parser.add_argument("--micropython", action="store_true", help="small, and always exact")
-    parser.add_argument("--comments", action="store_true", help="keep comments and docstrings")
+    parser.add_argument("--all", action="store_true", help="take every public name")
+    parser.add_argument("--comments", action="store_true", help="keep the comments")
     options = parser.parse_intermixed_args()
     try:
-        text = bundle(options.names, options.micropython, options.comments).encode()
+        names = [*options.names, *PUBLIC_NAMES] if options.all else options.names
+        text = bundle(names, options.comments).encode()
         if options.output is None:
             sys.stdout.buffer.write(text)
         else:

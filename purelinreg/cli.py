@@ -3,8 +3,6 @@
 Everything is worked out before anything is written, so a mistake leaves no output behind.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -45,8 +43,9 @@ from .stats.intervals import predict_interval
 from .stats.printing import aligned, limit_titles, table_text
 from .stats.robust import robust_summary
 from .stats.summary import summary
+lazy from .export.plots import plot
 
-Results = dict[str, object]  # By the names that they have in JSON, and in the order printed.
+type Results = dict[str, object]  # By the names that they have in JSON, and in the order printed.
 QUIET_SECONDS, TICK_SECONDS = 0.5, 0.25  # Before any progress is shown, and between showings.
 
 
@@ -102,8 +101,6 @@ def _worked_out(options: Namespace, cleanup: ExitStack) -> Results:
 
     texts: dict[str, str] = {}
     if options.plot:
-        from .export.plots import plot  # It would be the slowest import of every other run.
-
         texts[options.plot] = plot(model, table, x_label=options.x_label, y_label=options.y_label)
     if options.save:
         texts[options.save] = json.dumps(model.to_dict()) + "\n"
@@ -296,7 +293,7 @@ def _opened_table(
 def _saved_model(path: str) -> Model:
     try:
         saved = json.loads(Path(path).read_bytes())
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise ValueError(f"{path} is not a saved model: give a file made by --save") from None
     return from_dict(saved)
 

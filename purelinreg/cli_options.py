@@ -1,7 +1,5 @@
 """What the command line accepts, and which of its options cannot go together."""
 
-from __future__ import annotations
-
 import argparse
 import os
 import re

@@ -1,9 +1,11 @@
 """Restore a model from what to_dict gave. Saved data is only ever read as text and numbers."""
 
-from __future__ import annotations
+from collections.abc import Mapping
+from typing import Any
 
 from .fitting.cells import shown
-from .fitting.migration import CannotMigrate, migrated_state
+from .fitting.migration import migrated_state
+from .fitting.model import Model
 from .fitting.saving import FORMAT, checksum, decode_params
 from .formula.lm import FormulaLogistic, FormulaRegression
 from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
@@ -13,13 +15,6 @@ from .models.logistic import LogisticRegression
 from .models.ridge import Ridge
 from .models.streaming import StreamingRegression
 from .regression import LinearRegression
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-    from typing import Any
-
-    from .fitting.model import Model
 
 # A single-file copy keeps only those that it was asked for.
 SAVED_MODELS: list[type[Model]] = [
@@ -60,11 +55,6 @@ def from_dict(saved: Mapping[str, Any]) -> Model:
             if state:
                 model._restore(migrated_state(saved["format"], name, saved["params"], state))
             return model
-    except CannotMigrate:
-        raise
-    except OverflowError:
-        large = f"the saved {name} has a number too large for this machine's floats"
-        raise ValueError(f"{large}: rescale X or y, and refit") from None
-    except (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError):
+    except ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError:
         pass
     raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy, or refit")

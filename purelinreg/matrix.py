@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     R = TypeVar("R", float, Fraction, Decimal)  # A number that stays in its type when divided.
     Vector = Iterable[N]
     Matrix = Sequence[Sequence[N]]
-    Rows = list[list[N]]
+    Listed = list[list[N]]
 
 try:
     from operator import mul
@@ -34,12 +34,12 @@ def dot(u: "Vector[N]", v: "Vector[N]") -> "N":
     return sum(map(mul, u, v))  # type: ignore[no-any-return]
 
 
-def transpose(A: "Matrix[N]") -> "Rows[N]":
+def transpose(A: "Matrix[N]") -> "Listed[N]":
     """Rows become columns."""
     return list(map(list, zip(*checked(A, "A"))))
 
 
-def matmul(A: "Matrix[N]", B: "Matrix[N]") -> "Rows[N]":
+def matmul(A: "Matrix[N]", B: "Matrix[N]") -> "Listed[N]":
     """Each row of A times each column of B."""
     A, B = checked(A, "A"), checked(B, "B")
     if len(A[0]) != len(B):
@@ -53,7 +53,7 @@ def matvec(A: "Matrix[N]", v: "Vector[N]") -> "list[N]":
     return transpose(matmul(A, checked(v, "v", flat=True)))[0]
 
 
-def identity(n: int) -> "Rows[int]":
+def identity(n: int) -> "Listed[int]":
     """Ones on the diagonal, zeros elsewhere."""
     if n < 1:
         raise ValueError(f"n is {n}: use 1 or more")
@@ -65,7 +65,7 @@ if TYPE_CHECKING:  # This only tells an editor that x has the shape of b.
     @overload
     def solve(A: "Matrix[R]", b: "Vector[R]") -> "list[R]": ...
     @overload
-    def solve(A: "Matrix[R]", b: "Matrix[R]") -> "Rows[R]": ...
+    def solve(A: "Matrix[R]", b: "Matrix[R]") -> "Listed[R]": ...
 
 
 def solve(A: "Matrix[R]", b: "Any") -> "Any":
@@ -89,7 +89,7 @@ def solve(A: "Matrix[R]", b: "Any") -> "Any":
     return x[0] if flat else transpose(x)
 
 
-def swap_in_pivot(rows: "Rows[R]", k: int) -> bool:
+def swap_in_pivot(rows: "Listed[R]", k: int) -> bool:
     # Bring up the row whose entry in column k is largest beside its own row's biggest, and say if
     # it moved. That entry is the pivot. We divide by it next, and a small one would magnify errors.
     sizes = {i: max(map(abs, rows[i][k : len(rows)])) for i in _possible_pivots(rows, k)}
@@ -99,7 +99,7 @@ def swap_in_pivot(rows: "Rows[R]", k: int) -> bool:
     return best != k
 
 
-def eliminate_below(rows: "Rows[R]", k: int) -> None:
+def eliminate_below(rows: "Listed[R]", k: int) -> None:
     # From each row below row k, take the multiple of row k that leaves zero in column k.
     top = rows[k]
     for row in rows[k + 1 :]:
@@ -108,7 +108,7 @@ def eliminate_below(rows: "Rows[R]", k: int) -> None:
             row[j] -= factor * top[j]
 
 
-def back_substitute(rows: "Rows[R]") -> "Rows[R]":
+def back_substitute(rows: "Listed[R]") -> "Listed[R]":
     # After elimination the last row has one unknown, and each row above it has one more.
     n, answers = len(rows), []
     for side in range(n, len(rows[0])):  # An answer for each column of b.
@@ -120,7 +120,7 @@ def back_substitute(rows: "Rows[R]") -> "Rows[R]":
     return answers
 
 
-def inverse(A: "Matrix[R]") -> "Rows[R]":
+def inverse(A: "Matrix[R]") -> "Listed[R]":
     """The X for which A·X is the identity."""
     A = checked(A, "A")
     return solve(A, identity(len(A)))  # type: ignore[type-var, return-value]
@@ -181,7 +181,7 @@ def solve_exactly(A: "Matrix[int]", b: "list[Any]") -> "tuple[list[Any], int]":
 # The lesson ends here. The rest guards against bad input, and against answers that are all error.
 
 
-def checked(A: "Any", name: str, flat: bool = False) -> "Rows[Any]":
+def checked(A: "Any", name: str, flat: bool = False) -> "Listed[Any]":
     # A as a list of lists, if it is a rectangle of finite numbers. A flat A makes one column.
     try:
         rows = [[row] if flat else list(row) for row in A]
@@ -232,13 +232,13 @@ def _check_in_range(value: object) -> None:
         raise ValueError("the numbers grow too large for floats: rescale, or use Fractions")
 
 
-def _side_by_side(A: "Matrix[N]", B: "Rows[Any]") -> "Rows[N]":
+def _side_by_side(A: "Matrix[N]", B: "Listed[Any]") -> "Listed[N]":
     if set(map(len, A)) != {len(A)} or len(B) != len(A) or len(set(map(len, B))) > 1:
         raise ValueError("A must be square, with one row of b for each of its own, none ragged")
     return [list(a) + list(b) for a, b in zip(A, B)]
 
 
-def _equations(A: "Matrix[R]", B: "Rows[Any]") -> "Rows[R]":
+def _equations(A: "Matrix[R]", B: "Listed[Any]") -> "Listed[R]":
     # [A | B] with every entry in the one type in which they divide.
     rows = _side_by_side(A, B)
     try:
@@ -248,7 +248,7 @@ def _equations(A: "Matrix[R]", B: "Rows[Any]") -> "Rows[R]":
     return [[one * value for value in row] for row in rows]
 
 
-def _possible_pivots(rows: "Rows[N]", k: int) -> "list[int]":
+def _possible_pivots(rows: "Listed[N]", k: int) -> "list[int]":
     found = [i for i in range(k, len(rows)) if rows[i][k]]
     if not found:
         error = SingularMatrixError(f"A is singular: column {k} adds nothing new; remove it")

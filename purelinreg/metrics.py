@@ -1,19 +1,12 @@
 """Scores for predictions, with scikit-learn's names and order of arguments."""
 
-from __future__ import annotations
+import sys
+from math import dist, fsum, log, log1p, sqrt
+from operator import mul
+lazy from collections.abc import Callable, Sequence
 
-from math import log, sqrt
-
-from .fitting.cells import shown, sorted_labels
-from .fitting.compat import difference, dist, fsum, holds_objects, log_of_one_plus
+from .fitting.cells import Numbers, difference, holds_objects, shown, sorted_labels
 from .fitting.inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
-from .matrix import machine_epsilon, mul
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from .fitting.cells import Numbers
 
 __all__ = [
     "accuracy_score",
@@ -25,7 +18,7 @@ __all__ = [
 ]
 
 # This is scikit-learn's floor, which keeps the loss of a sure but wrong answer finite.
-_SURE = machine_epsilon(1.0)
+_SURE = sys.float_info.epsilon
 
 
 def mean_squared_error(y_true: object, y_pred: object, *, sample_weight: object = None) -> float:
@@ -116,7 +109,7 @@ def log_loss(
         if min(given) < 0 or max(given) > 1 or (len(given) == 2 and abs(sum(given) - 1) > 1e-6):
             raise ValueError(f"y_pred row {row} is {given}: give probabilities that add up to 1")
         if len(given) == 1 and label == classes[0]:
-            losses.append(-log_of_one_plus(-min(given[0], 1 - _SURE)))
+            losses.append(-log1p(-min(given[0], 1 - _SURE)))
         else:
             probability = given[0] if label == classes[0] else given[-1]
             losses.append(-log(max(probability, _SURE)))

@@ -1,22 +1,12 @@
 """LinearRegression: the fit of sums.py, for data in any shape and of any length."""
 
-from __future__ import annotations
-
-from .fitting.data import Data, read_data
+from .fitting.accelerators import suits_floats
+from .fitting.data import Data, Dataset, read_data
 from .fitting.info import ModelInfo
 from .fitting.model import Model
-from .fitting.solving import (
-    check_enough_rows,
-    count_unknowns,
-    exact_sums,
-    solve_or_refuse,
-    suits_floats,
-)
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .fitting.data import Dataset
-    from .sums import Fit
+from .fitting.solving import check_enough_rows, count_unknowns, exact_sums, solve_or_refuse
+from .sums import Fit
+lazy from .fitting.floats import fit_in_floats
 
 
 class LinearRegression(Model):
@@ -54,8 +44,6 @@ def least_squares(data: Dataset, exact: bool = False) -> list[Fit]:
         check_enough_rows(data.tally.n, count_unknowns(data))
 
     if not exact and suits_floats(data):  # The data are long, so floats are worth a try.
-        from .fitting.floats import fit_in_floats
-
         fits = fit_in_floats(data)
         if fits:  # Their error was shown to be small.
             return fits

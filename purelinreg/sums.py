@@ -25,11 +25,11 @@ if TYPE_CHECKING:
     from fractions import Fraction
     from typing import Any
 
-    Value = float | Fraction | Decimal
-    Values = Sequence[Value]
-    Inputs = Sequence[Values] | Values  # Rows of x, or a flat list if there is only one x.
-    Whole = tuple[list[int], int]  # Numerators, and the one denominator that they share.
-    Grid = list[list[int]]
+    Real = float | Fraction | Decimal
+    ValueList = Sequence[Real]
+    XList = Sequence[ValueList] | ValueList  # Rows of x, or a flat list if there is only one x.
+    Scaled = tuple[list[int], int]  # Numerators, and the one denominator that they share.
+    IntRows = list[list[int]]
 
 
 class Sums:
@@ -48,14 +48,14 @@ class Sums:
     # A weight says how precise a row is, not how often it came: n counts the row once, or not at
     # all if its weight is 0. With weights, the table's first entry is their sum.
 
-    def __init__(self, table: "Grid", scales: "list[int]", weight_scale: int, n: int) -> None:
+    def __init__(self, table: "IntRows", scales: "list[int]", weight_scale: int, n: int) -> None:
         self.table = table
         self.scales = scales
         self.weight_scale = weight_scale
         self.n = n
 
     @staticmethod
-    def of(X: "Inputs", y: "Values", weights: "Values | None" = None) -> "Sums":
+    def of(X: "XList", y: "ValueList", weights: "ValueList | None" = None) -> "Sums":
         """The sums of some rows. X is a list of rows, or a flat list if there is one x."""
         rows = matrix.checked(X, "X", matrix.is_flat(X))
         columns = list(zip(*rows)) + [_checked_column(y, "y", len(rows))]
@@ -67,7 +67,7 @@ class Sums:
         return Sums.of_whole(list(map(whole_numbers, columns)), weights)
 
     @staticmethod
-    def of_whole(whole_columns: "list[Whole]", weights: "Values | None") -> "Sums":
+    def of_whole(whole_columns: "list[Scaled]", weights: "ValueList | None") -> "Sums":
         # The sums of the columns of X and y, once they are whole numbers.
         numerators, scales = zip(*whole_columns)
         n = len(numerators[0])
@@ -103,7 +103,7 @@ class Sums:
             _check_fit(fit)
         return fit
 
-    def normal_equations(self, has_intercept: bool) -> "tuple[Grid, list[int]]":
+    def normal_equations(self, has_intercept: bool) -> "tuple[IntRows, list[int]]":
         # XᵀX and Xᵀy, which is also the last row. With no intercept, the ones are left out.
         first = 0 if has_intercept else 1
         return [row[first:-1] for row in self.table[first:-1]], self.table[-1][first:-1]
@@ -128,7 +128,7 @@ class Sums:
         alike = isinstance(other, Sums) and (self.n, len(self.table)) == (other.n, len(other.table))
         return alike and not any(map(any, (self - other).table))  # type: ignore[operator]
 
-    def table_at(self, scales: "list[int]", weight_scale: int) -> "Grid":
+    def table_at(self, scales: "list[int]", weight_scale: int) -> "IntRows":
         # The table as it would be with these scales, which are multiples of its own.
         growth = [new // old for new, old in zip(scales, self.scales)]
         weight_growth = weight_scale // self.weight_scale
@@ -144,7 +144,9 @@ class Fit:
     # The coefficients of the scaled columns are numerators / denominator, the intercept's first.
     # Each figure is then one division of whole numbers, and is rounded once.
 
-    known_inverse: "tuple[Grid, int] | None" = None  # Unused here: a caller may keep (XᵀX)⁻¹ in it.
+    known_inverse: "tuple[IntRows, int] | None" = (
+        None  # Unused here: a caller may keep (XᵀX)⁻¹ in it.
+    )
 
     def __init__(self, sums: Sums, has_intercept: bool, numerators: "list[int]", denominator: int):
         self.sums = sums
@@ -158,13 +160,13 @@ class Fit:
     def __repr__(self) -> str:
         return f"Fit(intercept={self.intercept}, coef_={self.coef_})"
 
-    def exact_coefficients(self) -> "Whole":
+    def exact_coefficients(self) -> "Scaled":
         # The intercept and the slopes. Each is its scaled one, times x's scale, over y's scale.
         *x_scales, y_scale = self.sums.scales
         tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
         return tops, self.denominator * y_scale
 
-    def predict(self, X: "Inputs") -> "list[float]":
+    def predict(self, X: "XList") -> "list[float]":
         """intercept + coef_·x for each row, from the unrounded coefficients."""
         tops, bottom = self.exact_coefficients()
         predictions = []
@@ -210,7 +212,7 @@ class Fit:
         ]
 
 
-def whole_numbers(values: "Values") -> "Whole":
+def whole_numbers(values: "ValueList") -> "Scaled":
     """The values times some scale that makes them all whole, and that scale.
 
     >>> whole_numbers([1, 0.5, 0.75])
@@ -250,7 +252,7 @@ def _check_fit(fit: Fit) -> None:
         raise matrix.SingularMatrixError("X has columns that only rounding keeps apart: drop one")
 
 
-def _whole_quickly(values: "Any") -> "Whole | None":
+def _whole_quickly(values: "Any") -> "Scaled | None":
     # Ints are whole already. And a float has only so many bits, so the power of two that makes the
     # smallest whole makes them all whole. frexp gives its binary exponent. This way halves the time
     # of a fit to 100,000 points.
@@ -265,7 +267,7 @@ def _whole_quickly(values: "Any") -> "Whole | None":
         return None
 
 
-def ratio(value: "Value") -> "tuple[int, int]":
+def ratio(value: "Real") -> "tuple[int, int]":
     # Any finite number as top / bottom. A float becomes whole if it is doubled often enough.
     if hasattr(value, "adjusted") and abs(value.adjusted()) > 10_000:  # It would take hours.
         raise ValueError(f"{value} is out of range: rescale it to exponents within ±10,000")
@@ -308,7 +310,7 @@ def root(top: int, bottom: int) -> float:
     return ldexp(sqrt(divide(top << 2 * up, bottom << 2 * down)), down - up)
 
 
-def _checked_column(values: "Values", name: str, rows: int) -> "list[Value]":
+def _checked_column(values: "ValueList", name: str, rows: int) -> "list[Real]":
     column = [row[0] for row in matrix.checked(values, name, flat=True)]
     if len(column) != rows:
         raise ValueError(f"{name} has {len(column)} rows but X has {rows}: make them match")

@@ -15,8 +15,6 @@ read XᵀX·[a, b] = Xᵀy. For the points (1, 3), (2, 4) and (4, 8):
 In floats that formula can lose every digit, so here it runs in Fractions: exact, and slow.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -24,7 +22,7 @@ from typing import Any
 
 from .matrix import SingularMatrixError, checked, inverse, is_flat, matmul, transpose
 
-Fractions = list[list[Fraction]]
+type Fractions = list[list[Fraction]]
 
 
 class TextbookRegression:

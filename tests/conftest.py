@@ -3,15 +3,11 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-settings.register_profile(
-    "seeded",
-    derandomize=True,
-    deadline=None,
-    database=None,
-    max_examples=40,
-    suppress_health_check=list(HealthCheck),
-)
-settings.load_profile("seeded")
+# CI repeats the same examples, so that it fails only for a change. Other runs try new ones.
+patient = settings(deadline=None, max_examples=40, suppress_health_check=list(HealthCheck))
+settings.register_profile("seeded", patient, derandomize=True, database=None)
+settings.register_profile("random", patient, derandomize=False, print_blob=True)
+settings.load_profile("seeded" if os.environ.get("CI") else "random")
 
 
 @pytest.hookimpl(hookwrapper=True)

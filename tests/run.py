@@ -9,7 +9,7 @@ from pathlib import Path
 
 def main():
     os.chdir(Path(__file__).resolve().parent.parent)
-    home = Path(os.environ.get("PURELINREG_VENV", ".venv")).resolve()
+    home = Path(".venv").resolve()
     python = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
     if not python.exists():
         venv.create(home, with_pip=True, symlinks=os.name != "nt")

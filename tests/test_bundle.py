@@ -1,6 +1,5 @@
-"""The single files: each works alone, as the package does. hosts/ runs them on MicroPython."""
+"""The single files: each works alone, as the package does."""
 
-import ast
 import builtins
 import dis
 import os
@@ -9,56 +8,15 @@ import sys
 from collections import defaultdict
 from functools import cache
 from types import ModuleType
+from typing import get_type_hints
 
 import pytest
 
 import purelinreg as p
-from purelinreg.bundle import ON_MICROPYTHON, bundle, read_module
+from purelinreg.bundle import bundle, read_module
 
-from .shared import ROOT
-
-SETUP = """\
-x, y, classes = [1, 2, 3, 4, 5, 6], [2.0, 4.5, 5.5, 8.5, 9.5, 12.5], [0, 1, 0, 0, 1, 1]
-table = {"x": x, "y": y, "c": classes, "g": list("aabbab")}
-line = lambda: LinearRegression().fit(x, y)
-"""
-USES = {
-    "FormulaLogistic": "FormulaLogistic('c ~ x').fit(table).predict_proba(table)",
-    "FormulaRegression": "FormulaRegression('y ~ x').fit(table).score(table)",
-    "LogisticRegression": "LogisticRegression().fit(x, classes).predict_proba(x)",
-    "NotFittedError": "NotFittedError.__name__",
-    "SingularMatrixError": "SingularMatrixError.__name__",
-    "TextbookRegression": "TextbookRegression().fit(x, y).predict(x)",
-    "anova": "anova(line())",
-    "cross_validate": "cross_validate(line(), x, y)",
-    "equation": "equation(line())",
-    "explain": "explain(x, y)",
-    "f_test": "f_test(summary(line()), 'x')",
-    "from_dict": "from_dict(line().to_dict()).predict(x)",
-    "inverse_predict": "inverse_predict(line(), 5)",
-    "lm": "lm('log(y) ~ x + g', table)",
-    "lm_by": "lm_by('y ~ x', table, 'g')",
-    "logit": "logit('c ~ x', table)",
-    "matrix": "matrix.solve([[2]], [3]), matrix.determinant([[2]])",
-    "metrics": "metrics.r2_score(x, y), metrics.log_loss([0, 1], [0.5, 0.5])",
-    "model_matrix": "model_matrix('y ~ x + g', table)",
-    "predict_interval": "predict_interval(line(), x)",
-    "read_csv": f"dict(read_csv({str(ROOT / 'docs/examples/sales.csv')!r}))",
-    "summary": "summary(line()), summary(line()).covariance",
-    "to_source": "to_source(line(), 'c')",
-}
-for name in "diagnose", "fitted", "plot", "plot_residuals", "residuals", "robust_summary":
-    USES[name] = f"{name}(line(), x, y)"
-
-
-for name in "Text", "Svg", "Table", "Anova", "InversePrediction", "Check", "Diagnosis", "Model":
-    USES[name] = f"{name}.__doc__"
-for name in "Comparison", "Interval", "Coefficient", "FTest", "Summary", "SummaryRow":
-    USES[name] = f"{name}.__doc__"
-USES["compare"] = "compare({'a': summary(line()), 'b': summary(line())})"
-USES["Sums"] = "(Sums.of(x, y) + Sums.of([7], [9])).solve().stderr"
-USES["Fit"] = "Fit(Sums.of(x, y), True, [1, 2], 4).predict(x)"
-MODEL_USE = "(m := {}().fit(x, y)).predict(x), m.score(x, y), repr(m), str(m), m.to_dict()"
+from .hosts.scripts.uses import MODEL_USE, USES, outcome
+from .shared import ROOT, peer
 
 
 def loaded(source):
@@ -72,17 +30,15 @@ def bundled(names, comments=False):
     return loaded(bundle(names, comments=comments))
 
 
-def outcome(use, library):
-    names = {name: getattr(library, name) for name in library.__all__}
-    exec(f"{SETUP}result = {use}", names)
-    return str(names["result"])
-
-
 def members(thing):
     if isinstance(thing, ModuleType):
-        own = [name for name in vars(thing) if name[0] != "_" and name != "TYPE_CHECKING"]
-        return set(getattr(thing, "__all__", own))
+        own = [name for name, value in vars(thing).items() if is_defined_in(value, thing)]
+        return {name for name in getattr(thing, "__all__", own) if name[0] != "_"}
     return {name for name in dir(thing) if not name.startswith("__")}
+
+
+def is_defined_in(value, module):
+    return getattr(value, "__module__", None) == module.__name__
 
 
 @pytest.mark.parametrize("name", p.__all__)
@@ -125,15 +81,6 @@ def test_comments_stay_in_the_lesson_or_if_asked_for():
     assert "# u·v is v·u" not in bundle(["LinearRegression"])
 
 
-def test_for_micropython_there_is_only_code():
-    tree = ast.parse(bundle(ON_MICROPYTHON, micropython=True))
-    for node in ast.walk(tree):
-        assert not getattr(node, "annotation", None) and not getattr(node, "returns", None)
-        assert not (isinstance(node, (ast.ClassDef, ast.FunctionDef)) and ast.get_docstring(node))
-        assert getattr(node, "module", None) != "__future__"
-        assert getattr(node, "name", None) not in ("fit_in_floats", "solve_wide", "linked_text")
-
-
 def test_with_no_names_it_holds_the_core_the_curves_and_streams():
     library = loaded(bundle())
     stream = library.from_dict(p.StreamingRegression().fit([1, 2], [3, 5]).to_dict())
@@ -149,19 +96,36 @@ def test_no_two_modules_give_one_name_two_meanings():
     for path in ROOT.glob("purelinreg/**/*.py"):
         home = ".".join(path.relative_to(ROOT / "purelinreg").with_suffix("").parts)
         if "__" not in home and not home.startswith(("cli", "bundle")):
-            module = read_module(home, "as written")
+            module = read_module(home)
             for definition in module.definitions:
                 for name in definition.names:
-                    # What has a stand-in for MicroPython is elsewhere the library's own.
-                    is_standard = name in ("dist", "fsum", "mul") and "except" in definition.text
-                    if not is_standard:
-                        meanings[name].add(home)
+                    meanings[name].add(home)
             for name, line in module.standard.items():
                 meanings[name].add(line)
-            for name, other in module.modules.items():
-                meanings[name].add(other)
-    clashes = {name for name, homes in meanings.items() if len(homes) > 1}
-    assert clashes == {"TYPE_CHECKING", "__all__"}
+    assert {name for name, homes in meanings.items() if len(homes) > 1} <= {"__all__"}
+
+
+def test_a_bundle_keeps_its_types_and_docstrings():
+    library = bundled(("summary",))
+    assert library.summary.__doc__ == p.summary.__doc__
+    assert library.critical_value.__doc__
+    assert get_type_hints(library.summary)["return"] is library.Summary
+
+
+@pytest.mark.hosts
+@pytest.mark.parametrize("options", [[], ["--strict"], ["--strict", "--python-version", "3.12"]])
+def test_bundles_pass_mypy_in_a_users_project(options, tmp_path):
+    peer("mypy")
+    choices = [[], p.__all__, ["Sums"], ["TextbookRegression"], ["lm", "summary"], ["from_dict"]]
+    for k, names in enumerate(choices):
+        (tmp_path / f"linreg{k}.py").write_text(bundle(names), encoding="utf-8")
+    words = [sys.executable, "-m", "mypy", *options, "."]
+    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_all_takes_every_name():
+    assert loaded(command("--all").stdout).__all__ == p.__all__
 
 
 def command(*arguments, **environment):
@@ -180,7 +144,7 @@ def test_the_file_is_utf_8_runs_alone_and_leaves_the_users_names_alone(tmp_path)
     assert printed.strip() == b"time mine y = 1 + 2 x"
 
 
-@pytest.mark.parametrize("arguments", [["--micropython", "lm"], ["Elastic"]])
+@pytest.mark.parametrize("arguments", [["Elastic"], ["lm", "Elastic"]])
 def test_a_name_that_cannot_be_had_is_refused_and_the_file_is_kept(arguments, tmp_path):
     (tmp_path / "linreg.py").write_text("old")
     done = command(*arguments, "-o", tmp_path / "linreg.py")

@@ -12,7 +12,7 @@ import pytest
 
 import purelinreg
 
-from .shared import ROOT
+from .shared import ROOT, peer
 
 LAYERS = ["matrix", "textbook", "sums", "fitting", "metrics", "regression", "models", "files"]
 LAYERS += ["formula", "stats", "export", "loading", "cli_options", "cli", "bundle", "__main__"]
@@ -47,7 +47,7 @@ def test_imports_are_standard_or_run_down_the_layers(module):
             continue
         elif name.startswith("purelinreg."):
             assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), name
-        elif name not in ("builtins", "typing_extensions", "matrix"):  # The last is for copies.
+        elif name not in ("builtins", "matrix"):  # The last is for copies.
             origin = find_spec(name).origin or "built-in"
             library = sysconfig.get_path("stdlib")
             assert origin in ("built-in", "frozen") or origin.startswith(library), name
@@ -72,8 +72,9 @@ def test_stats_and_export_use_no_private_name_of_a_model(module):
 
 
 def test_import_loads_only_what_a_plain_fit_needs():
-    code = "import sys, decimal; before = set(sys.modules)\n"  # PyPy's decimal imports re.
-    code += "import purelinreg; print(*set(sys.modules) - before)"
+    code = "import sys; before = set(sys.modules)\n"
+    code += "import purelinreg; purelinreg.LinearRegression().fit([1, 2], [3, 5]).predict([1])\n"
+    code += "print(*set(sys.modules) - before)"
     loaded = subprocess.check_output(
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
@@ -84,7 +85,7 @@ def test_import_loads_only_what_a_plain_fit_needs():
 
 def test_every_public_name_loads_and_no_other():
     assert all(getattr(purelinreg, name) for name in purelinreg.__all__)
-    assert set(purelinreg.HOMES) == set(purelinreg.__all__) <= set(dir(purelinreg))
+    assert set(purelinreg.__all__) <= set(dir(purelinreg))
     assert not hasattr(purelinreg, "Elastic")
 
 
@@ -126,3 +127,8 @@ def test_the_textbook_class_is_told_what_to_use(name):
     rows = [[1, 2, 3], [3, 5, 8]] if name in ("plot", "diagnose", "residuals") else []
     with pytest.raises(TypeError, match=r"use LinearRegression\(exact=True\)"):
         getattr(purelinreg, name)(model, *rows)
+
+
+def test_an_editor_completes_every_public_name():
+    script = peer("jedi").Script("import purelinreg\npurelinreg.", path=ROOT / "script.py")
+    assert set(purelinreg.__all__) <= {completion.name for completion in script.complete()}

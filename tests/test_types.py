@@ -11,7 +11,7 @@ from .shared import ROOT, peer
 pytestmark = pytest.mark.hosts
 
 RIGHT = """\
-from typing_extensions import assert_type
+from typing import assert_type
 
 import purelinreg as p
 from purelinreg import LinearRegression, anova, lm, predict_interval, summary, to_source
@@ -24,6 +24,7 @@ assert_type(m.coef_, "list[float]")
 assert_type(m.intercept, float)
 assert_type(m.predict(X), "list[float]")
 assert_type(LinearRegression().fit([1, 2], [3, 5]).coef_, "list[float]")
+LinearRegression().fit(zip(y, y), [[value] for value in y]).coef_[0][0]
 assert_type(summary(m), p.Summary)
 assert_type(summary(m).r2, float)
 assert_type(summary(m)["x0"].stderr, float)
@@ -54,6 +55,8 @@ MISTAKES = [
     "anova(m).pvalue",
     "lm(3, data)",
     "p.sumary",
+    "LinearRegression().fit(X, None)",
+    'LinearRegression().fit(["1", "2"], y)',
 ]
 
 

@@ -4,21 +4,17 @@ About zero, a cubic in years has terms a billion times as large as their sum. Ab
 the data, none is much larger than y, so floats or a few printed digits can carry it.
 """
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from decimal import ROUND_HALF_EVEN, Context
 from fractions import Fraction
 from math import ceil, comb, exp, floor, inf, isclose, log10, prod
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ..fitting.data import Powers
 from ..fitting.moments import means_and_variances, root_of
 from ..sums import Fit
 
-if TYPE_CHECKING:
-    from ..fitting.data import Powers
-
-    PowersKey = frozenset[tuple[str, int]]
+type PowersKey = frozenset[tuple[str, int]]
 
 USUAL_DIGITS = 6
 LARGEST_PRINTED_TERM = 1e4  # Beyond it a slope needs over ten digits, and centring is shorter.
@@ -79,7 +75,9 @@ def digits_for(size: float) -> int:
 def number_text(value: Fraction | float, digits: int) -> str:
     """As the format g would give it, also beyond the range of floats."""
     top, bottom = value.as_integer_ratio()
-    excess = max(min(top.bit_length(), bottom.bit_length()) - 200, 0)  # PyPy refuses long ones.
+    excess = max(
+        min(top.bit_length(), bottom.bit_length()) - 200, 0
+    )  # Long ints are slow to convert.
     context = Context(digits, ROUND_HALF_EVEN, traps=[])
     rounded = context.normalize(context.divide(top >> excess, bottom >> excess))
     return f"{rounded:f}" if -5 < rounded.adjusted() < digits else f"{rounded:e}"

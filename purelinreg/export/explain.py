@@ -1,7 +1,5 @@
 """A fit worked step by step, on the user's own numbers, in ASCII, which any console can print."""
 
-from __future__ import annotations
-
 from fractions import Fraction
 from textwrap import wrap
 

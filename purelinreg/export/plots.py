@@ -1,7 +1,5 @@
 """Pictures of a fit, of whichever sort its predictors allow, and of what it leaves over."""
 
-from __future__ import annotations
-
 from heapq import nlargest
 from itertools import compress
 from math import sqrt

@@ -4,8 +4,6 @@ Boards have short floats, of seven digits. The code subtracts a large whole orig
 timestamp's, before any float is made. Where that is not enough, it refuses to run on them.
 """
 
-from __future__ import annotations
-
 import keyword
 import re
 from fractions import Fraction

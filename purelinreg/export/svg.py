@@ -1,7 +1,5 @@
 """Just enough SVG for a chart: points, lines, bands and labels, on axes with a legend."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from html import escape

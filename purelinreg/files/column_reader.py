@@ -1,7 +1,5 @@
 """What a column of text cells holds, and its values. What cannot be told is refused."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from datetime import datetime

@@ -1,7 +1,5 @@
 """A file's text, a limited amount at a time, and its division into cells."""
 
-from __future__ import annotations
-
 import csv
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress

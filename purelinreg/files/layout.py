@@ -1,7 +1,5 @@
 """Where the table is in a file: its delimiter, its header and any rows of units."""
 
-from __future__ import annotations
-
 import csv
 import re
 from itertools import chain, islice

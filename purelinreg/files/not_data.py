@@ -1,7 +1,5 @@
 """Numbers that are not data: rows of totals or averages, and codes for a missing value."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """Named columns, wherever they come from: what a formula reads."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,9 +8,9 @@ from typing import Any
 
 from ..fitting.cells import shown
 
-Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
+type Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
 # Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.
-Wanted = dict[str, str]
+type Wanted = dict[str, str]
 
 
 class Source(ABC):

@@ -1,7 +1,5 @@
 """What one cell may mean: numbers, dates and missing values as files spell them."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -109,7 +107,7 @@ def plain_numbers(cells: list[str], mark: str) -> list[float] | None:
     try:
         values: list[float] = list(map(convert, cells))
         length = hypot(*values)  # One quick call shows up any nan, infinity or very large number.
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     if not isfinite(length):
         return None

@@ -1,7 +1,5 @@
 """A CSV file as named columns."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,28 +1,26 @@
 """Single values, and columns of them: are they numbers that we can trust?"""
 
-from __future__ import annotations
-
+from gc import get_referents
 from math import isfinite, log
+lazy from collections.abc import Iterable, Sequence
+lazy from decimal import Decimal
+lazy from fractions import Fraction
+lazy from typing import Any
 
-from ..sums import ratio
-from .compat import fraction, holds_objects, log_of_int
+from ..sums import ratio, whole_numbers
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from fractions import Fraction
-    from typing import Any, TypeVar
-
-    Number = float | Fraction  # An int counts as a float. A Decimal is held as a Fraction.
-    Numbers = Sequence[Number]
-    Label = TypeVar("Label")
+type Number = float | Fraction  # An int counts as a float. A Decimal is held as a Fraction.
+type Numbers = Sequence[Number]
+type Value = float | Fraction | Decimal  # A number as a user may give it.
+type Whole = tuple[list[int], int]  # Numerators, and the one denominator that they share.
+type Grid = list[list[int]]  # A matrix of whole numbers.
 
 
 def shown(value: object) -> str:
     """A value for an error message."""
     try:
         text = repr(value)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return "a very long number"
     return text if len(text) <= 60 else text[:57] + "..."
 
@@ -63,7 +61,7 @@ def as_number(value: Any) -> Number:
     if not hasattr(value, "as_integer_ratio"):
         raise ValueError("use a number there, or leave the row out")
     try:
-        return fraction(*ratio(value))
+        return Fraction(*ratio(value))
     except OverflowError:
         raise ValueError("use a finite number, or leave the row out") from None
 
@@ -72,7 +70,7 @@ def is_missing(value: object) -> bool:
     """None, and whatever does not equal itself: NaN, and pandas' NaT and NA."""
     try:
         return value is None or bool(value != value)
-    except (TypeError, ValueError, ArithmeticError):
+    except TypeError, ValueError, ArithmeticError:
         return True
 
 
@@ -97,7 +95,7 @@ def are_plain_numbers(column: list[Any]) -> bool:
     """
     try:
         total = None if holds_objects(column) else sum(column, 0.0)
-    except (TypeError, ValueError, ArithmeticError):
+    except TypeError, ValueError, ArithmeticError:
         return False
     return type(total) is float and isfinite(total)
 
@@ -113,19 +111,17 @@ def fits_in_floats(column: Numbers) -> bool:
 def logarithms(column: Numbers, name: str) -> list[float]:
     """Natural logarithms, also of numbers beyond the range of floats."""
     try:
-        logs = list(map(log, column))
-        if isfinite(sum(logs)):  # MicroPython gives infinity where others raise an error.
-            return logs
-    except (ValueError, OverflowError):
+        return list(map(log, column))
+    except ValueError, OverflowError:
         pass
     for row, value in enumerate(column):
         if not value > 0:
             remedy = "only values above 0 have a logarithm, so leave the row out"
             raise ValueError(f"{name} row {row} is {shown(value)}: {remedy}")
-    return [log_of_int(top) - log_of_int(bottom) for top, bottom in map(ratio, column)]
+    return [log(top) - log(bottom) for top, bottom in map(ratio, column)]
 
 
-def sorted_labels(labels: Iterable[Label]) -> list[Label]:
+def sorted_labels[Label](labels: Iterable[Label]) -> list[Label]:
     distinct: set[Any] = set(labels)
     try:
         return sorted(distinct)
@@ -150,3 +146,18 @@ def checked_count(name: str, value: object, least: int) -> int:
     if isinstance(count, int) and count >= least:
         return count
     raise ValueError(f"{name} is {shown(value)}: use a whole number, {least} or more")
+
+
+def difference(a: Number, b: Number) -> float:
+    """a - b, rounded only once, whatever their types."""
+    if type(a) is type(b) and type(a) in (int, float):
+        return a - b  # type: ignore[return-value]
+    (whole_a, whole_b), scale = whole_numbers([a, b])
+    return (whole_a - whole_b) / scale
+
+
+def holds_objects(values: Iterable[object]) -> bool:
+    """Whether any value is an instance of a class written in Python, as a Fraction is."""
+    # Each such object refers to its class, while floats and ints refer to nothing. Asking
+    # the garbage collector is ten times as fast as asking each value for its type.
+    return bool(get_referents(*values))

@@ -7,17 +7,11 @@ rounding is only guessed from the digits, R's lm must also be unable to tell the
 A combination is a multiple of each column of the table, from the ones to the last of X.
 """
 
-from __future__ import annotations
-
 from math import sqrt
 
 from ..matrix import SingularMatrixError, dot
-from ..sums import FLOAT_BITS, bit_length, divide, root
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from ..sums import Fit, Sums
-    from .data import Dataset
+from ..sums import Fit, Sums, root
+from .data import Dataset
 
 R_TOLERANCE = 1e-7  # lm drops a column if earlier ones leave less than this share of its length.
 COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No known rounding comes to more.
@@ -28,7 +22,7 @@ def suspicious_inflation(data: Dataset) -> int:
 
     Below this figure no rounding could be to blame, so no value need be looked at.
     """
-    if data.x.has_float32 or FLOAT_BITS < 53:
+    if data.x.has_float32:
         return int(1 / (COARSEST_ROUNDING * (len(data.x.labels) + 1)) ** 2)
     return int(0.1 / R_TOLERANCE**2)
 
@@ -92,7 +86,7 @@ class Judge:
     def _parts(self, combination: list[int], square: int) -> list[float]:
         """How many times as long as the whole combination each column's part in it is."""
         squares = [c * c * self.table[j][j] for j, c in enumerate(combination)]
-        return [sqrt(divide(min(part, square * 10**36), square)) for part in squares]
+        return [sqrt(min(part, square * 10**36) / square) for part in squares]
 
     def _parts_with_own_errors(self, parts: list[float]) -> list[float]:
         """x, x² and x·z are made from the same x. Where they cancel, so do its errors."""
@@ -147,4 +141,4 @@ def is_negligible(square: int, combination: list[int], table: list[list[int]]) -
     """Whether a combination is shorter than whole numbers as long as these could plausibly make."""
     diagonal = [table[j][j] for j in range(len(combination))]
     size = max(c * c * entry for c, entry in zip(combination, diagonal))
-    return square << (2 * bit_length(max(diagonal)) + 100) <= size
+    return square << (2 * max(diagonal).bit_length() + 100) <= size

@@ -1,27 +1,18 @@
 """Data: the checked input of a fit, and the kinds of column that it can hold."""
 
-from __future__ import annotations
+from math import fsum
+from operator import mul
+lazy from bisect import bisect_left
+lazy from collections.abc import Iterable, Iterator, Sequence
+lazy from typing import Any
 
-from ..matrix import mul
 from ..sums import whole_numbers
-from .cells import logarithms, shown
-from .compat import fsum
-from .inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
-from .rounding import UNROUNDED, rounding_of
+from .cells import Number, Numbers, Whole, logarithms, shown
+from .inputs import Layout, check_rows, check_same_order, read_columns, read_labels, read_weights
+from .rounding import UNROUNDED, Rounding, rounding_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-    from typing import Any, TypeVar
-
-    from ..sums import Whole
-    from .cells import Number, Numbers
-    from .inputs import Layout
-    from .rounding import Rounding
-
-    Factor = TypeVar("Factor", int, float)
-    # A column as constant · Π value^power, with each value known by its label.
-    Powers = tuple[Number, dict[str, int]]
+# A column as constant · Π value^power, with each value known by its label.
+type Powers = tuple[Number, dict[str, int]]
 
 LOG_UNIT = 2.0**52  # Logarithms of weights are counted in whole 1/2⁵²ths, so that they add exactly.
 
@@ -55,7 +46,7 @@ class Product:
         return _multiplied(factors), product_scale
 
 
-def _multiplied(factors: list[tuple[list[Factor], int]]) -> list[Factor]:
+def _multiplied[Factor: (int, float)](factors: list[tuple[list[Factor], int]]) -> list[Factor]:
     powers = [column if k == 1 else [value**k for value in column] for column, k in factors]
     product = powers[0]
     for column in powers[1:]:
@@ -76,8 +67,6 @@ class Sparse:
         return self.length
 
     def __getitem__(self, rows: slice) -> Sparse:
-        from bisect import bisect_left  # Only formulas come here, so a plain fit need not load it.
-
         start, stop = rows.start, min(rows.stop, self.length)
         kept = slice(bisect_left(self.rows, start), bisect_left(self.rows, stop))
         return Sparse(stop - start, [row - start for row in self.rows[kept]], self.values[kept])
@@ -96,9 +85,8 @@ class Sparse:
         return column
 
 
-if TYPE_CHECKING:
-    Column = Numbers | Product | Sparse
-    ListOrSparse = list[Any] | Sparse  # Of ints throughout, or of floats throughout.
+type Column = Numbers | Product | Sparse
+type ListOrSparse = list[Any] | Sparse  # Of ints throughout, or of floats throughout.
 
 
 def whole_column(column: Column) -> Whole:
@@ -126,7 +114,7 @@ def column_rounding(column: Column) -> Rounding:
     return rounding_of(list(column)) if is_rounded else UNROUNDED
 
 
-def add_multiples(
+def add_multiples[Factor: (int, float)](
     start: list[Factor], multiples: Sequence[Factor], columns: Sequence[Iterable[Any]]
 ) -> list[Factor]:
     """start + multiples[0]·columns[0] + multiples[1]·columns[1] + ..., as a new list."""

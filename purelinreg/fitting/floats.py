@@ -5,42 +5,30 @@ loop that multiplies, and its error does not grow with the rows. The law of cosi
 a product: 2·u·v = |u|² + |v|² - |u - v|².
 """
 
-from __future__ import annotations
-
-import sys
 from math import dist, hypot, sqrt
 from operator import add
+lazy from collections.abc import Callable, Sequence
+lazy from typing import Any
 
 from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
-from .cells import fits_in_floats
+from .cells import Numbers, fits_in_floats, holds_objects
 from .collinearity import refuse_collinear, suspicious_inflation
-from .compat import holds_objects
-from .data import Data, Product, Sparse
+from .data import Data, Dataset, Product, Sparse
 from .solving import inverse_of
 from .tables import about_zero, scaled_sums, table_for_each_y
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-    from typing import Any
-
-    from .cells import Numbers
-    from .data import Dataset
-
-    Floats = Sequence[float]
-    Block = tuple[float, ...]
-    Table = list[list[float]]  # The terms, which are the ones and X, come first, and then y.
-    Triangle = Table  # Its lower half, as in products.py.
-    Centred = tuple[Table, list[float]]  # The sums about an origin, and that origin.
-    Solver = Callable[[list[Sums]], list[Fit]]
+type Floats = Sequence[float]
+type FloatBlock = tuple[float, ...]
+type FloatTable = list[list[float]]  # The terms, which are the ones and X, come first, and then y.
+type Triangle = FloatTable  # Its lower half, as in products.py.
+type Centred = tuple[FloatTable, list[float]]  # The sums about an origin, and that origin.
+type Solver = Callable[[list[Sums]], list[Fit]]
 
 PROMISE = 1e-11  # The largest relative error that we let through.
 # Each u·v is taken to be off by half of this times |u|·|v| + |u·v|. It is set so that the worst
-# fit that tests/benchmarks/edge.py finds uses under a third of the promise. CPython 3.10 made dist
-# more accurate.
-_HAS_ACCURATE_DIST = sys.implementation.name == "cpython" and sys.version_info >= (3, 10)
-FLOAT_PRECISION = 2e-15 if _HAS_ACCURATE_DIST else 3e-15
+# fit that tests/benchmarks/edge.py finds uses under a third of the promise.
+FLOAT_PRECISION = 2e-15
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
 SAMPLE_ROWS = 24
 FLOAT_BLOCK = 2048
@@ -56,7 +44,7 @@ def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list
         if penalised_solver:
             return _penalised_fits(centred, data, penalised_solver)
         return _plain_fits(centred, data)
-    except (ArithmeticError, ValueError):  # Rounding may be to blame, and exact sums will tell.
+    except ArithmeticError, ValueError:  # Rounding may be to blame, and exact sums will tell.
         return None
 
 
@@ -86,7 +74,7 @@ def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit]:
     return fits
 
 
-def _gauss_jordan(rows: Table) -> tuple[Sequence[Floats], Sequence[Floats]]:
+def _gauss_jordan(rows: FloatTable) -> tuple[Sequence[Floats], Sequence[Floats]]:
     """From the rows of [XᵀX | Xᵀy], the columns of (XᵀX)⁻¹, and the coefficients for each y.
 
     Each column, once it is cleared, is used to hold one of the inverse. XᵀX needs no swaps.
@@ -123,7 +111,7 @@ def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> li
 
 
 def _check_promise(
-    table: Table,
+    table: FloatTable,
     origin: list[float],
     b: Floats,
     rss: float,
@@ -242,7 +230,7 @@ def _origin(
     return origin
 
 
-def _unweighted_products(columns: list[Block], origin: list[float], terms: int) -> Triangle:
+def _unweighted_products(columns: list[FloatBlock], origin: list[float], terms: int) -> Triangle:
     rows = len(columns[0])
     lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
     common = _common_length(lengths)
@@ -255,7 +243,7 @@ def _unweighted_products(columns: list[Block], origin: list[float], terms: int) 
 
 
 def _weighted_products(
-    columns: list[Block], origin: list[float], weights: Numbers, terms: int
+    columns: list[FloatBlock], origin: list[float], weights: Numbers, terms: int
 ) -> Triangle:
     """Every column, the ones too, is multiplied by the roots of the weights."""
     if holds_objects(weights):
@@ -282,7 +270,7 @@ def _scale_for(length: float, common: float) -> float:
     return 1.0 if not length or 0.6 < common / length < 1.6 else common / length
 
 
-def _moved(column: Block, centre: float, scale: float) -> Block:
+def _moved(column: FloatBlock, centre: float, scale: float) -> FloatBlock:
     """(column - centre)·scale. This is most of a fit's time, so no idle step is taken."""
     if scale == 1:
         return tuple([value - centre for value in column]) if centre else column
@@ -292,7 +280,7 @@ def _moved(column: Block, centre: float, scale: float) -> Block:
 
 
 def _by_cosines(
-    moved: list[Block], sides: list[float], lengths: list[float], terms: int
+    moved: list[FloatBlock], sides: list[float], lengths: list[float], terms: int
 ) -> Triangle:
     """sides holds the lengths of the moved columns, and lengths those of the real ones."""
     triangle = []

@@ -1,13 +1,15 @@
 """ModelInfo: the one object that a fitted model holds, and all that stats/ and export/ see."""
 
-from __future__ import annotations
+from math import exp, inf, log
+lazy from collections.abc import Sequence
+lazy from datetime import date
+lazy from typing import Any
 
-from math import exp, log
-
-from ..sums import FLOAT_BITS
-from .cells import logarithms, printable
-from .data import read_data
+from ..sums import Fit, Sums
+from .cells import Numbers, logarithms, printable
+from .data import Column, Data, Powers, Tally, read_data
 from .inputs import (
+    Cells,
     Layout,
     as_table,
     check_rows,
@@ -19,21 +21,10 @@ from .inputs import (
     read_weights,
 )
 from .predicting import predict_columns, predict_few_rows, terms_cancel
+lazy from ..export.equations import linked_text
+lazy from ..formula.expression import Expression
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from datetime import date
-    from typing import Any, TypeVar
-
-    from ..formula.expression import Expression
-    from ..sums import Fit, Sums
-    from .cells import Numbers
-    from .data import Column, Data, Powers, Tally
-    from .inputs import Cells
-
-    Item = TypeVar("Item")
-    Saved = dict[str, Any]  # JSON.
+type Saved = dict[str, Any]  # JSON.
 
 
 class Family:
@@ -104,8 +95,8 @@ class Logarithms(Family):
 def exp_or_infinity(value: float) -> float:
     try:
         return exp(value)
-    except (OverflowError, ValueError):  # MicroPython raises the second.
-        return float("inf")
+    except OverflowError:
+        return inf
 
 
 GAUSSIAN, LOGARITHMS = Family(), Logarithms("logarithms")
@@ -128,7 +119,9 @@ class ModelTerm:
         self.name, self.columns = name, columns
 
 
-def coding_by_marginality(terms: Sequence[Sequence[Item]], factors: set[Item]) -> list[list[Item]]:
+def coding_by_marginality[Item](
+    terms: Sequence[Sequence[Item]], factors: set[Item]
+) -> list[list[Item]]:
     """For each term, the factors that keep a column for their baseline, given an intercept.
 
     A factor can give its baseline up only if an earlier term covers the rest of this term.
@@ -235,8 +228,6 @@ class ModelInfo:
         return "\n".join([printable(f"{name} = {self.right_side(fit)}") for name, fit in pairs])
 
     def right_side(self, fit: Fit) -> str:
-        from ..export.equations import linked_text
-
         return linked_text(fit, self.monomials(), self.family.link)
 
     # How its columns are made.
@@ -322,7 +313,7 @@ class ModelInfo:
 
     def predict_short_list(self, X: list[Any]) -> list[float] | float | None:
         """The answer for a few plain rows, or one without its list. None for anything else."""
-        if not (self.columns_are_x and self.y.flat and FLOAT_BITS == 53) or self.cancels()[0]:
+        if not (self.columns_are_x and self.y.flat) or self.cancels()[0]:
             return None
         if type(X[0]) in (list, tuple):
             return predict_few_rows(self.fits[0], X)
@@ -331,6 +322,6 @@ class ModelInfo:
         values = predict_few_rows(self.fits[0], [X])
         return values[0] if values else None
 
-    def like_y(self, columns: list[list[Item]]) -> list[Item] | list[list[Item]]:
+    def like_y[Item](self, columns: list[list[Item]]) -> list[Item] | list[list[Item]]:
         """A column for each fit, in the shape of y: flat, or as rows."""
         return columns[0] if self.y.flat else [list(row) for row in zip(*columns)]

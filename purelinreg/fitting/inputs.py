@@ -1,19 +1,13 @@
 """X, y and weights, in whatever shape they came, as columns."""
 
-from __future__ import annotations
+lazy from typing import Any
 
-from .cells import as_numbers, is_missing, shown, unwrap
-from .compat import BLOCK
+from .cells import Number, as_numbers, is_missing, shown, unwrap
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+type Cells = list[Any]  # A column as the user gave it, before its cells are checked.
+type Labels = list[str] | list[int]
 
-    from .cells import Number
-
-    Cells = list[Any]  # A column as the user gave it, before its cells are checked.
-    Labels = list[str] | list[int]
-
+BLOCK = 512  # Rows at a time: few enough to stay in the processor's cache.
 MAX_COLUMNS = 1000
 MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with its fifth power.
 

@@ -1,27 +1,17 @@
 """Models saved in formats 1 and 2, rewritten as today's. No other file knows those formats."""
 
-from __future__ import annotations
+from collections.abc import Sequence
+from fractions import Fraction
+from math import lcm
+from typing import Any
 
 from ..matrix import dot
-from ..sums import FLOAT_BITS, Fit, Sums, bit_length, common_multiple, ratio, whole_numbers
-from .cells import logarithms
-from .compat import fraction
-from .info import coding_by_marginality
+from ..sums import Fit, Sums, ratio, whole_numbers
+from .cells import Number, Numbers, logarithms
+from .info import Saved, coding_by_marginality
 from .saving import decode, encode, encode_fit, encode_sums
 from .solving import inverted
 from .tables import about_zero, scaled_sums, square_of, table_for_each_y
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from .cells import Number, Numbers
-    from .info import Saved
-
-
-class CannotMigrate(ValueError):
-    """The saved model is sound, but this machine cannot open it rightly."""
 
 
 def migrated_state(version: int, model: str, params: Saved, state: Saved) -> Saved:
@@ -70,9 +60,7 @@ def _fit_from_format_2(old: Saved) -> Saved:
     """Xᵀy and yᵀy were not saved, but follow from XᵀX, the coefficients and Σ residual²."""
     tops, bottom = _coefficients_about_zero(old)
     sums = _sums_of_x(old)
-    common = 1
-    for scale in sums.scales:
-        common = common_multiple(common, scale)
+    common = lcm(*sums.scales)
     rss_top, rss_bottom = ratio(decode(old["inference"]["rss"]) if old["inference"] else 0)
     b = [top * rss_bottom * (common // scale) for top, scale in zip(tops, sums.scales)]
     y_scale = bottom * rss_bottom * common
@@ -131,12 +119,12 @@ def _means_of_y(moments: Saved, y_scale: int) -> tuple[int, int]:
 def _inverse_in_fractions(A: Sequence[Numbers]) -> list[list[Number]]:
     flat, scale = whole_numbers([value for row in A for value in row])
     whole = [flat[i : i + len(A)] for i in range(0, len(flat), len(A))]
-    bits = 64 + max(bit_length(ratio(row[j])[0]) for j, row in enumerate(A))
+    bits = 64 + max(ratio(row[j])[0].bit_length() for j, row in enumerate(A))
     rows, bottom = inverted(whole, bits)
     # A power of two below keeps the fractions short.
-    shortest = min(bit_length(row[j] * scale) for j, row in enumerate(rows))
-    shift = max(bits + bit_length(bottom) - shortest, 0)
-    return [[fraction((top * scale << shift) // bottom, 1 << shift) for top in row] for row in rows]
+    shortest = min((row[j] * scale).bit_length() for j, row in enumerate(rows))
+    shift = max(bits + bottom.bit_length() - shortest, 0)
+    return [[Fraction((top * scale << shift) // bottom, 1 << shift) for top in row] for row in rows]
 
 
 def _stream_from_format_2(old: Saved) -> Saved:
@@ -181,11 +169,6 @@ def _from_format_1(model: str, params: Saved, old: Saved) -> Saved:
         state["form"] = encode(len(state["fits"][0]["slopes"]))
     elif model in ("PowerRegression", "ExponentialRegression"):
         anchor = decode(old.get("anchor"))
-        if anchor and FLOAT_BITS < 53:  # The fit rests on every bit of the anchor's logarithm.
-            raise CannotMigrate(
-                "this machine's floats are too short for a PowerRegression saved in format 1: "
-                "open it with from_dict on a computer, and save it again with to_dict"
-            )
         state["form"] = encode([anchor] + logarithms([anchor], "X")) if anchor else None
     elif model == "FormulaRegression":
         dropped = int(old["dropped"])

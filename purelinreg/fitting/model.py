@@ -1,28 +1,35 @@
 """What users call on every model: fit, predict, the coefficients, parameters and saving."""
 
-from __future__ import annotations
-
 import sys
+lazy from collections.abc import Iterable, Mapping, Sequence
+lazy from html import escape
+lazy from typing import Any, Protocol, Self, SupportsFloat, overload
 
 from ..metrics import r2_score
-from .compat import CAN_WRITE_EQUATIONS
-from .info import ModelInfo
+from ..sums import Fit
+from .cells import Value
+from .data import Data
+from .info import ModelInfo, Saved
 from .inputs import check_same_order, is_array, read_columns
 from .saving import decode_info, encode_info, encode_model
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # As typing.TYPE_CHECKING, without the time that it takes to import typing.
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence
-    from typing import Any, overload
 
-    from typing_extensions import Self
+    class HasShape(Protocol):
+        """An array, a data frame or a sparse matrix."""
 
-    from ..sums import Fit, Inputs, Values
-    from .data import Data
-    from .info import Saved
+        @property
+        def shape(self) -> object: ...
 
-    # Rows, named columns, or rows with names: the kinds of X that give a list of predictions.
-    ManyRows = Sequence[Values] | Mapping[str, Sequence[object]] | Sequence[Mapping[str, object]]
+    type RowOfX = Iterable[SupportsFloat] | Mapping[str, object]
+    type AnyX = Iterable[SupportsFloat | RowOfX] | Mapping[Any, object] | HasShape
+
+# Rows, named columns, or rows with names: the kinds of X that give a list of predictions.
+type ManyRows = (
+    Sequence[Sequence[Value]] | Mapping[str, Sequence[object]] | Sequence[Mapping[str, object]]
+)
+type FlatList = Sequence[Value]
 
 FEW_ROWS = 20  # Up to so many rows are predicted one by one, rather than as columns.
 
@@ -43,10 +50,12 @@ class Model:
 
         @overload
         def fit(
-            self, X: Inputs | ManyRows, y: Values | Sequence[str], sample_weight: object = None
+            self, X: FlatList | ManyRows, y: FlatList | Sequence[str], sample_weight: object = None
         ) -> Self: ...
         @overload
-        def fit(self, X: object, y: object, sample_weight: object = None) -> Any: ...
+        def fit(
+            self, X: AnyX, y: Iterable[object] | HasShape, sample_weight: object = None
+        ) -> Any: ...
 
     def fit(self, X: object, y: object, sample_weight: object = None) -> Any:
         """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
@@ -146,11 +155,9 @@ class Model:
     def __str__(self) -> str:
         """The fitted equation, a line for each y column."""
         info = self._fitted_or_none()
-        return info.equation() if info and CAN_WRITE_EQUATIONS else repr(self)
+        return info.equation() if info else repr(self)
 
     def _repr_html_(self) -> str:
-        from html import escape
-
         return f"<pre>{escape(str(self))}</pre>"
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -1,9 +1,7 @@
 """Means and variances read from Sums, and the way from such exact figures to floats."""
 
-from __future__ import annotations
-
-from fractions import Fraction
 from math import inf
+lazy from fractions import Fraction
 
 from ..sums import Sums, root
 

@@ -4,21 +4,13 @@ Floats are four times as fast on 10,000 x 10. They are safe unless the terms of 
 much larger than y itself, as they are with timestamps, and cancel.
 """
 
-from __future__ import annotations
+from math import isfinite, lcm
+lazy from collections.abc import Sequence
+lazy from typing import Any
 
-from math import isfinite
-
-from ..sums import FLOAT_BITS, common_multiple, divide, root
-from .compat import BLOCK
-from .data import add_multiples, whole_keeping_sparse
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from ..sums import Fit
-    from .data import Column
+from ..sums import Fit, root
+from .data import Column, add_multiples, whole_keeping_sparse
+from .inputs import BLOCK
 
 MOST_CANCELLATION = 1000  # How much larger than y its terms may be, for floats to predict well.
 
@@ -40,12 +32,12 @@ def predict_columns(
 ) -> list[float]:
     """The value of the linear equation in each row. cancels is terms_cancel(fit), if known."""
     cancels = terms_cancel(fit) if cancels is None else cancels
-    if not cancels and FLOAT_BITS == 53:  # Short floats cannot even hold a timestamp.
+    if not cancels:
         try:
             values = add_multiples([fit.intercept] * rows, fit.coef_, columns)
             if isfinite(sum(values)):
                 return values
-        except (OverflowError, TypeError):  # A number that floats cannot hold.
+        except OverflowError, TypeError:  # A number that floats cannot hold.
             pass
     return predict_exactly(fit, columns, [0] * rows)
 
@@ -63,7 +55,7 @@ def predict_few_rows(fit: Fit, rows: Sequence[Any]) -> list[float] | None:
         try:
             for b, x in zip(fit.coef_, row):
                 value += b * x
-        except (TypeError, OverflowError):
+        except TypeError, OverflowError:
             return None
         if type(value) is not float or not isfinite(value):
             return None
@@ -79,15 +71,13 @@ def predict_exactly(fit: Fit, columns: Sequence[Column], offsets: Column) -> lis
     values = []
     for start in range(0, len(offsets), BLOCK):
         block = [whole_keeping_sparse(column[start : start + BLOCK]) for column in columns]
-        common = 1
-        for _, scale in block:
-            common = common_multiple(common, scale)
+        common = lcm(*[scale for _, scale in block])
         multiples = [slope * (common // scale) for slope, (_, scale) in zip(slopes, block)]
         totals = [intercept * common] * min(BLOCK, len(offsets) - start)
         totals = add_multiples(totals, multiples, [numerators for numerators, _ in block])
         divisor = common * denominator
         try:
-            values += [divide(total, divisor) for total in totals]
+            values += [total / divisor for total in totals]
         except OverflowError:
             raise ValueError("a prediction is too large for a float: rescale y") from None
     return values

@@ -7,22 +7,15 @@ Since u·v equals v·u, results come as a triangle. The first columns are the te
 products of column i with the terms before it, and last with itself.
 """
 
-from __future__ import annotations
-
 from operator import mul
+lazy from collections.abc import Sequence
+lazy from typing import Any
 
 from ..matrix import dot
 from ..sums import Sums, whole_numbers
-from .data import Sparse, whole_keeping_sparse
+from .cells import Grid
+from .data import Data, Sparse, whole_keeping_sparse
 from .tables import table_for_each_y
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from ..sums import Grid
-    from .data import Data
 
 LONG_NUMBER = 2**100  # Packing saves a multiplication's fixed cost, which is little beside these.
 COLUMNS_IN_A_PACK = 24  # Longer integers gain little, and cost more to build.

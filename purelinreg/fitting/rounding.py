@@ -4,15 +4,10 @@
 1700000000 and 2000.5 were not rounded at all.
 """
 
-from __future__ import annotations
-
 from math import floor, frexp, ldexp, log
 
-from ..sums import FLOAT_BITS, bit_length, ratio
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from .cells import Numbers
+from ..sums import ratio
+from .cells import Numbers
 
 SHORT_DECIMAL = 6  # Numbers of up to this many digits are taken to be meant as they stand.
 ALL_DIGITS = 17
@@ -42,11 +37,11 @@ class Rounding:
 
         spread is the column's length about its mean, as such a share too.
         """
-        if (has_float32 and self._looks_single()) or (FLOAT_BITS < 53 and not self.exact):
+        if has_float32 and self._looks_single():
             # Standardised body temperatures look like any floats, but carry errors of 37 / 0.4
             # steps, because a subtraction magnified them. So some of the spread is allowed too.
-            return ldexp(3.0, -min(FLOAT_BITS, 24)) + 1e-5 * spread
-        return 0.0 if self.exact else ldexp(3.0, -FLOAT_BITS)
+            return ldexp(3.0, -24) + 1e-5 * spread
+        return 0.0 if self.exact else ldexp(3.0, -53)
 
     def guessed_error(self, spread: float, typical_size: float) -> float:
         """What the digits suggest was lost earlier, in a file or in shorter floats."""
@@ -86,14 +81,14 @@ def rounding_of(column: Numbers) -> Rounding:
 
 def _is_small_and_whole(value: float) -> bool:
     """Such a value is the same in any float, so it tells nothing."""
-    return value % 1 == 0 and abs(value) < 2 ** min(FLOAT_BITS, 24)
+    return value % 1 == 0 and abs(value) < 2**24
 
 
 def is_short_decimal(value: float) -> bool:
     """Whether a float is exactly a decimal of no more digits than floats keep, as 2000.5 is."""
     top, bottom = ratio(value)
-    digits = abs(top) * 5 ** (bit_length(bottom) - 1)  # top / 2ᵏ is top·5ᵏ / 10ᵏ.
-    return bool(digits < min(10**15, 2**FLOAT_BITS))
+    digits: int = abs(top) * 5 ** (bottom.bit_length() - 1)  # top / 2ᵏ is top·5ᵏ / 10ᵏ.
+    return digits < 10**15
 
 
 def _rounding_of_one(size: float) -> Rounding:
@@ -105,5 +100,5 @@ def _rounding_of_one(size: float) -> Rounding:
     nearest_single = ldexp(round(ldexp(fraction, 24)), exponent - 24) if size < 1e38 else 0.0
     exact = is_short_decimal(size)
     if not exact:  # It may have been printed to its few digits since.
-        nearest_single = float("{:.{}e}".format(nearest_single, digits - 1))
+        nearest_single = float(f"{nearest_single:.{digits - 1}e}")
     return Rounding(digits, size, exact, abs(nearest_single - size) <= 1e-14 * size)

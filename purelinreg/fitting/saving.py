@@ -1,29 +1,21 @@
 """The saved format, field by field. Numbers are hexadecimal text, which no JSON reader rounds."""
 
-from __future__ import annotations
+lazy from fractions import Fraction
+lazy from typing import Any
 
-from ..sums import FLOAT_BITS, Fit, Sums, divide, ratio
+from ..sums import Fit, Sums, ratio
 from .cells import as_number, shown, unwrap
-from .compat import fraction
 from .data import Tally
-from .info import GAUSSIAN, HUBER, LOGARITHMS, PENALISED
+from .info import GAUSSIAN, HUBER, LOGARITHMS, PENALISED, Family, ModelInfo, Saved
 from .inputs import Layout
 from .tables import square_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any, TypeVar
-
-    from .info import Family, ModelInfo, Saved
-
-    Info = TypeVar("Info", bound=ModelInfo)
 
 FORMAT = 3
 
 
 def encode_model(name: str, params: Saved, state: Saved | None) -> Saved:
     params = {key: json_scalar(value, key) for key, value in params.items()}
-    if isinstance(params.get("span"), float):  # A board would round it, and fail the checksum.
+    if isinstance(params.get("span"), float):  # The format holds this one in hexadecimal.
         params["span"] = encode(params["span"])
     saved: Saved = {"format": FORMAT, "model": name, "params": params, "state": state}
     saved["checksum"] = checksum(saved)
@@ -49,7 +41,9 @@ def encode_info(info: ModelInfo) -> Saved:
     return state
 
 
-def decode_info(state: Saved, kind: type[Info], family: Family | None = None) -> Info:
+def decode_info[Info: ModelInfo](
+    state: Saved, kind: type[Info], family: Family | None = None
+) -> Info:
     """The caller gives the family if that has more to it than a name, and restores any extras."""
     by_name = {each.name: each for each in (GAUSSIAN, LOGARITHMS, PENALISED, HUBER)}
     x, y = decode_layout(state["x"]), decode_layout(state["y"])
@@ -73,7 +67,7 @@ def encode_fit(fit: Fit) -> Saved:
         "has_intercept": fit.has_intercept,
         "numerators": _encode_ints(fit.numerators if fit.has_intercept else fit.numerators[1:]),
         "denominator": hex(fit.denominator),
-        "intercept": encode(fit.intercept) if FLOAT_BITS == 53 else None,  # Or it is found again.
+        "intercept": encode(fit.intercept),
     }
 
 
@@ -113,7 +107,7 @@ def _decode_ints(text: str) -> list[int]:
 def encode(value: Any) -> Any:
     """Numbers, in lists of any depth, with floats marked.
 
-    >>> encode([255, 0.75, fraction(1, 3), True])
+    >>> encode([255, 0.75, Fraction(1, 3), True])
     ['0xff', '0x3/0x4 float', '0x1/0x3', True]
     """
     if isinstance(value, (list, tuple)):
@@ -135,11 +129,11 @@ def decode(text: Any) -> Any:
         return int(text, 16)
     top, bottom = [int(part, 16) for part in text.split()[0].split("/")]
     try:
-        if text.endswith(" float") and ratio(divide(top, bottom)) == (top, bottom):
-            return divide(top, bottom)
+        if text.endswith(" float") and ratio(top / bottom) == (top, bottom):
+            return top / bottom
     except OverflowError:
         pass
-    return top if bottom == 1 else fraction(top, bottom)  # Also if this machine's floats are short.
+    return top if bottom == 1 else Fraction(top, bottom)
 
 
 def json_scalar(value: object, name: str) -> object:

@@ -1,43 +1,23 @@
 """From Data to Sums, and from Sums to a Fit, exactly. Large jobs are handed to an accelerator."""
 
-from __future__ import annotations
+lazy from collections.abc import Callable, Iterator
 
 from ..matrix import SingularMatrixError, dot, identity, solve_exactly
-from ..sums import Sums
-from . import compat
+from ..sums import Fit, Sums
+from .accelerators import suits_fixed_point, suits_packing
+from .cells import Grid
 from .collinearity import Judge, is_negligible, is_plainly_independent, refuse_collinear
-from .data import Data, Sparse, Tally, whole_column
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
-
-    from ..sums import Fit, Grid
-    from .data import Dataset
-
-MANY_VALUES = 250  # Beyond this, floats.py is quicker than whole numbers.
-MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums,
-FEW_COLUMNS = 5  # unless X and y have no more columns than this.
-MANY_UNKNOWNS = 12  # Beyond this, wide.py is quicker than solve_exactly.
-FEW_UNKNOWNS = 6  # The same, for an inverse.
-
-
-def suits_floats(data: Dataset, is_penalised: bool = False) -> bool:
-    """Whether floats.py is worth a try. Data that are not in memory come from a long file."""
-    if not isinstance(data, Data):
-        return compat.USE_ACCELERATORS
-    rows, width = data.tally.n, len(data.columns)
-    # So many standard errors are seldom safe in floats, and a failed try would double the time.
-    is_too_wide = width > 150 and rows < 8 * width and not is_penalised
-    is_long = rows * (width + len(data.targets)) > MANY_VALUES
-    return compat.USE_ACCELERATORS and is_long and not is_too_wide
+from .data import Data, Dataset, Sparse, Tally, whole_column
+from .inputs import BLOCK
+lazy from .products import quick_sums
+lazy from .wide import factorised, solve_wide
 
 
 def exact_sums(data: Dataset) -> list[Sums]:
     """The Sums of X with each y column."""
     totals: list[Sums] = []
     for chunk in data.chunks():
-        for block in _blocks_of(chunk) if chunk.rows > compat.BLOCK else [chunk]:
+        for block in _blocks_of(chunk) if chunk.rows > BLOCK else [chunk]:
             parts = _block_sums(block)
             totals = [a + b for a, b in zip(totals, parts)] if totals else parts
     return totals
@@ -45,7 +25,7 @@ def exact_sums(data: Dataset) -> list[Sums]:
 
 def _blocks_of(data: Data) -> Iterator[Data]:
     """Each block gets its own scales, so that one 1e-300 does not lengthen every row."""
-    size = compat.BLOCK
+    size = BLOCK
     if any(isinstance(column, Sparse) for column in data.columns):
         size = max(size, len(data.columns) ** 2 // 4)  # Or the table would outweigh its rows.
     for start in range(0, data.rows, size):
@@ -56,11 +36,7 @@ def _blocks_of(data: Data) -> Iterator[Data]:
 
 
 def _block_sums(data: Data) -> list[Sums]:
-    width = len(data.columns) + len(data.targets)
-    products = data.rows * len(data.columns) * width // 2
-    if compat.USE_ACCELERATORS and products > MANY_PRODUCTS and width > FEW_COLUMNS:
-        from .products import quick_sums
-
+    if suits_packing(data):
         return quick_sums(data)
     columns = [whole_column(x) for x in data.columns]
     return [Sums.of_whole(columns + [whole_column(y)], data.weights) for y in data.targets]
@@ -111,12 +87,10 @@ def solve_each(
     all_sums: list[Sums],
     has_intercept: bool,
     judge: Callable[[list[int]], None] | None = None,
-    many: int = MANY_UNKNOWNS,
+    needs_inverse: bool = False,
 ) -> list[Fit]:
     """judge is shown any multiples of the columns that add up to nothing, or to next to nothing."""
-    if compat.USE_ACCELERATORS and len(all_sums[0].table) - (1 if has_intercept else 2) > many:
-        from .wide import solve_wide
-
+    if suits_fixed_point(len(all_sums[0].table) - (1 if has_intercept else 2), needs_inverse):
         return solve_wide(all_sums, has_intercept, judge)
     try:
         return [sums.solve(has_intercept, check=False) for sums in all_sums]
@@ -145,8 +119,6 @@ def inverse_of(fit: Fit) -> tuple[Grid, int]:
 
 def inverted(A: Grid, good_bits: int = 60) -> tuple[Grid, int]:
     """The inverse of a table of sums, as numerators and their denominator."""
-    if compat.USE_ACCELERATORS and len(A) > FEW_UNKNOWNS:
-        from .wide import factorised
-
+    if suits_fixed_point(len(A), needs_inverse=True):
         return factorised(A, good_bits=good_bits).inverse()
     return solve_exactly(A, identity(len(A)))

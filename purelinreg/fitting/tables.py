@@ -1,25 +1,17 @@
 """Tables of sums in other forms: as half of one, in floats, or about a point in the data."""
 
-from __future__ import annotations
+lazy from collections.abc import Sequence
 
 from ..sums import Sums, ratio, whole_numbers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import TypeVar
-
-    from .cells import Numbers
-
-    Entry = TypeVar("Entry")
+from .cells import Numbers
 
 
-def square_of(triangle: list[list[Entry]]) -> list[list[Entry]]:
+def square_of[Entry](triangle: list[list[Entry]]) -> list[list[Entry]]:
     """The symmetric matrix whose lower half this is."""
     return [row + [lower[i] for lower in triangle[i + 1 :]] for i, row in enumerate(triangle)]
 
 
-def table_for_each_y(
+def table_for_each_y[Entry](
     triangle: list[list[Entry]], figures: list[Entry], terms: int
 ) -> list[tuple[list[list[Entry]], list[Entry]]]:
     """The terms come first in the triangle, and then the y columns. figures has one for each."""

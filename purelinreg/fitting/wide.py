@@ -6,25 +6,19 @@ those bits are lost, it starts again with twice as many. The answer is then refi
 exact equations, until there is no doubt which float is nearest.
 """
 
-from __future__ import annotations
-
-from fractions import Fraction
 from itertools import compress
 from math import lcm
+lazy from collections.abc import Callable, Sequence
+lazy from fractions import Fraction
 
 from ..matrix import SingularMatrixError, dot
-from ..sums import Fit
+from ..sums import Fit, Sums
+from .cells import Grid, Whole
 from .collinearity import is_negligible
 from .products import packed, unpacked
 from .tables import square_of
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from ..sums import Grid, Sums, Whole
-
-    Inspector = Callable[[list[int]], None]
+type Inspector = Callable[[list[int]], None]
 
 
 def solve_wide(all_sums: list[Sums], has_intercept: bool, judge: Inspector | None) -> list[Fit]:

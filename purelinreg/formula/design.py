@@ -1,7 +1,5 @@
 """The design matrix: the columns that a formula makes, and what it learns from the data first."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -9,11 +7,11 @@ from fractions import Fraction
 from functools import reduce
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..files.source import Chunk, Source, Wanted, has_gaps
 from ..fitting.cells import shown
-from ..fitting.data import Product, Sparse
+from ..fitting.data import Powers, Product, Sparse
 from ..fitting.info import ModelTerm, coding_by_marginality
 from ..matrix import SingularMatrixError
 from .evaluate import (
@@ -29,10 +27,6 @@ from .evaluate import (
 from .expression import CONDITION_SIGNS, Expression
 from .parse import Formula, check_expansion, columns_wanted, term_label
 from .rows import Rows, levels_in_order
-
-if TYPE_CHECKING:
-    from ..fitting.data import Powers
-
 
 _OTHER_TEXT = "(other)"
 

@@ -1,21 +1,19 @@
 """The value of an expression in each row, with products and whole powers kept exact."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
-from typing import NamedTuple, Union
+from typing import NamedTuple
 
 from ..files.source import Chunk, Source, has_gaps
 from ..fitting.cells import fits_in_floats, shown
 from ..fitting.data import Product
 from .expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 
-Values = list[Union[float, Fraction]]  # An expression's number in each row.
+type Values = list[float | Fraction]  # An expression's number in each row.
 
 EPOCH_DAY = date(1970, 1, 1).toordinal()  # Day 0 where dates are only compared.
 _ANGLE_ROUNDING = 2.0**-50  # What a few operations leave in an angle, as a share of it.
@@ -283,7 +281,7 @@ class Evaluator:
             results.extend(map(function, *operands))  # On an error, the rows before it are kept.
         except OverflowError:
             row, reason = len(results), too_large
-        except (ValueError, ZeroDivisionError):
+        except ValueError, ZeroDivisionError:
             row, reason = len(results), _WHY_UNDEFINED[expression.operator]
         else:
             if math.inf not in map(abs, results):

@@ -1,7 +1,5 @@
 """Arithmetic and conditions on named columns, such as log(x + 1), as a tree."""
 
-from __future__ import annotations
-
 import re
 from fractions import Fraction
 from typing import NamedTuple

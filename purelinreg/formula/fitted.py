@@ -1,16 +1,15 @@
 """What lm and logit keep: how a formula's data became columns, and how later rows do."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from datetime import date
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..files.source import Chunk, Source
-from ..fitting.data import Data, Dataset, Tally, column_rounding
-from ..fitting.info import ModelInfo, ModelTerm, NewRows, Observed, Predictor
+from ..fitting.cells import Numbers
+from ..fitting.data import Column, Data, Dataset, Powers, Tally, column_rounding
+from ..fitting.info import ModelInfo, ModelTerm, NewRows, Observed, Predictor, Saved
 from ..fitting.inputs import Layout, check_same_order, is_one_record
 from ..fitting.rounding import UNROUNDED, Rounding
 from ..sums import Fit
@@ -20,11 +19,6 @@ from .expression import Expression
 from .nesting import spanned_terms
 from .parse import columns_wanted, parse_weights
 from .rows import InMemory, Rows, as_source, rows_to_predict, weights_in
-
-if TYPE_CHECKING:
-    from ..fitting.cells import Numbers
-    from ..fitting.data import Column, Powers
-    from ..fitting.info import Saved
 
 ROWS_JUDGED_IN_A_CHUNK = 64
 

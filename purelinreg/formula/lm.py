@@ -1,15 +1,13 @@
 """What users call with a formula: lm, lm_by, logit and model_matrix."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 from ..files.source import Chunk, Source
 from ..fitting.cells import printable, shown
 from ..fitting.data import Data, Tally
-from ..fitting.info import GAUSSIAN, Family
+from ..fitting.info import GAUSSIAN, Family, Saved
 from ..fitting.inputs import Layout, check_rows, check_same_order, is_array
 from ..fitting.model import Model
 from ..fitting.saving import decode_info
@@ -33,11 +31,6 @@ from .expression import Expression
 from .fitted import ChunkedData, FormulaInfo, Reading, chunk_data, response_labels
 from .parse import columns_wanted, parse_formula, without_column_in_dot
 from .rows import Rows, as_source, group_error, joined_chunks, rows_to_predict
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
-
-    from ..fitting.info import Saved
 
 
 def lm(

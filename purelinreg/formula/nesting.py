@@ -5,8 +5,6 @@ spans both that factor's contrasts and the same term without the factor. So each
 vectors, whose coordinates are a product of powers and a set of contrasts.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
@@ -16,9 +14,9 @@ from .design import Design
 from .evaluate import as_monomial
 from .expression import Expression
 
-Effect = tuple[tuple[str, ...], frozenset[str]]  # The numbers multiplied, and the contrasts.
-Effects = dict[Effect, Fraction]
-Polynomial = dict[tuple[str, ...], Fraction]
+type Effect = tuple[tuple[str, ...], frozenset[str]]  # The numbers multiplied, and the contrasts.
+type Effects = dict[Effect, Fraction]
+type Polynomial = dict[tuple[str, ...], Fraction]
 MOST_EXPANDED = 10_000  # In one step of multiplying out, as for a high power of a long sum.
 
 

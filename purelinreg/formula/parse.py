@@ -3,8 +3,6 @@
 Three readers stand on one another: of terms, of the arithmetic inside them, and of tokens.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The rows that a formula fits: those in the subset that have every value it needs."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

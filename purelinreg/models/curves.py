@@ -1,28 +1,21 @@
 """Curves that are straight lines in disguise: in powers of x, or in logarithms."""
 
-from __future__ import annotations
+from math import log1p
+lazy from collections.abc import Sequence
+lazy from fractions import Fraction
+lazy from typing import Any
 
-from ..fitting.cells import checked_count, logarithms
-from ..fitting.compat import fraction, log_of_one_plus
-from ..fitting.data import Product, read_data
-from ..fitting.info import LOGARITHMS, ModelInfo, exp_or_infinity
+from ..fitting.cells import Number, Numbers, checked_count, logarithms
+from ..fitting.data import Column, Data, Powers, Product, read_data
+from ..fitting.info import LOGARITHMS, ModelInfo, Saved, exp_or_infinity
 from ..fitting.inputs import MAX_DEGREE, Layout
 from ..fitting.model import Model
 from ..fitting.saving import decode, decode_info, encode
 from ..matrix import SingularMatrixError
 from ..regression import least_squares
-from ..sums import divide, ratio, whole_numbers
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import Any
-
-    from ..fitting.cells import Number, Numbers
-    from ..fitting.data import Column, Data, Powers
-    from ..fitting.info import Saved
-    from ..formula.expression import Expression
-    from ..sums import Fit
+from ..sums import Fit, ratio, whole_numbers
+lazy from ..export.equations import growth_text
+lazy from ..formula.expression import Expression, exact_number
 
 
 class Curve(Model):
@@ -147,8 +140,6 @@ class ExponentialInfo(ModelInfo):
     pattern = "{a} exp({b} {x})"
 
     def right_side(self, fit: Fit) -> str:
-        from ..export.equations import growth_text
-
         return growth_text(fit, self.monomials(), self.pattern, self.predictors()[0].name)
 
 
@@ -194,14 +185,12 @@ class PowerInfo(ExponentialInfo):
             for row, value in enumerate(values[0]):
                 (x, middle), _ = whole_numbers([value, anchor])
                 if 2 * abs(x - middle) < middle:
-                    rest = log_of_one_plus(divide(x - middle, middle))
+                    rest = log1p((x - middle) / middle)
                     parts, scale = whole_numbers([log_of_anchor, rest])
-                    logs[row] = fraction(sum(parts), scale)
+                    logs[row] = Fraction(sum(parts), scale)
         return [logs]
 
     def definitions(self) -> dict[str, Expression]:
-        from ..formula.expression import Expression, exact_number
-
         x = Expression("column", text=self.x.names("x")[0])
         logarithm = Expression("log", (x,))
         if self.anchor:

@@ -5,8 +5,6 @@ leaves one equation for each row instead of each column: (K + 1 / weight)·a + i
 holds the products of the rows. And the residuals about an intercept give Σa = 0.
 """
 
-from __future__ import annotations
-
 from fractions import Fraction
 from itertools import compress
 from operator import mul

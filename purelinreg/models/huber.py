@@ -1,7 +1,5 @@
 """Huber's robust regression: rows far from the line get less weight, so outliers cannot ruin it."""
 
-from __future__ import annotations
-
 from itertools import compress
 from math import dist, sqrt
 from operator import mul

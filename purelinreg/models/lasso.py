@@ -5,8 +5,6 @@ coefficient equals the penalty, with the coefficient's sign, and that of a zero 
 once the signs are known, the answer is one more set of normal equations. The work is to find them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Context, Decimal, DivisionByZero, InvalidOperation, localcontext
@@ -16,12 +14,14 @@ from operator import truediv
 from typing import cast
 
 from ..fitting.data import Data
-from ..fitting.solving import FEW_UNKNOWNS, MANY_UNKNOWNS, inverse_of, solve_each
+from ..fitting.solving import inverse_of, solve_each
 from ..matrix import SingularMatrixError, dot
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
 
-Signs = dict[int, int]  # The sign of each coefficient that is not zero, by its column of the table.
+type Signs = dict[
+    int, int
+]  # The sign of each coefficient that is not zero, by its column of the table.
 FLOAT_NOISE = 1e-14  # In a correlation from floats, as a share of the terms that make it.
 
 
@@ -147,8 +147,7 @@ class LassoProblem:
             return Fit(sums, False, numerators[1:], 1)
 
         part = Sums(table, [sums.scales[j] for j in kept], sums.weight_scale * scale, len(kept))
-        many = FEW_UNKNOWNS if self.from_floats else MANY_UNKNOWNS
-        (solved,) = solve_each([part], self.has_intercept, many=many)
+        (solved,) = solve_each([part], self.has_intercept, needs_inverse=self.from_floats)
         for j, numerator in zip(kept, solved.numerators):
             numerators[j] = numerator
         fit = Fit(sums, self.has_intercept, numerators[first:], solved.denominator)

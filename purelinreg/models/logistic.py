@@ -4,20 +4,18 @@ No formula gives the answer. But near any guess the problem looks like weighted 
 Newton's method solves that, moves, and repeats.
 """
 
-from __future__ import annotations
-
 import sys
 from fractions import Fraction
 from itertools import compress
 from math import exp, fsum, lgamma, log, log1p
 from operator import mul, sub
-from typing import TYPE_CHECKING, Any, overload
+from typing import Any, overload
 
 from ..fitting.cells import checked_setting, shown, sorted_labels
 from ..fitting.data import Data, read_data
-from ..fitting.info import PENALISED, Family, ModelInfo
+from ..fitting.info import PENALISED, Family, ModelInfo, Saved
 from ..fitting.inputs import is_array
-from ..fitting.model import Model, array_if
+from ..fitting.model import ManyRows, Model, array_if
 from ..fitting.predicting import predict_columns
 from ..fitting.saving import decode, decode_info, decode_sums, encode, encode_sums, json_scalar
 from ..matrix import dot
@@ -26,11 +24,7 @@ from ..regression import least_squares
 from ..sums import Fit, Sums
 from .ridge import ridge_fits
 
-if TYPE_CHECKING:
-    from ..fitting.info import Saved
-    from ..fitting.model import ManyRows
-
-Classes = list[Any]  # Any two values can be classes.
+type Classes = list[Any]  # Any two values can be classes.
 MOST_NEWTON_STEPS = 200
 
 

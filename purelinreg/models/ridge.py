@@ -1,24 +1,15 @@
 """Ridge regression: the normal equations with alpha added down the diagonal."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..fitting import compat
+from ..fitting.accelerators import suits_dual, suits_floats
 from ..fitting.cells import checked_setting
 from ..fitting.data import Data, read_data
 from ..fitting.floats import fit_in_floats
 from ..fitting.info import GAUSSIAN, PENALISED, ModelInfo
 from ..fitting.model import Model
-from ..fitting.solving import (
-    FEW_UNKNOWNS,
-    MANY_UNKNOWNS,
-    check_enough_rows,
-    exact_sums,
-    solve_each,
-    suits_floats,
-)
+from ..fitting.solving import check_enough_rows, exact_sums, solve_each
 from ..metrics import shares_of, standard_deviation
 from ..regression import least_squares
 from ..sums import Fit, Sums, whole_numbers
@@ -87,13 +78,12 @@ class Ridge(Penalised):
 
 def ridge_fits(data: Data, penalties: list[Fraction]) -> list[Fit]:
     """Each coefficient's square is multiplied by its own penalty."""
-    if compat.USE_ACCELERATORS and len(data.columns) > max(data.rows, 20):
+    if suits_dual(data):
         return dual_ridge(data, penalties)
 
     def solve(all_sums: list[Sums], from_floats: bool) -> list[Fit]:
         with_penalty = [_with_penalty(sums, penalties) for sums in all_sums]
-        many = FEW_UNKNOWNS if from_floats else MANY_UNKNOWNS
-        return solve_each(with_penalty, data.has_intercept, many=many)
+        return solve_each(with_penalty, data.has_intercept, needs_inverse=from_floats)
 
     return fit_with_penalty(data, solve)
 

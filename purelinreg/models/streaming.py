@@ -1,33 +1,31 @@
 """Regression on rows that keep arriving. Sums can be added and subtracted without error."""
 
-from __future__ import annotations
+from math import lcm
+lazy from collections.abc import Sequence
+lazy from threading import RLock
+lazy from typing import Self
 
-from ..fitting.cells import as_number, checked_count, checked_setting, shown
-from ..fitting.compat import difference, new_lock
+from ..fitting.cells import (
+    Number,
+    Numbers,
+    as_number,
+    checked_count,
+    checked_setting,
+    difference,
+    shown,
+)
 from ..fitting.data import Data, Dataset, Tally, read_data, tally_of
-from ..fitting.info import ModelInfo
+from ..fitting.info import ModelInfo, Saved
+from ..fitting.inputs import Layout
 from ..fitting.model import Model, NotFittedError
 from ..fitting.rounding import Rounding, is_short_decimal, rounding_of
 from ..fitting.saving import decode, decode_layout, decode_sums, encode, encode_layout, encode_sums
 from ..fitting.solving import exact_sums, solve_or_refuse
 from ..regression import least_squares
-from ..sums import Sums, common_multiple, ratio
+from ..sums import Fit, Sums, ratio
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from typing import TypeVar
-
-    from typing_extensions import Self
-
-    from ..fitting.cells import Number, Numbers
-    from ..fitting.info import Saved
-    from ..fitting.inputs import Layout
-    from ..sums import Fit
-
-    Part = TypeVar("Part")
-    Row = list[Number]  # Its x, then its y, then its weight.
-    Entry = tuple[int, Row]  # A row, after its number in the order of arrival.
+type StreamRow = list[Number]  # Its x, then its y, then its weight.
+type Entry = tuple[int, StreamRow]  # A row, after its number in the order of arrival.
 
 ROWS_TO_JUDGE_BY = 32  # For the rounding of a stream's columns.
 
@@ -55,7 +53,7 @@ class StreamingRegression(Model):
         self.fit_intercept = fit_intercept
         self.window = window
         self.span = span
-        self._lock = new_lock()
+        self._lock = RLock()
 
     def add(self, x: object, y: object, weight: object = 1) -> Self:
         """Take one row. x is a number, a list of numbers or a dict of them."""
@@ -155,7 +153,7 @@ class StreamingRegression(Model):
         return state
 
     def __setstate__(self, state: Saved) -> None:
-        self.__dict__.update(state, _lock=new_lock())
+        self.__dict__.update(state, _lock=RLock())
 
 
 class History(Dataset):
@@ -193,7 +191,7 @@ class History(Dataset):
         seen = _merged(self.seen, data.roundings())
         return History(self, sums, self.tally.plus(data.tally), None, seen)
 
-    def plus_rows(self, rows: list[Row]) -> History:
+    def plus_rows(self, rows: list[StreamRow]) -> History:
         if self.window is None:
             sums, tally = self._with(self.sums, self.tally, rows, 1)
             return History(self, sums, tally, None, self._seen_after(rows[0]))
@@ -203,7 +201,7 @@ class History(Dataset):
         return History(self, sums, tally, window, [])
 
     def _with(
-        self, sums: list[Sums], tally: Tally, rows: list[Row], sign: int
+        self, sums: list[Sums], tally: Tally, rows: list[StreamRow], sign: int
     ) -> tuple[list[Sums], Tally]:
         """The sums and the tally with some rows added or, if sign is -1, taken away."""
         if len(rows) == len(sums) == 1:
@@ -218,7 +216,7 @@ class History(Dataset):
         sums = [a.plus(b, sign) for a, b in zip(sums, exact_sums(data))]
         return sums, tally.plus(data.tally, sign)
 
-    def _seen_after(self, row: Row) -> list[Rounding]:
+    def _seen_after(self, row: StreamRow) -> list[Rounding]:
         """Digits are slow to count, so most rows are only watched for a first rounded value."""
         sampled = self.tally.n < ROWS_TO_JUDGE_BY or self.tally.n % 16 == 0
         seen = self.seen[:]
@@ -267,12 +265,12 @@ class History(Dataset):
         return History(like, sums, tally, window.compacted(), seen)
 
 
-def _plus_one_row(sums: Sums, row: Row, sign: int) -> Sums:
+def _plus_one_row(sums: Sums, row: StreamRow, sign: int) -> Sums:
     """sums.plus(Sums.of(the row), sign). It makes 10,000 adds over twice as fast."""
     values, scales = [1], [1]
     for value, scale in zip(row, sums.scales[1:] + [sums.weight_scale]):
         top, bottom = ratio(value)
-        scales.append(common_multiple(scale, bottom) if scale % bottom else scale)
+        scales.append(lcm(scale, bottom) if scale % bottom else scale)
         values.append(top * (scales[-1] // bottom))
     weight, weight_scale, table = sign * values.pop(), scales.pop(), sums.table
     if scales != sums.scales or weight_scale != sums.weight_scale:
@@ -281,7 +279,7 @@ def _plus_one_row(sums: Sums, row: Row, sign: int) -> Sums:
     return Sums(table, scales, weight_scale, sums.n + sign if weight else sums.n)
 
 
-def in_order(parts: Sequence[Part], given: Layout, wanted: Layout) -> list[Part]:
+def in_order[Part](parts: Sequence[Part], given: Layout, wanted: Layout) -> list[Part]:
     """One part for each column, as the stream has them: by name if both have names."""
     given_names, wanted_names = given.names("x"), wanted.names("x")
     by_name = given.named and wanted.named
@@ -310,10 +308,10 @@ class Window:
         self.largest: Number | None = None
         self.lag = 0.0
 
-    def age(self, row: Row) -> float:
+    def age(self, row: StreamRow) -> float:
         return 0 if self.largest is None else difference(self.largest, row[0])
 
-    def holds(self, number: int, row: Row) -> bool:
+    def holds(self, number: int, row: StreamRow) -> bool:
         is_recent = self.size is None or number > self.count - self.size
         return is_recent and (self.span is None or self.age(row) <= self.span)
 
@@ -321,7 +319,7 @@ class Window:
         start = self.start if last is None else max(self.start, self.stop - last)
         return [entry for entry in self.log[start : self.stop] if self.holds(*entry)]
 
-    def after(self, rows: list[Row]) -> tuple[Window, list[Row], list[Row]]:
+    def after(self, rows: list[StreamRow]) -> tuple[Window, list[StreamRow], list[StreamRow]]:
         """The window once these rows have come, those of them that enter, and those that leave."""
         new = self._holding(self.log, self.start, self.stop)
         new.count += len(rows)

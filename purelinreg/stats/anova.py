@@ -1,7 +1,5 @@
 """Analysis of variance: what each term explains in turn, or what each model adds to the last."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf, isclose, isnan, nan

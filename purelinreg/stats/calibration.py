@@ -1,14 +1,12 @@
 """Inverse prediction: the x that gives a y, as in reading an unknown from a calibration."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
-from datetime import date, datetime, time, timedelta, timezone
+from datetime import UTC, date, datetime, time, timedelta
 from math import inf, isfinite, isnan, nan, nextafter, sinh, ulp
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..export.equations import locations
-from ..fitting.cells import as_number, checked_count, checked_setting, shown
+from ..fitting.cells import Numbers, Value, as_number, checked_count, checked_setting, shown
 from ..fitting.info import ModelInfo, Predictor
 from ..fitting.model import Model
 from ..fitting.predicting import predict_exactly
@@ -16,11 +14,7 @@ from ..formula.evaluate import days_since
 from .inference import inferable
 from .intervals import margins_of_error, missing_weight_error, unit_margin
 
-if TYPE_CHECKING:
-    from ..fitting.cells import Numbers
-    from ..sums import Value
-
-OfEach = Callable[[list[float]], list[float]]  # A function of x, which is nan where undefined.
+type OfEach = Callable[[list[float]], list[float]]  # A function of x, which is nan where undefined.
 
 
 class InversePrediction(NamedTuple):
@@ -103,7 +97,7 @@ class _Calibration:
             raise ValueError(f"y is {shown(y)}: give one finite number") from None
         try:
             self.target = info.family.link_of(number)  # type: ignore[arg-type]
-        except (ValueError, ZeroDivisionError):
+        except ValueError, ZeroDivisionError:
             raise ValueError(f"the fit never reaches y = {shown(y)}, so no x gives it") from None
 
     def gaps(self, xs: list[float]) -> list[float]:
@@ -173,7 +167,7 @@ def _checked_range(between: Iterable[Any], predictor: Predictor) -> tuple[float,
         )
         if low < high:
             return low, high
-    except (OverflowError, TypeError, ValueError):
+    except OverflowError, TypeError, ValueError:
         pass
     raise ValueError(f"between is {shown(between)}: give the lowest and the highest x to consider")
 
@@ -181,7 +175,7 @@ def _checked_range(between: Iterable[Any], predictor: Predictor) -> tuple[float,
 def _as_given(x: float, predictor: Predictor) -> float | datetime | None:
     if predictor.day_zero is None:
         return x
-    zone = timezone.utc if predictor.is_zoned else None
+    zone = UTC if predictor.is_zoned else None
     try:
         return datetime.combine(predictor.day_zero, time(), zone) + timedelta(days=x)
     except OverflowError:

@@ -1,17 +1,15 @@
 """Checks of what least squares assumes. Weighted rows are scaled by the root of their weight."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress
 from math import dist, fsum, hypot, isnan, nan, sqrt
 from operator import mul, truediv
 from textwrap import fill
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ..fitting.cells import printable
-from ..fitting.data import Data
+from ..fitting.data import Column, Data
 from ..fitting.info import ModelTerm, Observed
 from ..fitting.inputs import Layout
 from ..fitting.model import Model
@@ -39,11 +37,8 @@ from .intervals import FULL_LEVERAGE, design_rows
 from .normality import jarque_bera, shapiro_wilk
 from .printing import WIDTH, p_text
 
-if TYPE_CHECKING:
-    from ..fitting.data import Column
-
 SHAPIRO_LIMIT = 5000
-Finding = tuple[str, str]  # A heading with the figures, and a sentence.
+type Finding = tuple[str, str]  # A heading with the figures, and a sentence.
 
 
 def diagnose(model: Model, X: object, y: object = None, sample_weight: object = None) -> Diagnosis:

@@ -1,7 +1,5 @@
 """Several summaries side by side, as in the tables of a paper."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass

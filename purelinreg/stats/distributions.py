@@ -3,8 +3,6 @@
 A small tail is always computed directly: 1 - cdf would round it to zero.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import count

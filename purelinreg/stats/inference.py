@@ -1,12 +1,10 @@
 """What every statistic starts from: a fit that allows it, its rows, and its sums of squares."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from math import hypot, nan, sqrt
 from operator import mul
-from typing import TypeVar, cast
+from typing import cast
 
 from ..fitting.cells import shown
 from ..fitting.data import Data
@@ -17,8 +15,9 @@ from ..fitting.wide import Elimination, factorised
 from ..sums import Fit
 from .distributions import normal_quantile, t_quantile
 
-Result = TypeVar("Result")
-Squares = tuple[int, int, int]  # The total and residual sums of squares, and their denominator.
+type Squares = tuple[
+    int, int, int
+]  # The total and residual sums of squares, and their denominator.
 
 
 def inferable(model: Model, purpose: str, least_squares_only: bool = False) -> ModelInfo:
@@ -47,7 +46,7 @@ def check_fitted_rows(fit: Fit, data: Data, residuals: list[float]) -> None:
         raise ValueError("these are not the rows that were fitted: give the same X, y and weights")
 
 
-def one_or_many(results: list[Result]) -> Result:
+def one_or_many[Result](results: list[Result]) -> Result:
     """A result for each y column: in a list only if there are several, which types do not show."""
     return cast(Result, results) if len(results) > 1 else results[0]
 

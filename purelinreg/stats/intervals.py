@@ -1,18 +1,15 @@
 """Confidence and prediction intervals. At a row x, the fitted value's variance is σ²·xᵀ(XᵀX)⁻¹x."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import compress
 from math import inf, isfinite, lcm, nan, sqrt
 from operator import mul
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
-from ..fitting.cells import shown
-from ..fitting.compat import holds_objects
-from ..fitting.data import Sparse, add_multiples, whole_column
+from ..fitting.cells import Numbers, holds_objects, shown
+from ..fitting.data import Column, Sparse, add_multiples, whole_column
 from ..fitting.info import ModelInfo
 from ..fitting.model import Model
 from ..fitting.moments import quotient_or_infinity, root_of
@@ -29,10 +26,6 @@ from .inference import (
     inferable,
     sums_of_squares,
 )
-
-if TYPE_CHECKING:
-    from ..fitting.cells import Numbers
-    from ..fitting.data import Column
 
 MOST_INFLATION_IN_FLOATS = 10_000
 FULL_LEVERAGE = 1 - 1e-10  # Above this, a row decides a coefficient alone.

@@ -1,7 +1,5 @@
 """Tests of whether a sample is normal. A test returns its statistic and its p-value."""
 
-from __future__ import annotations
-
 from math import asin, exp, fsum, hypot, log, pi, sqrt
 
 from ..matrix import dot

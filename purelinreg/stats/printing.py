@@ -1,7 +1,5 @@
 """Tables as text, HTML and Markdown, and the rounding of the figures in them."""
 
-from __future__ import annotations
-
 import re
 from html import escape
 from math import ceil, log10

@@ -1,24 +1,19 @@
 """How a model meets its rows: its equation, fitted values, residuals and error on unseen rows."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from math import exp, log1p
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..fitting.cells import checked_count
-from ..fitting.data import Data
+from ..fitting.data import Column, Data
 from ..fitting.info import Family, Observed
 from ..fitting.model import Model, info_of, refit
 from ..fitting.predicting import exact_residuals, predict_columns
 from ..metrics import average, differences, root_mean_square, shares_of
 from ..sums import Fit
-
-if TYPE_CHECKING:
-    from ..fitting.data import Column
 
 
 def equation(model: Model) -> str:
@@ -125,7 +120,7 @@ def cross_validate(
         return _unseen_error(twin, observed, _spread_folds(counted, observed, folds))
 
 
-def _readable_twice(values: object) -> object:
+def _readable_twice(values: object) -> Any:
     if not isinstance(values, Iterator):
         return values
     return [copy(row) for row in values]  # A generator may refill one list each time.

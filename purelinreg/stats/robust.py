@@ -4,17 +4,15 @@ A row's score is its x times its weighted residual. The meat of the sandwich is 
 scores' products, once those that may depend on one another have been added together.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import accumulate
 from math import isnan, nan
 from operator import mul, sub
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from ..fitting.cells import checked_count, shown
-from ..fitting.data import Sparse
+from ..fitting.data import Column, ListOrSparse, Sparse
 from ..fitting.info import ModelInfo, Observed
 from ..fitting.model import Model
 from ..fitting.predicting import quick_residuals
@@ -26,9 +24,6 @@ from ..sums import Fit
 from .inference import check_fitted_rows, inferable, part_of, residual_df, weighted_rows
 from .intervals import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
 from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
-
-if TYPE_CHECKING:
-    from ..fitting.data import Column, ListOrSparse
 
 # Each residual is divided by this power of 1 - leverage.
 LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 0.5, "HC3": 1}

@@ -1,7 +1,5 @@
 """The coefficient table and the fit's overall figures, as R's summary gives them; and f_test."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass

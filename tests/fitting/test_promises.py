@@ -9,10 +9,10 @@ from fractions import Fraction
 import pytest
 
 from purelinreg import LinearRegression, SingularMatrixError, summary
-from purelinreg.fitting import compat, floats
+from purelinreg.fitting import accelerators, floats
+from purelinreg.fitting.accelerators import suits_floats
 from purelinreg.fitting.data import read_data
 from purelinreg.fitting.floats import fit_in_floats
-from purelinreg.fitting.solving import suits_floats
 from purelinreg.stats.inference import residual_sum
 
 from ..hostile import KINDS, hostile
@@ -47,7 +47,7 @@ def test_hostile_data(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_with_the_accelerators_switched_off(kind, monkeypatch):
-    monkeypatch.setattr(compat, "USE_ACCELERATORS", False)
+    monkeypatch.setattr(accelerators, "USE_ACCELERATORS", False)
     assert not any(assert_promise(*hostile(kind, seed)) for seed in range(10))
 
 

@@ -18,6 +18,7 @@ from ..shared import ROOT, SHARED, tool
 pytestmark = pytest.mark.hosts
 
 BITS = ROOT / "tests/hosts/scripts/bits.py"
+USES = BITS.with_name("uses.py")
 SUMMARY = str(summary(LinearRegression().fit([[0], [0], [1], [1]], [0, 2, 3, 5]))) + "\n"
 FIT = "print(p.summary(p.LinearRegression().fit([[0], [0], [1], [1]], [0, 2, 3, 5])))"
 COMMAND = [ROOT / "docs/examples/sales.csv", "quantity ~ price"]
@@ -47,26 +48,28 @@ def bits():
     return run(sys.executable, BITS, PYTHONPATH=str(ROOT))
 
 
-@pytest.mark.parametrize(
-    "variable, program",
-    [("OLDEST_PYTHON", "python3.9"), ("NEWEST_PYTHON", "python3.15"), ("PYPY", "pypy3")],
-)
-def test_other_pythons_give_the_same_bits(variable, program, bits):
-    assert run(tool(variable, program), BITS, PYTHONPATH=str(ROOT)) == bits
+@pytest.fixture(scope="module")
+def uses():
+    return run(sys.executable, USES, "purelinreg", PYTHONPATH=str(ROOT))
 
 
-@pytest.mark.parametrize(
-    "variable, program", [("OLDEST_PYTHON", "python3.9"), ("NEWEST_PYTHON", "python3.15")]
-)
-def test_other_pythons_make_the_same_bundle(variable, program, tmp_path):
-    names, path = ["lm", "summary", "plot", "from_dict"], tmp_path / "linreg.py"
-    run(tool(variable, program), "-m", "purelinreg.bundle", *names, "-o", path, cwd=ROOT)
-    assert path.read_text(encoding="utf-8") == bundle(names)
+@pytest.fixture
+def bundle_of_everything(tmp_path):
+    run(sys.executable, "-m", "purelinreg.bundle", "--all", "-o", tmp_path / "linreg.py", cwd=ROOT)
+    return tmp_path
 
 
-def test_pyodide(bits):
+def test_a_bundle_of_everything_on_python_3_12(bundle_of_everything, bits, uses):
+    python, place = tool("PYTHON_312", "python3.12"), str(bundle_of_everything)
+    assert run(python, BITS, "linreg", PYTHONPATH=place) == bits
+    assert run(python, USES, "linreg", PYTHONPATH=place) == uses
+
+
+def test_a_bundle_of_everything_on_pyodide(bundle_of_everything, bits, uses):
     home = os.environ.get("PYODIDE") or pytest.skip("set PYODIDE to the folder of the npm package")
-    assert run(tool("NODE", "node"), BITS.with_name("pyodide.mjs"), home, ROOT) == bits + SUMMARY
+    script = BITS.with_name("pyodide.mjs")
+    found = run(tool("NODE", "node"), script, home, ROOT, bundle_of_everything)
+    assert found == bits + uses + SUMMARY
 
 
 @pytest.mark.parametrize("zipped", [False, True])
@@ -126,7 +129,7 @@ def test_the_bundle_passes_the_tests_of_the_core(tmp_path, bits):
 def test_the_sdist_holds_the_docs_and_the_tests(tmp_path):
     venv.create(tmp_path / "clean", with_pip=True, symlinks=os.name != "nt")
     python = tmp_path / "clean" / ("Scripts/python" if os.name == "nt" else "bin/python")
-    run(python, "-m", "pip", "install", "flit_core>=3.9,<4")
+    run(python, "-m", "pip", "install", "flit_core>=4.2,<5")
     build = f"from flit_core import buildapi; buildapi.build_sdist({str(tmp_path)!r})"
     run(python, "-c", build, cwd=ROOT)
     with tarfile.open(tmp_path / f"purelinreg-{__version__}.tar.gz") as archive:

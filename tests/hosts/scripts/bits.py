@@ -1,4 +1,4 @@
-"""Print exact fits as saved numbers. Every interpreter, MicroPython too, must print the same."""
+"""Print exact fits as saved numbers. Every interpreter must print the same."""
 
 import sys
 

@@ -1,0 +1,36 @@
+"""When each accelerator is quicker than the plain method of sums.py."""
+
+from .data import Data, Dataset
+
+USE_ACCELERATORS = True  # With False every fit goes through sums.py alone, and is still right.
+
+MANY_VALUES = 250  # Beyond this, floats.py is quicker than whole numbers.
+MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums,
+FEW_COLUMNS = 5  # unless X and y have no more columns than this.
+MANY_UNKNOWNS = 12  # Beyond this, fixed point is quicker than solve_exactly.
+FEW_UNKNOWNS = 6  # The same, if the inverse is needed too.
+
+
+def suits_floats(data: Dataset, is_penalised: bool = False) -> bool:
+    """Whether floats.py is worth a try. Data that are not in memory come from a long file."""
+    if not isinstance(data, Data):
+        return USE_ACCELERATORS
+    rows, width = data.tally.n, len(data.columns)
+    # With over 150 columns the error bound usually fails, so go straight to exact sums.
+    is_too_wide = width > 150 and rows < 8 * width and not is_penalised
+    is_long = rows * (width + len(data.targets)) > MANY_VALUES
+    return USE_ACCELERATORS and is_long and not is_too_wide
+
+
+def suits_packing(data: Data) -> bool:
+    width = len(data.columns) + len(data.targets)
+    products = data.rows * len(data.columns) * width // 2
+    return USE_ACCELERATORS and products > MANY_PRODUCTS and width > FEW_COLUMNS
+
+
+def suits_fixed_point(unknowns: int, needs_inverse: bool = False) -> bool:
+    return USE_ACCELERATORS and unknowns > (FEW_UNKNOWNS if needs_inverse else MANY_UNKNOWNS)
+
+
+def suits_dual(data: Data) -> bool:
+    return USE_ACCELERATORS and len(data.columns) > max(data.rows, 20)
