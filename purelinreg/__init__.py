@@ -19,7 +19,6 @@ lazy from .export.plots import plot as plot, plot_residuals as plot_residuals
 lazy from .export.source_code import to_source as to_source
 lazy from .export.svg import Svg as Svg
 lazy from .files.table import Table as Table, read_csv as read_csv
-lazy from .fitting.model import Model as Model, NotFittedError as NotFittedError
 lazy from .formula.lm import (
     FormulaLogistic as FormulaLogistic,
     FormulaRegression as FormulaRegression,
@@ -28,7 +27,6 @@ lazy from .formula.lm import (
     logit as logit,
     model_matrix as model_matrix,
 )
-lazy from .loading import from_dict as from_dict
 lazy from .matrix import SingularMatrixError as SingularMatrixError
 lazy from .models.curves import (
     ExponentialRegression as ExponentialRegression,
@@ -38,12 +36,18 @@ lazy from .models.curves import (
 lazy from .models.huber import HuberRegression as HuberRegression
 lazy from .models.lasso import Lasso as Lasso
 lazy from .models.logistic import LogisticRegression as LogisticRegression
+lazy from .models.model import (
+    Model as Model,
+    NotFittedError as NotFittedError,
+    equation as equation,
+)
 lazy from .models.ridge import Ridge as Ridge
 lazy from .models.streaming import StreamingRegression as StreamingRegression
 lazy from .regression import (
     LinearRegression as LinearRegression,
     baseLinearRegression as baseLinearRegression,
 )
+lazy from .saving.loading import from_dict as from_dict
 lazy from .stats.anova import Anova as Anova, anova as anova
 lazy from .stats.calibration import (
     InversePrediction as InversePrediction,
@@ -51,13 +55,9 @@ lazy from .stats.calibration import (
 )
 lazy from .stats.checks import Check as Check, Diagnosis as Diagnosis, diagnose as diagnose
 lazy from .stats.comparison import Comparison as Comparison, compare as compare
+lazy from .stats.cross_validation import cross_validate as cross_validate
 lazy from .stats.intervals import Interval as Interval, predict_interval as predict_interval
-lazy from .stats.residuals import (
-    cross_validate as cross_validate,
-    equation as equation,
-    fitted as fitted,
-    residuals as residuals,
-)
+lazy from .stats.residuals import fitted as fitted, residuals as residuals
 lazy from .stats.robust import robust_summary as robust_summary
 lazy from .stats.summary import (
     Coefficient as Coefficient,

@@ -18,8 +18,8 @@ from pathlib import Path
 from textwrap import dedent, fill, indent
 
 from . import __all__ as PUBLIC_NAMES, __version__
-from .fitting.cells import shown
-lazy from .loading import SAVED_MODELS
+from .data.cells import shown
+lazy from .saving.loading import SAVED_MODELS
 
 USUAL_NAMES = ["matrix", "LinearRegression", "baseLinearRegression", "PolynomialRegression"]
 USUAL_NAMES += ["ExponentialRegression", "PowerRegression", "StreamingRegression", "from_dict"]

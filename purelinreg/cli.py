@@ -22,19 +22,19 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import NoReturn
 
 from .cli_options import parsed_options
+from .data.cells import printable, shown
+from .data.expression import Expression
 from .export.explain import explain_data
 from .export.source_code import to_source
 from .files.csv_text import CsvFile, Options
 from .files.table import Table
-from .fitting.cells import printable, shown
-from .fitting.info import ModelInfo
-from .fitting.model import Model, info_of
+from .formula.design import FormulaInfo
 from .formula.evaluate import level_name
-from .formula.expression import Expression
-from .formula.fitted import FormulaInfo
 from .formula.lm import FormulaModel, lm, lm_by, logit
 from .formula.rows import Rows, rows_to_predict, weights_in
-from .loading import from_dict
+from .models.info import ModelInfo
+from .models.model import Model, info_of
+from .saving.loading import from_dict
 from .stats.anova import anova
 from .stats.calibration import inverse_predict
 from .stats.checks import diagnose

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import NoReturn
 
 from . import __version__
-from .fitting.cells import printable
+from .data.cells import printable
 
 EXAMPLES = """\
 examples:

@@ -5,8 +5,8 @@ from math import dist, fsum, log, log1p, sqrt
 from operator import mul
 lazy from collections.abc import Callable, Sequence
 
-from .fitting.cells import Numbers, difference, holds_objects, shown, sorted_labels
-from .fitting.inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
+from .data.cells import Numbers, difference, holds_objects, shown, sorted_labels
+from .data.inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
 
 __all__ = [
     "accuracy_score",

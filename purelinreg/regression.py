@@ -1,12 +1,10 @@
 """LinearRegression: the fit of sums.py, for data in any shape and of any length."""
 
-from .fitting.accelerators import suits_floats
-from .fitting.data import Data, Dataset, read_data
-from .fitting.info import ModelInfo
-from .fitting.model import Model
-from .fitting.solving import check_enough_rows, count_unknowns, exact_sums, solve_or_refuse
+from .data.dataset import Data, read_data
+from .models.info import ModelInfo
+from .models.model import Model
+from .solvers.solving import least_squares
 from .sums import Fit
-lazy from .fitting.floats import fit_in_floats
 
 
 class LinearRegression(Model):
@@ -36,17 +34,3 @@ class LinearRegression(Model):
 
 
 baseLinearRegression = LinearRegression  # As a well-known numpy tutorial names its class.
-
-
-def least_squares(data: Dataset, exact: bool = False) -> list[Fit]:
-    """A Fit for each column of y."""
-    if isinstance(data, Data):  # A file's rows are counted only as they are summed.
-        check_enough_rows(data.tally.n, count_unknowns(data))
-
-    if not exact and suits_floats(data):  # The data are long, so floats are worth a try.
-        fits = fit_in_floats(data)
-        if fits:  # Their error was shown to be small.
-            return fits
-
-    sums = exact_sums(data)  # Sums.of_whole, on one block of rows after another.
-    return solve_or_refuse(sums, data)  # Sums.solve, and a check for dependent columns.

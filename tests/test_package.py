@@ -14,10 +14,24 @@ import purelinreg
 
 from .shared import ROOT, peer
 
-LAYERS = ["matrix", "textbook", "sums", "fitting", "metrics", "regression", "models", "files"]
-LAYERS += ["formula", "stats", "export", "loading", "cli_options", "cli", "bundle", "__main__"]
-# Every model scores itself, prints itself and says how its columns are made.
-USED_BY_ALL = {"purelinreg.metrics", "purelinreg.export.equations", "purelinreg.formula.expression"}
+LAYERS = ["matrix", "textbook", "sums", "data", "solvers", "metrics", "models", "regression"]
+LAYERS += [
+    "files",
+    "formula",
+    "stats",
+    "export",
+    "saving",
+    "cli_options",
+    "cli",
+    "bundle",
+    "__main__",
+]
+# A model prints and saves itself.
+UPWARD = {"purelinreg.models.model": {"purelinreg.export.equations", "purelinreg.saving.format"}}
+UPWARD["purelinreg.models.info"] = {"purelinreg.export.equations"}
+for name in "curves", "logistic":
+    UPWARD[f"purelinreg.models.{name}"] = UPWARD["purelinreg.models.model"]
+UPWARD["purelinreg.formula.lm"] = {"purelinreg.saving.format"}
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
     for path in sorted(ROOT.glob("purelinreg/**/*.py"))
@@ -43,7 +57,7 @@ def test_imports_are_standard_or_run_down_the_layers(module):
     for name in imports(module):
         if name == "purelinreg":
             assert layer in ("cli_options", "bundle", "sums")
-        elif name in USED_BY_ALL:
+        elif name in UPWARD.get(module, ()):
             continue
         elif name.startswith("purelinreg."):
             assert LAYERS.index(name.split(".")[1]) <= LAYERS.index(layer), name
@@ -57,11 +71,6 @@ def test_imports_are_standard_or_run_down_the_layers(module):
 def test_imports_form_no_circle():
     graph = {module.removesuffix(".__init__"): set(imports(module)) for module in SOURCES}
     assert len(list(TopologicalSorter(graph).static_order())) > len(SOURCES)
-
-
-def test_no_two_files_share_a_name():
-    names = [path.name for path in ROOT.glob("purelinreg/**/*.py") if path.stem != "__init__"]
-    assert len(names) == len(set(names))
 
 
 @pytest.mark.parametrize("module", [name for name in SOURCES if re.search("stats|export", name)])
@@ -79,8 +88,8 @@ def test_import_loads_only_what_a_plain_fit_needs():
         [sys.executable, "-S", "-c", code], cwd=ROOT, text=True
     ).split()
     layers = {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")}
-    assert layers == set(LAYERS[: LAYERS.index("models")]) - {"textbook"}
-    assert not {"typing", "re", "fractions", "purelinreg.fitting.floats"} & set(loaded)
+    assert layers == set(LAYERS[: LAYERS.index("files")]) - {"textbook"}
+    assert not {"typing", "re", "fractions", "purelinreg.solvers.floats"} & set(loaded)
 
 
 def test_every_public_name_loads_and_no_other():

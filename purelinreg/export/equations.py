@@ -7,14 +7,21 @@ the data, none is much larger than y, so floats or a few printed digits can carr
 from collections import Counter, defaultdict
 from decimal import ROUND_HALF_EVEN, Context
 from fractions import Fraction
-from math import ceil, comb, exp, floor, inf, isclose, log10, prod
+from math import ceil, comb, exp, inf, log10, prod
 from typing import NamedTuple
 
-from ..fitting.data import Powers
-from ..fitting.moments import means_and_variances, root_of
+from ..data.columns import Powers
+from ..solvers.moments import root_of
+from ..stats.locations import (
+    Location,
+    PowersKey,
+    column_moments,
+    locations,
+    powers_key,
+    product_moments,
+    total_power,
+)
 from ..sums import Fit
-
-type PowersKey = frozenset[tuple[str, int]]
 
 USUAL_DIGITS = 6
 LARGEST_PRINTED_TERM = 1e4  # Beyond it a slope needs over ten digits, and centring is shorter.
@@ -26,21 +33,6 @@ class PolynomialTerm(NamedTuple):
     coefficient: Fraction
     powers: dict[str, int]
     size: float
-
-
-class Location(NamedTuple):
-    """Where a variable's values lie. Even powers tell only where its absolute values lie."""
-
-    mean: float
-    spread: float
-    is_absolute: bool = False
-
-    def centre(self) -> float:
-        """The mean as a short decimal, or 0 where centring would gain nothing."""
-        is_dummy = isclose(self.spread * self.spread, self.mean * (1 - self.mean))
-        if is_dummy or not abs(self.mean) > self.spread > 0:
-            return 0.0
-        return round(self.mean, -floor(log10(self.spread)))
 
 
 def linked_text(fit: Fit, monomials: list[Powers], link: str) -> str:
@@ -98,7 +90,7 @@ def terms_about_zero(fit: Fit, monomials: list[Powers]) -> list[PolynomialTerm]:
     """The constant comes first, if there is an intercept."""
     tops, bottom = fit.exact_coefficients()
     constant, *slopes = [Fraction(top, bottom) for top in tops]
-    columns, y_variance = _column_moments(fit)
+    columns, y_variance = column_moments(fit)
     terms = []
     if fit.has_intercept:
         terms.append(PolynomialTerm(constant, {}, root_of(constant**2 / y_variance)))
@@ -140,7 +132,7 @@ def _terms_about(
     centres = {label: Fraction(place.centre()) for label, place in places.items()}
     coefficients: dict[PowersKey, Fraction] = defaultdict(Fraction)
     for term in terms_about_zero(fit, monomials):
-        coefficients[_powers_key(term.powers)] += term.coefficient
+        coefficients[powers_key(term.powers)] += term.coefficient
     for label, centre in centres.items():
         coefficients = _shifted(coefficients, label, centre)
 
@@ -150,14 +142,14 @@ def _terms_about(
         return frozenset((label, power) for label, power in key if label not in centres)
 
     rest_squares: dict[PowersKey, Fraction] = {}
-    for key, (mean, variance) in _product_moments(fit, monomials).items():
+    for key, (mean, variance) in product_moments(fit, monomials).items():
         square = (mean**2 + variance) / prod(centres[x] ** (2 * k) for x, k in key - rest_of(key))
         rest_squares.setdefault(rest_of(key), square)
     widths = {x: Fraction(abs(at.mean - at.centre()) + 2 * at.spread) for x, at in places.items()}
 
     order = list(dict.fromkeys(label for _, powers in monomials for label in powers))
-    terms, (_, y_variance) = [], _column_moments(fit)
-    for key in sorted(coefficients, key=_total_power):
+    terms, (_, y_variance) = [], column_moments(fit)
+    for key in sorted(coefficients, key=total_power):
         square = coefficients[key] ** 2 * rest_squares.get(rest_of(key), 0)
         square *= prod(widths[x] ** (2 * k) for x, k in key - rest_of(key))
         powers = dict(sorted(key, key=lambda pair: order.index(pair[0])))
@@ -175,60 +167,5 @@ def _shifted(
         power = powers.get(label, 0)
         for k in range(power + 1):
             part = coefficient * comb(power, k) * centre ** (power - k) if power else coefficient
-            shifted[_powers_key({**powers, label: k})] += part
+            shifted[powers_key({**powers, label: k})] += part
     return shifted
-
-
-def locations(fit: Fit, monomials: list[Powers]) -> dict[str, Location]:
-    """Each variable's, read off a column that is its power times another column.
-
-    That takes the two to be unrelated. Where they are not, the spread comes out too wide.
-    """
-    products = _product_moments(fit, monomials)
-    factors = [(label, power, key) for key in products for label, power in key]
-    # An odd power shows the sign, and the fewer the other factors the better the estimate.
-    factors.sort(key=lambda factor: (factor[1] % 2 == 0, len(factor[2])))
-    found: dict[str, Location] = {}
-    for label, power, key in factors:
-        rest_mean, rest_variance = products.get(key - {(label, power)}, (0, 0))
-        if label in found or not rest_mean:
-            continue
-        product_mean, product_variance = products[key]
-        mean = product_mean / rest_mean
-        mean_square = (product_variance + product_mean**2) / (rest_variance + rest_mean**2)
-        size, spread = root_of(mean**2), root_of(abs(mean_square - mean**2))
-        if size + spread < inf:
-            root = size ** (1 / power)
-            spread = spread / size * root / power if size > spread else spread ** (1 / power)
-            found[label] = Location(-root if mean < 0 else root, spread, power % 2 == 0)
-    return found
-
-
-def _product_moments(
-    fit: Fit, monomials: list[Powers]
-) -> dict[PowersKey, tuple[Fraction, Fraction]]:
-    """The mean and variance of each product of powers that makes a column, lowest powers first."""
-    products = {_powers_key({}): (Fraction(1), Fraction(0))}
-    for (multiple, powers), (mean, variance) in zip(monomials, _column_moments(fit)[0]):
-        if factor := Fraction(multiple):
-            products[_powers_key(powers)] = mean / factor, variance / factor**2
-    return {key: products[key] for key in sorted(products, key=_total_power)}
-
-
-def _powers_key(powers: dict[str, int]) -> PowersKey:
-    return frozenset((label, power) for label, power in powers.items() if power)
-
-
-def _total_power(key: PowersKey) -> int:
-    return sum(power for _, power in key)
-
-
-def _column_moments(fit: Fit) -> tuple[list[tuple[Fraction, Fraction]], Fraction]:
-    """Each column's mean and variance, and y's variance, or its square if y is constant.
-
-    Some saved models know none of these, and give no columns.
-    """
-    if not fit.sums.table[0][0]:
-        return [], Fraction(1)
-    _, *columns, (mean, variance) = means_and_variances(fit.sums)
-    return columns, variance if variance * 10**40 > mean**2 else mean**2 or Fraction(1)

@@ -3,11 +3,10 @@
 from fractions import Fraction
 from textwrap import wrap
 
-from ..fitting.cells import printable
-from ..fitting.data import Data, read_data
-from ..fitting.solving import exact_sums
+from ..data.cells import printable
+from ..data.dataset import Data, read_data
 from ..matrix import back_substitute, eliminate_below
-from ..regression import least_squares
+from ..solvers.solving import exact_sums, least_squares
 from ..stats.inference import coefficients_of
 from ..stats.printing import WIDTH, aligned
 from .equations import number_text, signed_sum

@@ -5,9 +5,10 @@ from itertools import compress
 from math import sqrt
 from statistics import quantiles
 
-from ..fitting.info import ModelInfo, Observed, Predictor
-from ..fitting.model import Model, info_of
-from ..fitting.predicting import exact_residuals
+from ..models.design import Observed, Predictor
+from ..models.info import ModelInfo
+from ..models.model import Model, info_of
+from ..solvers.predicting import exact_residuals
 from ..stats.distributions import normal_quantile
 from ..stats.inference import weighted_rows
 from ..stats.intervals import interval_band

@@ -11,12 +11,13 @@ from math import inf, pi
 from textwrap import indent
 from typing import Literal
 
-from ..fitting.cells import shown
-from ..fitting.info import ModelInfo
-from ..fitting.model import Model, info_of
+from ..data.cells import shown
+from ..data.expression import COMPARISON_SIGNS, Expression
 from ..formula.evaluate import exact_constant
-from ..formula.expression import COMPARISON_SIGNS, Expression
-from .equations import Location, centred_if_needed, locations, signed_sum, terms_about_zero
+from ..models.info import ModelInfo
+from ..models.model import Model, info_of
+from ..stats.locations import Location, locations
+from .equations import centred_if_needed, signed_sum, terms_about_zero
 
 # How many times its spread a number may be: with no centring, in short floats for three digits of
 # the answer, and in ordinary floats for nine.

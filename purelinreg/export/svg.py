@@ -10,7 +10,7 @@ from pathlib import Path
 from textwrap import wrap
 from typing import Literal, NamedTuple
 
-from ..fitting.cells import printable
+from ..data.cells import printable
 
 BLUE, RED = "#1f5fa8", "#c8401e"
 PLOT_HEIGHT, LINE_HEIGHT, LETTER_WIDTH, BELOW_PLOT = 300, 18, 8, 56

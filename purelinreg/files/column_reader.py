@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
-from ..fitting.cells import shown
+from ..data.cells import shown
 from .csv_text import Block, Options, option
 from .source import Source
 from .spelling import ORDERS, Markers, Numeral, parse_date, parse_number, plain_numbers

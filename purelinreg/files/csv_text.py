@@ -9,7 +9,7 @@ from os import PathLike
 from threading import Lock
 from typing import NamedTuple, TextIO
 
-from ..fitting.cells import shown
+from ..data.cells import shown
 from .spelling import ORDERS
 
 MAX_LINE = 2_000_000  # Characters.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from difflib import get_close_matches
 from typing import Any
 
-from ..fitting.cells import shown
+from ..data.cells import shown
 
 type Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
 # Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.

@@ -10,7 +10,7 @@ from itertools import islice
 from os import PathLike
 from typing import Any, Literal
 
-from ..fitting.cells import printable, shown
+from ..data.cells import printable, shown
 from .column_reader import ColumnReader, Format, Hints, loosely
 from .csv_text import Block, CsvFile, Options, Row, option, read_blocks
 from .layout import find_layout, is_ordinary

@@ -1,379 +1,218 @@
-"""The design matrix: the columns that a formula makes, and what it learns from the data first."""
+"""What lm and logit keep: how a formula's data became columns, and how later rows do."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from copy import deepcopy
 from datetime import date
-from fractions import Fraction
-from functools import reduce
-from itertools import product
-from math import prod
 from typing import Any, NamedTuple
 
-from ..files.source import Chunk, Source, Wanted, has_gaps
-from ..fitting.cells import shown
-from ..fitting.data import Powers, Product, Sparse
-from ..fitting.info import ModelTerm, coding_by_marginality
-from ..matrix import SingularMatrixError
-from .evaluate import (
-    Evaluator,
-    Monomial,
-    Values,
-    as_monomial,
-    compared_text,
-    expression_degree,
-    level_name,
-    texts_sought,
-)
-from .expression import CONDITION_SIGNS, Expression
-from .parse import Formula, check_expansion, columns_wanted, term_label
-from .rows import Rows, levels_in_order
+from ..data.cells import Numbers
+from ..data.columns import Column, Powers, column_rounding
+from ..data.dataset import Data, Dataset, Tally
+from ..data.expression import Expression
+from ..data.hexadecimal import Saved
+from ..data.inputs import Layout, check_same_order, is_one_record
+from ..data.rounding import UNROUNDED, Rounding
+from ..files.source import Chunk, Source
+from ..models.design import ModelTerm, NewRows, Observed, Predictor
+from ..models.info import ModelInfo
+from ..sums import Fit
+from .coding import Design, decode_design, encode_design
+from .evaluate import Evaluator, as_monomial
+from .in_memory import InMemory, as_source
+from .nesting import spanned_terms
+from .parse import columns_wanted, parse_weights
+from .rows import Rows, rows_to_predict, weights_in
 
-_OTHER_TEXT = "(other)"
-
-
-class _DesignColumn(NamedTuple):
-    """A product of numbers in the rows of one cell, and 0 elsewhere."""
-
-    name: str
-    term: str
-    numbers: list[Monomial]  # One for each variable that is not a factor.
-    numeric_part: Monomial  # Their product.
-    factors: tuple[Expression, ...]
-    cell: tuple[str, ...]  # A level of each factor. With no factors, the cell has all the rows.
-    ranks: tuple[int, ...]  # For each variable, the place of its level, or its degree.
+ROWS_JUDGED_IN_A_CHUNK = 64
 
 
-class Design:
-    """A formula with what was learnt from the data, which later rows must agree with.
+class Reading(NamedTuple):
+    """How the rows were read: how many were left out, notes on it, and how a file was spelt."""
 
-    levels holds each factor's levels by its label, and the first is the baseline.
-    fully_coded holds, for each term, the factors whose baseline gets a column too.
-    origins holds day 0 of each column of dates, as an ordinal.
-    texts names the columns that were text in the fit, and zoned those of times with a zone.
-    """
+    dropped: int
+    notes: list[str]
+    conventions: Saved | None
 
-    def __init__(
-        self,
-        formula: Formula,
-        levels: dict[str, list[str]],
-        fully_coded: list[list[Expression]],
-        origins: dict[str, int],
-        texts: list[str],
-        zoned: Iterable[str] = (),
-    ) -> None:
-        self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
-        self.levels, self.fully_coded = levels, fully_coded
-        self.origins, self.texts, self.zoned = origins, texts, list(zoned)
-        self._columns: list[_DesignColumn] = []
-        for name, variables, coded in zip(formula.term_names, formula.terms, fully_coded):
-            self._columns += self._expanded(name, variables, coded)
-            check_expansion(len(self._columns))
-        # As in R, a term's first variable varies fastest, be it by its levels or by its powers.
-        place = {name: j for j, name in enumerate(formula.term_names)}
-        self._columns.sort(key=lambda column: (place[column.term], column.ranks[::-1]))
 
-    def _expanded(
-        self, term: str, variables: tuple[Expression, ...], coded: list[Expression]
-    ) -> Iterator[_DesignColumn]:
-        numbers, factors, choices = [], [], []
-        labels = [variable.label for variable in variables]
-        for variable, label in zip(variables, labels):
-            if label in self.levels:
-                factors.append(variable)
-                ranked = list(enumerate(self.levels[label]))
-                choices.append(ranked if variable in coded else ranked[1:])
-            else:
-                numbers.append(as_monomial(variable))
-                choices.append([(expression_degree(variable), "")])
-        check_expansion(prod(map(len, choices)))
-        numeric_part = reduce(Monomial.times, numbers) if numbers else Monomial(Fraction(1), {})
-        for choice in product(*choices):
-            ranks, levels = zip(*choice)
-            name = ":".join(label + level for label, level in zip(labels, levels))
-            cell = tuple(level for label, level in zip(labels, levels) if label in self.levels)
-            yield _DesignColumn(name, term, numbers, numeric_part, tuple(factors), cell, ranks)
+class FormulaInfo(ModelInfo):
+    """subset_text is the condition of the fit, since set_params may change the model's."""
 
-    def wanted(self) -> Wanted:
-        """The predictors' columns. Those that were text stay so, even if they are all digits."""
-        return columns_wanted(self.formula.predictors) | dict.fromkeys(self.texts, "text")
+    holds_response = True
+    columns_are_x = False
+    design: Design
+    subset_text: str | None
+    reading: Reading
 
-    def names(self) -> list[str]:
-        return [column.name for column in self._columns]
+    def saved_extras(self) -> Saved:
+        texts = {"weights": self.weights_text, "subset": self.subset_text}
+        reading = deepcopy(self.reading._asdict())
+        return {"design": encode_design(self.design), "reading": reading, **texts}
 
-    def terms(self) -> list[ModelTerm]:
-        columns_of = defaultdict(list)
-        for j, column in enumerate(self._columns):
-            columns_of[column.term].append(j)
-        return [ModelTerm(name, columns) for name, columns in columns_of.items()]
+    def restore_extras(self, state: Saved) -> None:
+        self.design = decode_design(state["design"])
+        reading = deepcopy(state["reading"])
+        self.reading = Reading(int(reading["dropped"]), reading["notes"], reading["conventions"])
+        self.weights_text, self.subset_text = state["weights"], state["subset"]
+
+    def predictors(self) -> list[Predictor]:
+        design, predictors = self.design, []
+        for variable in self._inputs():
+            (name,) = variable.column_names()
+            origin = design.origins.get(name)
+            day_zero = date.fromordinal(origin) if origin else None
+            levels = design.input_levels(variable)
+            predictors.append(Predictor(name, levels, day_zero, name in design.zoned))
+        return predictors
+
+    def column_names(self) -> list[str]:
+        return self.design.names()
+
+    def model_terms(self) -> list[ModelTerm]:
+        return self.design.terms()
 
     def notes(self) -> list[str]:
-        """Each day zero, and each baseline that some term leaves out."""
-        notes = [
-            f"{name} is in days from {date.fromordinal(origin)}."
-            for name, origin in sorted(self.origins.items())
-        ]
-        baselines = dict.fromkeys(
-            f"{factor.label} = {self.levels[factor.label][0]}"
-            for term, coded in zip(self.formula.terms, self.fully_coded)
-            for factor in term
-            if factor.label in self.levels and factor not in coded
-        )
-        if baselines:
-            notes.append(f"Baseline: {', '.join(baselines)}.")
-        return notes
+        return super().notes() + self.design.notes() + self.reading.notes
 
-    def definitions(self) -> dict[str, Expression]:
-        """What the labels in monomials() stand for. One that is not here is a level's dummy."""
-        found = {atom.label: atom for atom in self._atoms()}
-        for variable in self.formula.predictors:
-            if variable.label in self.levels and not self.is_named_factor(variable):
-                found[f"{variable.label}TRUE"] = variable
-                found[f"{variable.label}FALSE"] = Expression("!", (variable,))
-        return found
-
-    def _atoms(self) -> Iterable[Expression]:
-        return dict.fromkeys(atom for each in self._columns for atom in each.numeric_part.powers)
-
-    def input_levels(self, variable: Expression) -> list[str] | None:
-        """A factor's levels. A column compared with texts has those, and one for the rest."""
-        if variable.label in self.levels or variable.text in self.origins:
-            return self.levels.get(variable.label)
-        sought = [pair for each in self.formula.predictors for pair in texts_sought(each)]
-        texts = sorted({text for name, text in sought if name == variable.text})
-        return [*texts, _OTHER_TEXT] if texts else None
-
-    def input_values(self, variable: Expression, evaluator: Evaluator) -> Sequence[object]:
-        """For each row, the level of a factor or of a column, or else its number."""
-        if self.is_named_factor(variable):
-            return self._level_by_row(variable, evaluator)
-        cells = evaluator.cells[variable.text]
-        if levels := self.input_levels(variable):
-            return [text if text in levels else _OTHER_TEXT for text in map(compared_text, cells)]
-        if has_gaps(cells) or evaluator.holds_text(variable):  # Only a condition uses it.
-            return cells
-        return evaluator.numbers(variable)
-
-    def is_named_factor(self, variable: Expression) -> bool:
-        """Whether its levels are the cells of a column, not the outcomes of a condition."""
-        return variable.label in self.levels and variable.operator in ("column", "factor")
+    def right_side(self, fit: Fit) -> str:
+        days = [f"{x.name} in days from {x.day_zero}" for x in self.predictors() if x.day_zero]
+        text = super().right_side(fit)
+        return f"{text}, with {' and '.join(days)}" if days else text
 
     def monomials(self) -> list[Powers]:
-        """One for each column: I(x^2/10):g gives 1/10 with {"x": 2, "gb": 1}."""
-        numeric_labels = {atom.label for atom in self._atoms()}
-        monomials: list[Powers] = []
-        for column in self._columns:
-            powers = {atom.label: power for atom, power in column.numeric_part.powers.items()}
-            for factor, level in zip(column.factors, column.cell):
-                dummy = factor.label + level
-                if dummy in numeric_labels:  # Level 1 of g, say, beside a column named g1.
-                    dummy = f"{factor.label}[{level}]"
-                powers[dummy] = 1
-            monomials.append((column.numeric_part.constant, powers))
-        return monomials
+        return self.design.monomials()
 
-    def evaluator(self, chunk: Chunk, source: Source) -> Evaluator:
-        return Evaluator(chunk, source, self.origins)
+    def definitions(self) -> dict[str, Expression]:
+        return self.design.definitions()
 
-    def columns(self, evaluator: Evaluator) -> list[Values | Product | Sparse]:
-        """Those that involve a factor are Sparse."""
-        crossings = dict.fromkeys(column.factors for column in self._columns if column.factors)
-        rows_of = {factors: self._rows_of_cells(factors, evaluator) for factors in crossings}
-        columns: list[Values | Product | Sparse] = []
-        for column in self._columns:
-            if column.factors:
-                rows = rows_of[column.factors].get(column.cell, [])
-                columns.append(Sparse(evaluator.rows, rows, evaluator.column(column.numbers, rows)))
-            else:
-                columns.append(evaluator.column(column.numbers))
-        return columns
+    def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
+        return self.design.columns(self._evaluator_of(values))
 
-    def shared_variables(self) -> list[tuple[list[int], list[int]]]:
-        """As Dataset.shared describes them."""
-        alone: dict[Expression, list[int]] = defaultdict(list)
-        products: dict[Expression, list[int]] = defaultdict(list)
-        for j, column in enumerate(self._columns):
-            powers = column.numeric_part.powers
-            for atom in powers:
-                (alone if sum(powers.values()) == 1 else products)[atom].append(j)
-        return [(alone[atom], products[atom]) for atom in alone if atom in products]
+    def weights_from(self, values: Sequence[Any]) -> Numbers | None:
+        evaluator = self._evaluator_of(values)
+        weights = self._parsed_weights(evaluator.source)
+        return None if weights is None else weights_in(weights, evaluator)
 
-    def empty_cell(self, rows: Rows) -> SingularMatrixError | None:
-        """The error for a singular fit, if an interaction has levels that never come together."""
-        for term, variables in zip(self.formula.term_names, self.formula.terms):
-            factors = tuple(variable for variable in variables if variable.label in self.levels)
-            if len(factors) < 2:
-                continue
-            seen: set[tuple[str, ...]] = set()
-            for chunk in rows.chunks():
-                seen.update(self._rows_of_cells(factors, self.evaluator(chunk, rows.source)))
-            labels = [factor.label for factor in factors]
-            for cell in product(*[self.levels[label] for label in labels]):
-                if cell not in seen:
-                    return _empty_cell_error(term, labels, cell)
-        return None
+    def terms_within(self, other: ModelInfo) -> set[str]:
+        if isinstance(other, FormulaInfo):
+            with suppress(OverflowError):
+                return spanned_terms(self.design, other.design)
+        return set()
 
-    def _rows_of_cells(
-        self, factors: tuple[Expression, ...], evaluator: Evaluator
-    ) -> dict[tuple[str, ...], list[int]]:
-        rows_of = defaultdict(list)
-        for row, cell in enumerate(zip(*[self._level_by_row(f, evaluator) for f in factors])):
-            rows_of[cell].append(row)
-        return rows_of
+    def new_rows(self, X: object) -> NewRows:
+        return self._new_rows_of(*self._source_to_predict(X))
 
-    def _level_by_row(self, factor: Expression, evaluator: Evaluator) -> list[str]:
-        if not self.is_named_factor(factor):
-            return ["TRUE" if value else "FALSE" for value in evaluator.numbers(factor)]
-        (name,) = factor.column_names()
-        cells, levels = evaluator.cells[name], self.levels[factor.label]
-        known = set(levels)
-        level_of = {cell: level_name(cell) for cell in dict.fromkeys(cells)}
-        for cell, level in level_of.items():
-            if level not in known and level.upper() in known & {"TRUE", "FALSE"}:
-                level_of[cell] = level.upper()  # A file may spell its bools in any case.
-            elif level not in known:
-                remedy = f"the fit saw no such level; use one of {shown(levels)}"
-                raise evaluator.fault(factor, cells.index(cell), remedy)
-        return [level_of[cell] for cell in cells]
-
-
-def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> SingularMatrixError:
-    levels = [shown(level).strip("'") for level in cell]
-    first, *others = [f"{factor} = {level}" for factor, level in zip(factors, levels)]
-    return SingularMatrixError(
-        f"no row has {first} with {' and '.join(others)}, so {term} cannot be estimated: "
-        f"add such rows, or leave the interaction out, as in {' + '.join(factors)}"
-    )
-
-
-def learn_design(rows: Rows) -> Design:
-    """A long file is read only if there are factors or dates."""
-    rows.hold_if_few()
-    formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
-    texts = [name for name in columns_wanted(formula.predictors) if kinds.get(name) == "text"]
-    levels: dict[str, list[str]] = {}
-    factors, numeric = [], []
-    for variable in formula.predictors:
-        is_text = variable.operator == "column" and variable.text in texts
-        if variable.operator == "factor" or is_text:
-            factors.append(variable)
+    def weighted_new_rows(self, X: object, sample_weight: object) -> tuple[NewRows, Numbers | None]:
+        if sample_weight is not None and not isinstance(sample_weight, str):
+            return super().weighted_new_rows(X, sample_weight)
+        source, single = self._source_to_predict(X)
+        new = self._new_rows_of(source, single)
+        if sample_weight is None:
+            weights = self._parsed_weights(source)
         else:
-            numeric.append(variable)
-            if variable.unbracketed().operator in CONDITION_SIGNS:
-                levels[variable.label] = ["FALSE", "TRUE"]
+            weights = parse_weights(sample_weight, source)
+        if weights is None:
+            return new, None
+        chunk = rows_to_predict(source, columns_wanted([weights]))
+        return new, weights_in(weights, self.design.evaluator(chunk, source))
 
-    def dates_in(expression: Expression) -> list[str]:
-        return [name for name in expression.column_names() if kinds.get(name) == "date"]
+    def observed(
+        self, X: object, y: object, sample_weight: object, cluster: object = None
+    ) -> Observed:
+        check_same_order({"data": X, "y": y, "weights": sample_weight, "cluster": cluster})
+        design, weights = self.design, self.weights_text if sample_weight is None else sample_weight
+        rows = Rows(design.formula, as_source(X), y, weights, self.subset_text, design.texts)
+        kept = rows.kept()
+        labelled = chunk_data(design, rows, kept.chunk, self.family.is_binomial)
+        data = self.family.with_numeric_y(labelled)
+        evaluator = design.evaluator(kept.chunk, rows.source)
+        values = [list(design.input_values(x, evaluator)) for x in self._inputs()]
+        observed = Observed(data, data.targets, values)
+        observed.clusters = None if cluster is None else rows.clusters(cluster, kept)
+        observed.given, observed.indices = rows.given, kept.indices
+        (observed.positions, _), observed.unit = kept.chunk, rows.source.unit
+        return observed
 
-    expressions = [*numeric, formula.response]
-    if rows.weights is not None:
-        expressions.append(rows.weights)
-    combined = [expression for expression in expressions if len(dates_in(expression)) > 1]
-    dated = [name for expression in numeric + combined for name in dates_in(expression)]
+    def _inputs(self) -> list[Expression]:
+        """The factors, and the columns that expressions use."""
+        inputs = []
+        for variable in self.design.formula.predictors:
+            columns = [Expression("column", text=name) for name in variable.column_names()]
+            inputs += [variable] if self.design.is_named_factor(variable) else columns
+        return list(dict.fromkeys(inputs))
 
-    seen, origins, zoned = _values_and_first_days(rows, factors, dated)
-    if combined:  # end - start is a duration only if both count from the same day.
-        origins = dict.fromkeys(origins, min(origins.values()))
-    for factor in factors:
-        levels[factor.label] = _ordered_levels(factor, seen[factor], rows.source)
-    return Design(formula, levels, _coding_as_in_r(formula, levels), origins, texts, sorted(zoned))
+    def _source_to_predict(self, X: Any) -> tuple[Source, bool]:
+        if hasattr(X, "iloc") and X.ndim == 1:  # A row of a data frame.
+            X = X.to_dict()
+        elif hasattr(X, "_fields"):
+            X = X._asdict()
+        single = is_one_record(X)
+        source = as_source([X] if single else X)
+        return source.for_prediction(self.reading.conventions or {}), single
 
+    def _new_rows_of(self, source: Source, single: bool) -> NewRows:
+        evaluator = self.design.evaluator(rows_to_predict(source, self.design.wanted()), source)
+        return NewRows(self.design.columns(evaluator), evaluator.rows, single)
 
-def _values_and_first_days(
-    rows: Rows, factors: list[Expression], dated: list[str]
-) -> tuple[dict[Expression, set[object]], dict[str, int], set[str]]:
-    """Also the columns whose times have a zone."""
-    zoned = set()
-    seen: dict[Expression, set[object]] = {factor: set() for factor in factors}
-    first_days = dict.fromkeys(dated, date.max.toordinal())
-    if factors or dated:
-        for _, columns in rows.chunks():
-            for factor, values in seen.items():
-                (name,) = factor.column_names()
-                values.update(columns[name])
-                check_expansion(len(values) - 1)
-            for name, first in first_days.items():
-                days = list(filter(None, columns[name]))  # A condition can do without some.
-                first_days[name] = min([first, *map(date.toordinal, days)])
-                if days and getattr(days[0], "tzinfo", None):
-                    zoned.add(name)
-    return seen, first_days, zoned
+    def _evaluator_of(self, values: Sequence[Any]) -> Evaluator:
+        columns = {predictor.name: cells for predictor, cells in zip(self.predictors(), values)}
+        chunk = list(range(len(values[0]))), columns
+        return Evaluator(chunk, InMemory(columns), self.design.origins, in_days=True)
 
-
-def _ordered_levels(factor: Expression, values: set[object], source: Source) -> list[str]:
-    """The baseline comes first."""
-    (name,) = factor.column_names()
-    levels = list(dict.fromkeys(map(level_name, levels_in_order(source, name, values))))
-    if len(levels) < 2:
-        raise ValueError(f"column {shown(name)} has only the levels {shown(levels)}: drop it")
-    if len(factor.operands) < 2:
-        return levels
-    _, ref = factor.operands
-    baseline = level_name(Fraction(ref.text)) if ref.operator == "number" else ref.text
-    if baseline not in levels:
-        raise ValueError(
-            f"no row that is fitted has the level {shown(baseline)} in column {shown(name)}: "
-            f"for ref, use one of {shown(levels)}"
-        )
-    return [baseline] + [level for level in levels if level != baseline]
+    def _parsed_weights(self, source: Source) -> Expression | None:
+        """The fit's weights, if this source has the columns for them."""
+        try:
+            return None if self.weights_text is None else parse_weights(self.weights_text, source)
+        except ValueError:
+            return None
 
 
-def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
-    """With no intercept, the first factor keeps its baseline, whether or not it had it already."""
-    all_factors = {variable for variable in formula.predictors if variable.label in levels}
-    fully_coded = coding_by_marginality(formula.terms, all_factors)
-    if not formula.intercept:
-        first = None  # The first term with a factor, whose name all the powers of a poly share.
-        for name, term, coded in zip(formula.term_names, formula.terms, fully_coded):
-            factors = [variable for variable in term if variable in all_factors]
-            if factors and first in (None, name):
-                first = name
-                if factors[0] not in coded:
-                    coded.append(factors[0])
-    return fully_coded
+def chunk_data(design: Design, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
+    """With labels, the response may be text."""
+    response, evaluator = design.response, design.evaluator(chunk, rows.source)
+    if labels:
+        y: Any = response_labels(response, evaluator)
+    elif response.operator == "factor":
+        raise ValueError(f"the response {response.label} is not a number: use logistic regression")
+    else:
+        y = evaluator.column([as_monomial(response)])
+    columns = design.columns(evaluator)
+    weights = weights_in(rows.weights, evaluator) if rows.weights else None
+    data = Data(columns, [y], weights, design.intercept, *_layouts(design, rows))
+    data.shared = design.shared_variables()
+    return data
 
 
-def encode_design(design: Design) -> dict[str, Any]:
-    formula = design.formula
-    place = {variable: i for i, variable in enumerate(formula.predictors)}
-    return {
-        "response": _encode_expression(formula.response),
-        "predictors": [_encode_expression(variable) for variable in formula.predictors],
-        "terms": [
-            [{"predictor": place[v], "fully_coded": v in coded} for v in term]
-            for term, coded in zip(formula.terms, design.fully_coded)
-        ],
-        "term_names": list(formula.term_names),
-        "intercept": formula.intercept,
-        "levels": {label: list(levels) for label, levels in design.levels.items()},
-        "origins": dict(design.origins),
-        "texts": list(design.texts),
-        "zoned": list(design.zoned) or None,
-    }
+def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[object]:
+    if response.operator in ("column", "factor"):
+        (name,) = response.column_names()
+        return evaluator.cells[name]
+    return evaluator.where_known(response)
 
 
-def decode_design(saved: dict[str, Any]) -> Design:
-    predictors = [_decode_expression(variable) for variable in saved["predictors"]]
-    terms, fully_coded = [], []
-    for term in saved["terms"]:
-        variables = tuple(predictors[int(part["predictor"])] for part in term)
-        terms.append(variables)
-        fully_coded.append([v for v, part in zip(variables, term) if part["fully_coded"]])
-    names = list(saved["term_names"] or map(term_label, terms))
-    response = _decode_expression(saved["response"])
-    formula = Formula(response, predictors, terms, names, saved["intercept"])
-    levels = {label: list(levels) for label, levels in saved["levels"].items()}
-    origins = {name: int(day) for name, day in saved["origins"].items()}
-    return Design(formula, levels, fully_coded, origins, list(saved["texts"]), saved["zoned"] or ())
+class ChunkedData(Dataset):
+    """A long file's rows, read again for each pass. Their rounding is noted as they go by."""
+
+    def __init__(self, design: Design, rows: Rows) -> None:
+        self.design, self.rows, self.has_intercept = design, rows, design.intercept
+        self.x, self.y = _layouts(design, rows)
+        self.shared, self.seen = design.shared_variables(), [UNROUNDED] * len(self.x.labels)
+
+    def chunks(self) -> Iterator[Data]:
+        self.tally = Tally(0)
+        for count, chunk in enumerate(self.rows.chunks()):
+            data = chunk_data(self.design, self.rows, chunk)
+            self.tally = self.tally.plus(data.tally)
+            for j, (rounding, column) in enumerate(zip(self.seen, data.columns)):
+                if rounding.exact or count % 16 == 0:  # Digits are slow to count.
+                    sample = column[0:ROWS_JUDGED_IN_A_CHUNK]
+                    self.seen[j] = rounding.merged(column_rounding(sample))
+            yield data
+
+    def roundings(self) -> list[Rounding]:
+        return self.seen
 
 
-def _encode_expression(expression: Expression) -> dict[str, Any]:
-    if not expression.operands:
-        return {"operator": expression.operator, "text": expression.text}
-    operands = [_encode_expression(operand) for operand in expression.operands]
-    return {"operator": expression.operator, "operands": operands}
-
-
-def _decode_expression(saved: dict[str, Any]) -> Expression:
-    if "operands" not in saved:
-        return Expression(saved["operator"], text=saved["text"])
-    return Expression(saved["operator"], tuple(map(_decode_expression, saved["operands"])))
+def _layouts(design: Design, rows: Rows) -> tuple[Layout, Layout]:
+    x = Layout(design.names(), has_float32=rows.source.has_float32)
+    return x, Layout([design.response.label], flat=True)

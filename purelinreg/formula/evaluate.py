@@ -8,10 +8,10 @@ from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from typing import NamedTuple
 
+from ..data.cells import fits_in_floats, shown
+from ..data.columns import Product
+from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 from ..files.source import Chunk, Source, has_gaps
-from ..fitting.cells import fits_in_floats, shown
-from ..fitting.data import Product
-from .expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 
 type Values = list[float | Fraction]  # An expression's number in each row.
 

@@ -4,15 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+from ..data.cells import printable, shown
+from ..data.dataset import Data, Tally
+from ..data.expression import Expression
+from ..data.hexadecimal import Saved
+from ..data.inputs import Layout, check_rows, check_same_order, is_array
 from ..files.source import Chunk, Source
-from ..fitting.cells import printable, shown
-from ..fitting.data import Data, Tally
-from ..fitting.info import GAUSSIAN, Family, Saved
-from ..fitting.inputs import Layout, check_rows, check_same_order, is_array
-from ..fitting.model import Model
-from ..fitting.saving import decode_info
 from ..matrix import SingularMatrixError
 from ..metrics import r2_score
+from ..models.family import GAUSSIAN, Family
 from ..models.logistic import (
     Binomial,
     Classifier,
@@ -23,14 +23,16 @@ from ..models.logistic import (
     separation_error,
     with_shares,
 )
-from ..regression import least_squares
+from ..models.model import Model
+from ..saving.format import decode_info
+from ..solvers.solving import least_squares
 from ..sums import Fit
-from .design import Design, learn_design
+from .coding import Design, learn_design
+from .design import ChunkedData, FormulaInfo, Reading, chunk_data, response_labels
 from .evaluate import level_name
-from .expression import Expression
-from .fitted import ChunkedData, FormulaInfo, Reading, chunk_data, response_labels
+from .in_memory import as_source
 from .parse import columns_wanted, parse_formula, without_column_in_dot
-from .rows import Rows, as_source, group_error, joined_chunks, rows_to_predict
+from .rows import Rows, group_error, joined_chunks, rows_to_predict
 
 
 def lm(

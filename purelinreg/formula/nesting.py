@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 
-from .design import Design
+from ..data.expression import Expression
+from .coding import Design
 from .evaluate import as_monomial
-from .expression import Expression
 
 type Effect = tuple[tuple[str, ...], frozenset[str]]  # The numbers multiplied, and the contrasts.
 type Effects = dict[Effect, Fraction]

@@ -10,17 +10,17 @@ from decimal import Decimal
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from ..files.source import Source, Wanted
-from ..fitting.cells import shown
-from ..fitting.inputs import MAX_COLUMNS, MAX_DEGREE
-from .evaluate import FORMULA_FUNCTIONS, expression_degree
-from .expression import (
+from ..data.cells import shown
+from ..data.expression import (
     BINARY_SIGNS,
     COMPARISON_SIGNS,
     CONDITION_SIGNS,
     PLAIN_NAME_PATTERN,
     Expression,
 )
+from ..data.inputs import MAX_COLUMNS, MAX_DEGREE
+from ..files.source import Source, Wanted
+from .evaluate import FORMULA_FUNCTIONS, expression_degree
 
 _MAX_FORMULA_LENGTH = 200_000  # Room to list 1,000 columns with long names.
 _MAX_FORMULA_TOKENS = 20_000

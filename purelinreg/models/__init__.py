@@ -1,1 +1,1 @@
-"""The models beyond LinearRegression, a file to each, and the solvers that only they need."""
+"""What all models share (model, info, design and family), and a file for each model."""

@@ -5,17 +5,20 @@ lazy from collections.abc import Sequence
 lazy from fractions import Fraction
 lazy from typing import Any
 
-from ..fitting.cells import Number, Numbers, checked_count, logarithms
-from ..fitting.data import Column, Data, Powers, Product, read_data
-from ..fitting.info import LOGARITHMS, ModelInfo, Saved, exp_or_infinity
-from ..fitting.inputs import MAX_DEGREE, Layout
-from ..fitting.model import Model
-from ..fitting.saving import decode, decode_info, encode
+from ..data.cells import Number, Numbers, checked_count, logarithms
+from ..data.columns import Column, Powers, Product
+from ..data.dataset import Data, read_data
+from ..data.hexadecimal import Saved, decode, encode
+from ..data.inputs import MAX_DEGREE, Layout
 from ..matrix import SingularMatrixError
-from ..regression import least_squares
+from ..saving.format import decode_info
+from ..solvers.solving import least_squares
 from ..sums import Fit, ratio, whole_numbers
+from .family import LOGARITHMS, exp_or_infinity
+from .info import ModelInfo
+from .model import Model
+lazy from ..data.expression import Expression, exact_number
 lazy from ..export.equations import growth_text
-lazy from ..formula.expression import Expression, exact_number
 
 
 class Curve(Model):

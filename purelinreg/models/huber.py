@@ -5,13 +5,14 @@ from math import dist, sqrt
 from operator import mul
 from statistics import median
 
-from ..fitting.data import Data, read_data
-from ..fitting.info import HUBER, ModelInfo
-from ..fitting.model import Model
-from ..fitting.predicting import quick_residuals
+from ..data.dataset import Data, read_data
 from ..matrix import SingularMatrixError
-from ..regression import least_squares
+from ..solvers.predicting import quick_residuals
+from ..solvers.solving import least_squares
 from ..sums import Fit
+from .family import HUBER
+from .info import ModelInfo
+from .model import Model
 
 HUBER_K = 1.345  # Within so many standard deviations, a row keeps its full weight.
 MAD_OF_NORMAL = 0.6745  # The median size of a standard normal error, as MASS rounds it.

@@ -13,9 +13,10 @@ from math import isqrt
 from operator import truediv
 from typing import cast
 
-from ..fitting.data import Data
-from ..fitting.solving import inverse_of, solve_each
+from ..data.dataset import Data
 from ..matrix import SingularMatrixError, dot
+from ..solvers.solution import inverse_of
+from ..solvers.solving import solve_each
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
 

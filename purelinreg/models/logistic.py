@@ -11,17 +11,20 @@ from math import exp, fsum, lgamma, log, log1p
 from operator import mul, sub
 from typing import Any, overload
 
-from ..fitting.cells import checked_setting, shown, sorted_labels
-from ..fitting.data import Data, read_data
-from ..fitting.info import PENALISED, Family, ModelInfo, Saved
-from ..fitting.inputs import is_array
-from ..fitting.model import ManyRows, Model, array_if
-from ..fitting.predicting import predict_columns
-from ..fitting.saving import decode, decode_info, decode_sums, encode, encode_sums, json_scalar
+from ..data.cells import checked_setting, shown, sorted_labels
+from ..data.dataset import Data, read_data
+from ..data.hexadecimal import Saved, decode, encode, json_scalar
+from ..data.inputs import is_array
 from ..matrix import dot
 from ..metrics import average, shares_of, standard_deviation
-from ..regression import least_squares
+from ..saving.format import decode_info
+from ..solvers.predicting import predict_columns
+from ..solvers.solving import least_squares
+from ..solvers.tables import decode_sums, encode_sums
 from ..sums import Fit, Sums
+from .family import PENALISED, Family
+from .info import ModelInfo
+from .model import ManyRows, Model, array_if
 from .ridge import ridge_fits
 
 type Classes = list[Any]  # Any two values can be classes.

@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..fitting.accelerators import suits_dual, suits_floats
-from ..fitting.cells import checked_setting
-from ..fitting.data import Data, read_data
-from ..fitting.floats import fit_in_floats
-from ..fitting.info import GAUSSIAN, PENALISED, ModelInfo
-from ..fitting.model import Model
-from ..fitting.solving import check_enough_rows, exact_sums, solve_each
+from ..data.cells import checked_setting
+from ..data.dataset import Data, read_data
 from ..metrics import shares_of, standard_deviation
-from ..regression import least_squares
+from ..solvers.accelerators import suits_dual, suits_floats
+from ..solvers.dual import dual_ridge
+from ..solvers.floats import fit_in_floats
+from ..solvers.solving import check_enough_rows, exact_sums, least_squares, solve_each
 from ..sums import Fit, Sums, whole_numbers
-from .dual import dual_ridge
+from .family import GAUSSIAN, PENALISED
+from .info import ModelInfo
+from .model import Model
 
 
 class Penalised(Model):

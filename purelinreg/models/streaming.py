@@ -5,7 +5,7 @@ lazy from collections.abc import Sequence
 lazy from threading import RLock
 lazy from typing import Self
 
-from ..fitting.cells import (
+from ..data.cells import (
     Number,
     Numbers,
     as_number,
@@ -14,15 +14,15 @@ from ..fitting.cells import (
     difference,
     shown,
 )
-from ..fitting.data import Data, Dataset, Tally, read_data, tally_of
-from ..fitting.info import ModelInfo, Saved
-from ..fitting.inputs import Layout
-from ..fitting.model import Model, NotFittedError
-from ..fitting.rounding import Rounding, is_short_decimal, rounding_of
-from ..fitting.saving import decode, decode_layout, decode_sums, encode, encode_layout, encode_sums
-from ..fitting.solving import exact_sums, solve_or_refuse
-from ..regression import least_squares
+from ..data.dataset import Data, Dataset, Tally, read_data, tally_of
+from ..data.hexadecimal import Saved, decode, decode_layout, encode, encode_layout
+from ..data.inputs import Layout
+from ..data.rounding import Rounding, is_short_decimal, rounding_of
+from ..solvers.solving import exact_sums, least_squares, solve_or_refuse
+from ..solvers.tables import decode_sums, encode_sums
 from ..sums import Fit, Sums, ratio
+from .info import ModelInfo
+from .model import Model, NotFittedError
 
 type StreamRow = list[Number]  # Its x, then its y, then its weight.
 type Entry = tuple[int, StreamRow]  # A row, after its number in the order of arrival.

@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from math import inf, isclose, isnan, nan
 
-from ..fitting.cells import shown
-from ..fitting.data import LOG_UNIT
-from ..fitting.info import ModelInfo
-from ..fitting.model import Model
-from ..fitting.moments import float_or_infinity, means_and_variances, quotient_or_infinity
-from ..fitting.wide import sparsest_first
+from ..data.cells import shown
+from ..data.dataset import LOG_UNIT
+from ..models.info import ModelInfo
+from ..models.model import Model
+from ..solvers.elimination import sparsest_first
+from ..solvers.moments import float_or_infinity, means_and_variances, quotient_or_infinity
 from ..sums import Fit, root
 from .distributions import chi2_tail, f_tail
 from .inference import (

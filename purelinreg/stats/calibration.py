@@ -5,14 +5,15 @@ from datetime import UTC, date, datetime, time, timedelta
 from math import inf, isfinite, isnan, nan, nextafter, sinh, ulp
 from typing import Any, NamedTuple
 
-from ..export.equations import locations
-from ..fitting.cells import Numbers, Value, as_number, checked_count, checked_setting, shown
-from ..fitting.info import ModelInfo, Predictor
-from ..fitting.model import Model
-from ..fitting.predicting import predict_exactly
+from ..data.cells import Numbers, Value, as_number, checked_count, checked_setting, shown
 from ..formula.evaluate import days_since
+from ..models.design import Predictor
+from ..models.info import ModelInfo
+from ..models.model import Model
+from ..solvers.predicting import predict_exactly
 from .inference import inferable
 from .intervals import margins_of_error, missing_weight_error, unit_margin
+from .locations import locations
 
 type OfEach = Callable[[list[float]], list[float]]  # A function of x, which is nan where undefined.
 

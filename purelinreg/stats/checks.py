@@ -8,17 +8,19 @@ from operator import mul, truediv
 from textwrap import fill
 from typing import NamedTuple
 
-from ..fitting.cells import printable
-from ..fitting.data import Column, Data
-from ..fitting.info import ModelTerm, Observed
-from ..fitting.inputs import Layout
-from ..fitting.model import Model
-from ..fitting.moments import float_or_infinity, root_of
-from ..fitting.predicting import exact_residuals, predict_columns, predict_exactly
-from ..fitting.solving import inverse_of
-from ..fitting.wide import factorised
+from ..data.cells import printable
+from ..data.columns import Column
+from ..data.dataset import Data
+from ..data.inputs import Layout
 from ..matrix import SingularMatrixError, dot
-from ..regression import least_squares
+from ..models.design import ModelTerm, Observed
+from ..models.model import Model
+from ..solvers.elimination import factorised
+from ..solvers.moments import float_or_infinity, root_of
+from ..solvers.predicting import exact_residuals, predict_columns, predict_exactly
+from ..solvers.solution import inverse_of
+from ..solvers.solving import least_squares
+from ..solvers.tables import part_of
 from ..sums import Fit
 from .distributions import chi2_tail, f_tail, t_quantile
 from .inference import (
@@ -28,12 +30,11 @@ from .inference import (
     first_column,
     inferable,
     one_or_many,
-    part_of,
     residual_df,
     residual_sum,
     weighted_rows,
 )
-from .intervals import FULL_LEVERAGE, design_rows
+from .leverage import FULL_LEVERAGE, design_rows
 from .normality import jarque_bera, shapiro_wilk
 from .printing import WIDTH, p_text
 

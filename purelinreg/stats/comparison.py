@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from math import isnan
 from typing import Any
 
-from ..fitting.cells import shown
-from ..fitting.inputs import is_sequence
+from ..data.cells import shown
+from ..data.inputs import is_sequence
 from .printing import WIDTH, r2_text, table_html, table_markdown, table_text
 from .summary import Summary, basis_of
 

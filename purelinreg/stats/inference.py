@@ -6,12 +6,13 @@ from math import hypot, nan, sqrt
 from operator import mul
 from typing import cast
 
-from ..fitting.cells import shown
-from ..fitting.data import Data
-from ..fitting.info import ModelInfo, Observed
-from ..fitting.model import Model, info_of
-from ..fitting.moments import root_of
-from ..fitting.wide import Elimination, factorised
+from ..data.cells import shown
+from ..data.dataset import Data
+from ..models.design import Observed
+from ..models.info import ModelInfo
+from ..models.model import Model, info_of
+from ..solvers.elimination import Elimination, factorised
+from ..solvers.moments import root_of
 from ..sums import Fit
 from .distributions import normal_quantile, t_quantile
 
@@ -132,8 +133,3 @@ def eliminated(A: list[list[int]], order: Sequence[int] | None = None) -> Elimin
 def sum_explained(A: list[list[int]], side: list[int]) -> Fraction:
     """sideᵀ·A⁻¹·side."""
     return sum(eliminated(A).explained_squares(side), Fraction(0))
-
-
-def part_of(A: list[list[int]], places: Sequence[int]) -> list[list[int]]:
-    """The rows and columns of a square matrix that are listed, in that order."""
-    return [[A[i][j] for j in places] for i in places]

@@ -5,7 +5,7 @@ from html import escape
 from math import ceil, log10
 from textwrap import fill
 
-from ..fitting.cells import printable
+from ..data.cells import printable
 
 WIDTH = 80
 USUAL_THRESHOLDS = (0.001, 0.01, 0.05, 0.1)

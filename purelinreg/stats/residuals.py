@@ -1,29 +1,15 @@
-"""How a model meets its rows: its equation, fitted values, residuals and error on unseen rows."""
+"""A model's fitted values and residuals, in line with the rows that were given."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
-from math import exp, log1p
-from random import Random
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..fitting.cells import checked_count
-from ..fitting.data import Column, Data
-from ..fitting.info import Family, Observed
-from ..fitting.model import Model, info_of, refit
-from ..fitting.predicting import exact_residuals, predict_columns
-from ..metrics import average, differences, root_mean_square, shares_of
+from ..data.columns import Column
+from ..data.dataset import Data
+from ..metrics import differences
+from ..models.family import Family
+from ..models.model import Model, info_of
+from ..solvers.predicting import exact_residuals, predict_columns
 from ..sums import Fit
-
-
-def equation(model: Model) -> str:
-    """As print(model) shows it: with the digits or centring that it takes to give the predictions.
-
-    >>> from purelinreg import PolynomialRegression
-    >>> equation(PolynomialRegression(2).fit([2020, 2021, 2022], [3, 1, 3]))
-    'y = 1 + 0 (x - 2021) + 2 (x - 2021)^2'
-    """
-    return info_of(model, "equation").equation()
 
 
 def fitted(model: Model, X: object, y: object = None) -> list[float]:
@@ -57,11 +43,11 @@ def residuals(model: Model, X: object, y: object = None) -> list[float]:
     info = info_of(model, "residuals")
     observed = info.observed(X, y, None)
     pairs = zip(info.fits, observed.responses)
-    columns = [_response_residuals(info.family, fit, y, observed.data) for fit, y in pairs]
+    columns = [response_residuals(info.family, fit, y, observed.data) for fit, y in pairs]
     return _lined_up(info.like_y(columns), observed.indices, observed.given)
 
 
-def _response_residuals(family: Family, fit: Fit, response: Column, data: Data) -> list[float]:
+def response_residuals(family: Family, fit: Fit, response: Column, data: Data) -> list[float]:
     """On the scale of y, which for a curve in logarithms is not that of the fit."""
     if family.link == "identity":
         return exact_residuals(fit, data.columns, response)
@@ -74,93 +60,3 @@ def _lined_up(values: Iterable[object], indices: Sequence[int], given: int) -> l
     for index, value in zip(indices, values):
         lined_up[index] = value
     return lined_up
-
-
-def cross_validate(
-    model: Model,
-    X: object,
-    y: object = None,
-    sample_weight: object = None,
-    *,
-    folds: int = 5,
-    seed: int = 0,
-) -> float:
-    """The root mean squared error on unseen rows, or for a logistic model the log loss.
-
-    The rows are shuffled into folds, and each fold is predicted by a fit to the others. The model
-    gives only its parameters, and is not changed.
-
-    >>> from purelinreg import LinearRegression
-    >>> cross_validate(LinearRegression(), [1, 2, 3, 4, 5], [2, 4, 6, 8, 10])
-    0.0
-    """
-    is_fitted = not isinstance(model, Model) or model.coef_ is not None
-    earlier = info_of(model, "cross_validate") if is_fitted else None
-    params = model.get_params()
-    if params.get("window") is not None or params.get("span") is not None:
-        raise ValueError(
-            "a window or a span picks rows by their order, which folds shuffle: leave it out"
-        )
-    folds = checked_count("folds", folds, 2)
-    X, y, weights = (_readable_twice(values) for values in (X, y, sample_weight))
-    if earlier and weights is None:
-        weights = earlier.weights_text
-        if earlier.weighted and weights is None:
-            raise ValueError("the fit was weighted: give its weights as sample_weight, or all ones")
-    twin = type(model)(**params).fit(X, y, weights)
-    observed = info_of(twin, "cross_validate").observed(X, y, weights)
-    row_weights = observed.data.weights or [1] * observed.data.rows
-    counted = [row for row, weight in enumerate(row_weights) if weight]
-    if folds > len(counted):
-        raise ValueError(f"folds is {folds}: use at most one for each of the {len(counted)} rows")
-    Random(checked_count("seed", seed, 0)).shuffle(counted)
-    try:
-        return _unseen_error(twin, observed, [counted[fold::folds] for fold in range(folds)])
-    except ValueError:  # One fold may have been dealt all the rows of a rare level.
-        return _unseen_error(twin, observed, _spread_folds(counted, observed, folds))
-
-
-def _readable_twice(values: object) -> Any:
-    if not isinstance(values, Iterator):
-        return values
-    return [copy(row) for row in values]  # A generator may refill one list each time.
-
-
-def _spread_folds(rows: list[int], observed: Observed, count: int) -> list[list[int]]:
-    """Each row goes to the fold that has least of its values so far. Rare ones count most."""
-    values = {row: [(j, x[row]) for j, x in enumerate(observed.values)] for row in rows}
-    sizes = Counter(value for row in rows for value in values[row])
-    folds: list[list[int]] = [[] for _ in range(count)]
-    held: list[Counter[object]] = [Counter() for _ in folds]
-    for row in rows:
-        overlaps = [sum(have[value] / sizes[value] ** 3 for value in values[row]) for have in held]
-        fold = min(range(count), key=lambda k: (overlaps[k], len(folds[k])))
-        folds[fold].append(row)
-        held[fold].update(values[row])
-    return folds
-
-
-def _unseen_error(model: Model, observed: Observed, folds: list[list[int]]) -> float:
-    data, family = observed.data, info_of(model, "cross_validate").family
-    errors = [[0.0] * data.rows for _ in data.targets]
-    for number, unseen in enumerate(folds, 1):
-        training = list(data.weights or [1] * data.rows)
-        for row in unseen:
-            training[row] = 0
-        try:
-            fits = refit(model, data.reweighted(training))
-        except ValueError as error:
-            raise ValueError(f"without fold {number} of {len(folds)}, {error}") from None
-        for fit, response, column in zip(fits, observed.responses, errors):
-            everywhere = _errors_by_row(family, fit, response, data)
-            for row in unseen:
-                column[row] = everywhere[row]
-    pooled = average if family.is_binomial else root_mean_square
-    return average([pooled(column, shares_of(data.weights, data.rows)) for column in errors], None)
-
-
-def _errors_by_row(family: Family, fit: Fit, response: Column, data: Data) -> list[float]:
-    if not family.is_binomial:
-        return _response_residuals(family, fit, response, data)
-    pairs = zip(predict_columns(fit, data.columns, data.rows), map(float, response))
-    return [log1p(exp(-abs(z))) + max(z, 0) - share * z for z, share in pairs]

@@ -11,18 +11,19 @@ from math import isnan, nan
 from operator import mul, sub
 from typing import Literal, NamedTuple
 
-from ..fitting.cells import checked_count, shown
-from ..fitting.data import Column, ListOrSparse, Sparse
-from ..fitting.info import ModelInfo, Observed
-from ..fitting.model import Model
-from ..fitting.predicting import quick_residuals
-from ..fitting.products import products_of
-from ..fitting.tables import square_of
-from ..fitting.wide import factorised, times
+from ..data.cells import checked_count, shown
+from ..data.columns import Column, ListOrSparse, Sparse
 from ..matrix import SingularMatrixError, dot
+from ..models.design import Observed
+from ..models.info import ModelInfo
+from ..models.model import Model
+from ..solvers.elimination import factorised
+from ..solvers.predicting import quick_residuals
+from ..solvers.products import products_of
+from ..solvers.tables import part_of, square_of, times
 from ..sums import Fit
-from .inference import check_fitted_rows, inferable, part_of, residual_df, weighted_rows
-from .intervals import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
+from .inference import check_fitted_rows, inferable, residual_df, weighted_rows
+from .leverage import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
 from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
 
 # Each residual is divided by this power of 1 - leverage.

@@ -7,15 +7,16 @@ from fractions import Fraction
 from math import inf, isnan, log, nan, tau
 from typing import NamedTuple, TypedDict
 
-from ..fitting.cells import shown
-from ..fitting.data import LOG_UNIT
-from ..fitting.info import ModelInfo, exp_or_infinity
-from ..fitting.inputs import is_sequence
-from ..fitting.model import Model
-from ..fitting.moments import float_or_infinity, quotient_or_infinity, root_or_infinity
-from ..fitting.solving import inverse_of
-from ..fitting.wide import times
+from ..data.cells import shown
+from ..data.dataset import LOG_UNIT
+from ..data.inputs import is_sequence
 from ..matrix import SingularMatrixError, dot
+from ..models.family import exp_or_infinity
+from ..models.info import ModelInfo
+from ..models.model import Model
+from ..solvers.moments import float_or_infinity, quotient_or_infinity, root_or_infinity
+from ..solvers.solution import inverse_of
+from ..solvers.tables import part_of, times
 from ..sums import Fit
 from .distributions import chi2_tail, f_tail, normal_tail, t_tail
 from .inference import (
@@ -26,7 +27,6 @@ from .inference import (
     first_column,
     inferable,
     one_or_many,
-    part_of,
     residual_df,
     sum_explained,
     sums_of_squares,

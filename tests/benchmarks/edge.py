@@ -10,9 +10,9 @@ from fractions import Fraction
 from operator import mul
 
 from purelinreg import LinearRegression, summary
-from purelinreg.fitting.accelerators import suits_floats
-from purelinreg.fitting.data import read_data
-from purelinreg.fitting.floats import fit_in_floats
+from purelinreg.data.dataset import read_data
+from purelinreg.solvers.accelerators import suits_floats
+from purelinreg.solvers.floats import fit_in_floats
 from purelinreg.stats.inference import residual_sum
 
 from ..oracle import exact_fit

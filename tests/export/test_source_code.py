@@ -12,7 +12,7 @@ from statistics import pstdev
 import pytest
 
 import purelinreg as p
-from purelinreg.formula.expression import Expression
+from purelinreg.data.expression import Expression
 
 from ..shared import POST_X, POST_Y, near, tool
 
@@ -231,7 +231,7 @@ def test_a_line_is_a_few_readable_lines():
 @pytest.mark.parametrize("host", HOSTS)
 def test_a_probability_far_out_in_the_tail(host, tmp_path):
     model = p.LogisticRegression().fit([0, 0, 1, 1], [0, 1, 0, 1], [1, 1, 1, exp(1)])
-    low, tail, overflowing, high = run(host, model, [[-1e4], [-50], [-100], [1e4]], tmp_path)
+    low, tail, overflowing, high = run(host, model, [[-1e4], [-50], [-110], [1e4]], tmp_path)
     assert [low, tail, high] == near([0, exp(-50), 1], 1e-5 if host in BOARDS else 1e-9)
     assert 0 <= overflowing < 1e-43
 

@@ -7,15 +7,16 @@ from fractions import Fraction
 import pytest
 
 from purelinreg import SingularMatrixError, lm, model_matrix, read_csv
-from purelinreg.fitting import migration
-from purelinreg.fitting.data import Sparse
-from purelinreg.formula.design import (
+from purelinreg.data.columns import Sparse
+from purelinreg.formula.coding import (
     decode_design,
     encode_design,
     learn_design,
 )
+from purelinreg.formula.in_memory import InMemory, as_source
 from purelinreg.formula.parse import parse_formula
-from purelinreg.formula.rows import InMemory, Rows, as_source
+from purelinreg.formula.rows import Rows
+from purelinreg.saving import migration
 
 from ..shared import ROOT
 

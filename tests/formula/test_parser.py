@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, strategies as st
 
 from purelinreg import lm, read_csv
+from purelinreg.formula.in_memory import InMemory
 from purelinreg.formula.parse import parse_formula, term_label
-from purelinreg.formula.rows import InMemory
 
 DATA = {"y": [1, 3, 2, 7, 5], "x": [0.5, 2.0, 0.0, -1.5, 3.0], "n": [1, 0, 4, 2, 9]}
 DATA |= {"g": list("ababb"), "weight(kg)": [1] * 5}

@@ -3,18 +3,18 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .fitting.cells import shown
-from .fitting.migration import migrated_state
-from .fitting.model import Model
-from .fitting.saving import FORMAT, checksum, decode_params
-from .formula.lm import FormulaLogistic, FormulaRegression
-from .models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
-from .models.huber import HuberRegression
-from .models.lasso import Lasso
-from .models.logistic import LogisticRegression
-from .models.ridge import Ridge
-from .models.streaming import StreamingRegression
-from .regression import LinearRegression
+from ..data.cells import shown
+from ..formula.lm import FormulaLogistic, FormulaRegression
+from ..models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
+from ..models.huber import HuberRegression
+from ..models.lasso import Lasso
+from ..models.logistic import LogisticRegression
+from ..models.model import Model
+from ..models.ridge import Ridge
+from ..models.streaming import StreamingRegression
+from ..regression import LinearRegression
+from .format import FORMAT, checksum, decode_params
+from .migration import migrated_state
 
 # A single-file copy keeps only those that it was asked for.
 SAVED_MODELS: list[type[Model]] = [

@@ -1,9 +1,12 @@
 """Tables of sums in other forms: as half of one, in floats, or about a point in the data."""
 
+from itertools import compress
 lazy from collections.abc import Sequence
 
+from ..data.cells import Grid, Numbers
+from ..data.hexadecimal import Saved, decode, decode_ints, encode_ints
+from ..matrix import dot
 from ..sums import Sums, ratio, whole_numbers
-from .cells import Numbers
 
 
 def square_of[Entry](triangle: list[list[Entry]]) -> list[list[Entry]]:
@@ -37,3 +40,36 @@ def about_zero(sums: Sums, origin: list[int]) -> Sums:
         moved_total = row[0] + c * totals[0]
         table.append([uv + c * v + d * moved_total for uv, v, d in zip(row, totals, origin)])
     return Sums(table, sums.scales, sums.weight_scale, sums.n)
+
+
+def times(A: Grid, v: list[int]) -> list[int]:
+    """A·v, skipping the zeros of A."""
+    return [dot(compress(row, row), compress(v, row)) for row in A]
+
+
+def is_negligible(square: int, combination: list[int], table: list[list[int]]) -> bool:
+    """Whether a combination is shorter than whole numbers as long as these could plausibly make."""
+    diagonal = [table[j][j] for j in range(len(combination))]
+    size = max(c * c * entry for c, entry in zip(combination, diagonal))
+    return square << (2 * max(diagonal).bit_length() + 100) <= size
+
+
+def part_of(A: list[list[int]], places: Sequence[int]) -> list[list[int]]:
+    """The rows and columns of a square matrix that are listed, in that order."""
+    return [[A[i][j] for j in places] for i in places]
+
+
+def encode_sums(sums: Sums) -> Saved:
+    """The table is symmetric, so its lower half is enough."""
+    return {
+        "table": [encode_ints(row[: i + 1]) for i, row in enumerate(sums.table)],
+        "scales": encode_ints(sums.scales),
+        "weight_scale": hex(sums.weight_scale),
+        "n": hex(sums.n),
+    }
+
+
+def decode_sums(saved: Saved) -> Sums:
+    table = square_of(list(map(decode_ints, saved["table"])))
+    scales, weight_scale = decode_ints(saved["scales"]), decode(saved["weight_scale"])
+    return Sums(table, scales, weight_scale, decode(saved["n"]))

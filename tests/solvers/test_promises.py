@@ -9,10 +9,10 @@ from fractions import Fraction
 import pytest
 
 from purelinreg import LinearRegression, SingularMatrixError, summary
-from purelinreg.fitting import accelerators, floats
-from purelinreg.fitting.accelerators import suits_floats
-from purelinreg.fitting.data import read_data
-from purelinreg.fitting.floats import fit_in_floats
+from purelinreg.data.dataset import read_data
+from purelinreg.solvers import accelerators, floats
+from purelinreg.solvers.accelerators import suits_floats
+from purelinreg.solvers.floats import fit_in_floats
 from purelinreg.stats.inference import residual_sum
 
 from ..hostile import KINDS, hostile

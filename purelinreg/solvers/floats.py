@@ -10,12 +10,13 @@ from operator import add
 lazy from collections.abc import Callable, Sequence
 lazy from typing import Any
 
+from ..data.cells import Numbers, fits_in_floats, holds_objects
+from ..data.columns import Product, Sparse
+from ..data.dataset import Data, Dataset
 from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
-from .cells import Numbers, fits_in_floats, holds_objects
 from .collinearity import refuse_collinear, suspicious_inflation
-from .data import Data, Dataset, Product, Sparse
-from .solving import inverse_of
+from .solution import inverse_of
 from .tables import about_zero, scaled_sums, table_for_each_y
 
 type Floats = Sequence[float]

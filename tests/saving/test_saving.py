@@ -2,6 +2,7 @@
 
 import copy
 import json
+import math
 import pickle
 from datetime import date
 from decimal import Decimal
@@ -10,6 +11,7 @@ import pytest
 
 import purelinreg as p
 
+from ..oracle import exact_fit
 from ..shared import POST_X, POST_Y, ROOT, near
 
 MANY = [[1.7e9 + i, i * i % 17] for i in range(200)], [i % 11 + i / 50 for i in range(200)]
@@ -173,7 +175,7 @@ def test_format_1_without_an_intercept_gives_robust_errors():
 def test_format_1_is_not_assumed_to_be_weighted_or_unweighted():
     """Commit a22842c saved these from six rows. The first one's weights multiply to 1."""
     weighted, logistic, unknown = (
-        p.from_dict(json.loads((ROOT / f"tests/fitting/format_1/{name}.json").read_text()))
+        p.from_dict(json.loads((ROOT / f"tests/saving/format_1/{name}.json").read_text()))
         for name in ("halves-and-doubles", "unweighted-logistic", "no-intercept")
     )
     with pytest.raises(ValueError, match="the fit was weighted"):
@@ -224,3 +226,12 @@ def test_a_window_saved_on_a_board_forgets_its_old_rows_exactly(name):
     for k in range(5):
         stream.add(2 * 10**9 + k, 2 * k)
     assert (stream.coef_, stream.intercept) == ([2], -4 * 10**9)
+
+
+def test_a_format_1_power_of_timestamps_opens():
+    saved = json.loads((ROOT / "tests/saving/power-of-timestamps-1.json").read_text())
+    times, y = [1_700_000_037 + 60 * k for k in range(40)], [20 + k / 25 for k in range(40)]
+    logs = [math.log1p((time - times[0]) / times[0]) for time in times]
+    intercept, slope = exact_fit([[x] for x in logs], list(map(math.log, y))).coef
+    expected = [math.exp(intercept + slope * x) for x in logs]
+    assert p.from_dict(saved).predict(times) == near(expected, 1e-11)

@@ -11,10 +11,12 @@ from operator import mul
 lazy from collections.abc import Sequence
 lazy from typing import Any
 
+from ..data.cells import Grid
+from ..data.columns import Sparse, whole_keeping_sparse
+from ..data.dataset import Data
 from ..matrix import dot
 from ..sums import Sums, whole_numbers
-from .cells import Grid
-from .data import Data, Sparse, whole_keeping_sparse
+from .packing import unpacked
 from .tables import table_for_each_y
 
 LONG_NUMBER = 2**100  # Packing saves a multiplication's fixed cost, which is little beside these.
@@ -63,24 +65,6 @@ def _packed_products(
             row += reversed(unpacked(dot(u, pack), count, width))
         triangle.append(row if i < terms else [*row, dot(u, column)])
     return triangle
-
-
-def packed(values: list[int], width: int) -> int:
-    """Σ values[k]·256^(width·k). A multiple or a sum of these is that of every value at once."""
-    half = 1 << (8 * width - 1)  # Added to each value, since bytes hold no sign.
-    data = b"".join([(value + half).to_bytes(width, "little") for value in values])
-    return int.from_bytes(data, "little") - _halves(len(values), width)
-
-
-def unpacked(total: int, count: int, width: int) -> list[int]:
-    """The first so many values of a packed integer."""
-    half, size, from_bytes = 1 << (8 * width - 1), count * width, int.from_bytes
-    data = ((total + _halves(count, width)) & ((1 << 8 * size) - 1)).to_bytes(size, "little")
-    return [from_bytes(data[k : k + width], "little") - half for k in range(0, size, width)]
-
-
-def _halves(count: int, width: int) -> int:
-    return int.from_bytes((bytes(width - 1) + b"\x80") * count, "little")
 
 
 def _sparse_products(columns: Sequence[Any], weights: list[int] | None, terms: int) -> Grid:

@@ -1,6 +1,6 @@
 """When each accelerator is quicker than the plain method of sums.py."""
 
-from .data import Data, Dataset
+from ..data.dataset import Data, Dataset
 
 USE_ACCELERATORS = True  # With False every fit goes through sums.py alone, and is still right.
 

@@ -8,9 +8,9 @@ from math import isfinite, lcm
 lazy from collections.abc import Sequence
 lazy from typing import Any
 
+from ..data.columns import Column, add_multiples, whole_keeping_sparse
+from ..data.inputs import BLOCK
 from ..sums import Fit, root
-from .data import Column, add_multiples, whole_keeping_sparse
-from .inputs import BLOCK
 
 MOST_CANCELLATION = 1000  # How much larger than y its terms may be, for floats to predict well.
 

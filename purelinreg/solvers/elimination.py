@@ -7,56 +7,15 @@ exact equations, until there is no doubt which float is nearest.
 """
 
 from itertools import compress
-from math import lcm
 lazy from collections.abc import Callable, Sequence
 lazy from fractions import Fraction
 
+from ..data.cells import Grid, Whole
 from ..matrix import SingularMatrixError, dot
-from ..sums import Fit, Sums
-from .cells import Grid, Whole
-from .collinearity import is_negligible
-from .products import packed, unpacked
-from .tables import square_of
+from .packing import packed, unpacked
+from .tables import is_negligible, square_of, times
 
 type Inspector = Callable[[list[int]], None]
-
-
-def solve_wide(all_sums: list[Sums], has_intercept: bool, judge: Inspector | None) -> list[Fit]:
-    """A fit for each y column, from one elimination."""
-    xx, _ = all_sums[0].normal_equations(has_intercept)
-    elimination = factorised(xx, judge)
-    fits = [_nearest_fit(sums, has_intercept, elimination) for sums in all_sums]
-    inverse = elimination.inverse()
-    for fit in fits:
-        fit.known_inverse = inverse
-    return fits
-
-
-def _nearest_fit(sums: Sums, has_intercept: bool, elimination: Elimination) -> Fit:
-    """The last bits are rounded off, so that an answer of 0, or of any float, is just that."""
-    first, y_scale = 0 if has_intercept else 1, sums.scales[-1]
-    lengths = [row[j].bit_length() // 2 for j, row in enumerate(sums.table)]
-    bits = 2 * max(lengths) + 64  # An intercept of 1e-100 beside values of 1 is not zero.
-    numerators, denominator = elimination.solve(sums.table[-1][first:-1], bits + 32)
-    coefficients = []
-    for numerator, scale, length in zip(numerators, sums.scales[first:], lengths[first:]):
-        places = bits + length - lengths[-1] + y_scale.bit_length() - scale.bit_length()
-        step = Fraction(1, 2) ** places  # Over 1, if the column is tiny.
-        top, bottom = numerator * scale * step.denominator, denominator * y_scale * step.numerator
-        coefficients.append((2 * top // bottom + 1) // 2 * step)
-    return fit_with(sums, has_intercept, coefficients)
-
-
-def fit_with(sums: Sums, has_intercept: bool, coefficients: list[Fraction]) -> Fit:
-    """The Fit that has these coefficients, in the user's units, however they were found."""
-    *x_scales, y_scale = sums.scales[0 if has_intercept else 1 :]
-    scaled = [b * y_scale / scale for b, scale in zip(coefficients, x_scales)]
-    denominator = lcm(2**64, *[b.denominator for b in scaled])  # Residuals are counted in these.
-    numerators = [b.numerator * (denominator // b.denominator) for b in scaled]
-    try:
-        return Fit(sums, has_intercept, numerators, denominator)
-    except OverflowError:
-        raise ValueError("a coefficient is too large for a float: rescale X or y") from None
 
 
 def factorised(
@@ -80,11 +39,6 @@ def factorised(
 def sparsest_first(A: Grid, columns: Sequence[int]) -> list[int]:
     """A factor's dummies never meet, so eliminating them first keeps the table mostly zeros."""
     return sorted(columns, key=lambda j: 2 * A[j].count(0) < len(A))
-
-
-def times(A: Grid, v: list[int]) -> list[int]:
-    """A·v, skipping the zeros of A."""
-    return [dot(compress(row, row), compress(v, row)) for row in A]
 
 
 class Elimination:

@@ -5,13 +5,14 @@ lazy from collections.abc import Iterable, Mapping, Sequence
 lazy from html import escape
 lazy from typing import Any, Protocol, Self, SupportsFloat, overload
 
+from ..data.cells import Value
+from ..data.dataset import Data
+from ..data.hexadecimal import Saved
+from ..data.inputs import check_same_order, is_array, read_columns
 from ..metrics import r2_score
 from ..sums import Fit
-from .cells import Value
-from .data import Data
-from .info import ModelInfo, Saved
-from .inputs import check_same_order, is_array, read_columns
-from .saving import decode_info, encode_info, encode_model
+from .info import ModelInfo
+lazy from ..saving.format import decode_info, encode_info, encode_model
 
 TYPE_CHECKING = False  # As typing.TYPE_CHECKING, without the time that it takes to import typing.
 if TYPE_CHECKING:
@@ -216,3 +217,13 @@ def array_if(wanted: bool, values: list[Any], dtype: type | None = None) -> Any:
     if wanted and "numpy" in sys.modules:
         return sys.modules["numpy"].array(values, dtype)
     return values
+
+
+def equation(model: Model) -> str:
+    """As print(model) shows it: with the digits or centring that it takes to give the predictions.
+
+    >>> from purelinreg import PolynomialRegression
+    >>> equation(PolynomialRegression(2).fit([2020, 2021, 2022], [3, 1, 3]))
+    'y = 1 + 0 (x - 2021) + 2 (x - 2021)^2'
+    """
+    return info_of(model, "equation").equation()

@@ -1,15 +1,13 @@
 """ModelInfo: the one object that a fitted model holds, and all that stats/ and export/ see."""
 
-from math import exp, inf, log
 lazy from collections.abc import Sequence
-lazy from datetime import date
 lazy from typing import Any
 
-from ..sums import Fit, Sums
-from .cells import Numbers, logarithms, printable
-from .data import Column, Data, Powers, Tally, read_data
-from .inputs import (
-    Cells,
+from ..data.cells import Numbers, printable
+from ..data.columns import Column, Powers
+from ..data.dataset import Data, Tally, read_data
+from ..data.hexadecimal import Saved
+from ..data.inputs import (
     Layout,
     as_table,
     check_rows,
@@ -20,163 +18,12 @@ from .inputs import (
     read_new_rows,
     read_weights,
 )
-from .predicting import predict_columns, predict_few_rows, terms_cancel
+from ..solvers.predicting import predict_columns, predict_few_rows, terms_cancel
+from ..sums import Fit
+from .design import ModelTerm, NewRows, Observed, Predictor
+from .family import GAUSSIAN, Family
+lazy from ..data.expression import Expression
 lazy from ..export.equations import linked_text
-lazy from ..formula.expression import Expression
-
-type Saved = dict[str, Any]  # JSON.
-
-
-class Family:
-    """What kind of y a fit describes, as in R's glm. This one is plain least squares.
-
-    link says what is linear in X: y itself ("identity"), its "log", or its log-odds ("logit").
-    no_inference gives the reason, if standard errors would mean nothing.
-    """
-
-    link = "identity"
-    is_binomial = False  # Then y may be labels, and its variance follows from its mean.
-
-    def __init__(self, name: str = "gaussian", no_inference: str = "") -> None:
-        self.name, self.no_inference = name, no_inference
-
-    def link_of(self, y: float) -> float:
-        """A value on the scale of y, taken to that of the linear equation."""
-        return y
-
-    def inverse_link(self, values: list[float]) -> list[float]:
-        """Values of the linear equation, taken to the scale of y."""
-        return values
-
-    def linked(self, targets: Sequence[Any]) -> Sequence[Column]:
-        """The y columns that the fit is made to."""
-        return targets
-
-    def with_numeric_y(self, data: Data) -> Data:
-        return data
-
-    def predicted(self, response: str) -> str:
-        """What to call a prediction of this response."""
-        return response
-
-    def notes(self) -> list[str]:
-        return []
-
-    def deviances(self) -> tuple[float, float, float] | None:
-        """The deviance, the null deviance and the log-likelihood, if squares will not serve."""
-        return None
-
-    def comparable_sums(self, fit: Fit) -> Sums | None:
-        """Sums that depend on the data alone, by which two models' columns can be recognised."""
-        return fit.sums
-
-    def saved(self) -> Saved:
-        return {"name": self.name}
-
-
-class Logarithms(Family):
-    """Least squares on log(y)."""
-
-    link = "log"
-
-    def link_of(self, y: float) -> float:
-        return log(y)
-
-    def inverse_link(self, values: list[float]) -> list[float]:
-        return list(map(exp_or_infinity, values))
-
-    def linked(self, targets: Sequence[Any]) -> Sequence[Column]:
-        return [logarithms(column, "y") for column in targets]
-
-    def notes(self) -> list[str]:
-        return ["These figures describe the fit of log(y); the intercept is log(a)."]
-
-
-def exp_or_infinity(value: float) -> float:
-    try:
-        return exp(value)
-    except OverflowError:
-        return inf
-
-
-GAUSSIAN, LOGARITHMS = Family(), Logarithms("logarithms")
-PENALISED = Family(
-    "penalised",
-    "a penalised fit, whose coefficients are shrunk on purpose: fit with alpha=0, or judge the "
-    "model with cross_validate",
-)
-HUBER = Family(
-    "huber",
-    "a Huber fit, whose weights were chosen from its own residuals: judge the model with "
-    "cross_validate",
-)
-
-
-class ModelTerm:
-    """What a table of tests treats as one thing. columns holds its positions among the slopes."""
-
-    def __init__(self, name: str, columns: list[int]) -> None:
-        self.name, self.columns = name, columns
-
-
-def coding_by_marginality[Item](
-    terms: Sequence[Sequence[Item]], factors: set[Item]
-) -> list[list[Item]]:
-    """For each term, the factors that keep a column for their baseline, given an intercept.
-
-    A factor can give its baseline up only if an earlier term covers the rest of this term.
-    """
-    fully_coded = []
-    earlier: list[set[Item]] = [set()]  # The intercept is the term with no variables.
-    for term in terms:
-        coded = []
-        for variable in term:
-            rest = set(term) - {variable}
-            if variable in factors and not any(rest <= other for other in earlier):
-                coded.append(variable)
-        fully_coded.append(coded)
-        earlier.append(set(term))
-    return fully_coded
-
-
-class Predictor:
-    """A column of the user's X: a factor if it has levels, and days if it has a day_zero.
-
-    is_zoned says that its times had a zone, so that the days are in UTC.
-    """
-
-    def __init__(
-        self,
-        name: str,
-        levels: list[str] | None = None,
-        day_zero: date | None = None,
-        is_zoned: bool = False,
-    ) -> None:
-        self.name, self.levels, self.day_zero, self.is_zoned = name, levels, day_zero, is_zoned
-
-
-class NewRows:
-    """The model's columns for rows to predict. single says that one row came without its list."""
-
-    def __init__(self, columns: Sequence[Column], count: int, single: bool) -> None:
-        self.columns, self.count, self.single = columns, count, single
-
-
-class Observed:
-    """Rows with their y, as the fit saw them or would have.
-
-    data holds the model's columns, and responses each y before any link. values holds each
-    predictor's numbers or levels, and clusters a label for each row if they were asked for. Of the
-    rows given, indices says which were kept. positions and unit say what to call those in a
-    message: "row" 0, or "line" 2 of a file.
-    """
-
-    def __init__(self, data: Data, responses: Sequence[Column], values: Sequence[Any]) -> None:
-        self.data, self.responses, self.values = data, responses, values
-        self.clusters: Cells | None = None
-        self.given, self.unit = data.rows, "row"
-        self.indices: Sequence[int] = range(data.rows)
-        self.positions: Sequence[int] = range(data.rows)
 
 
 class ModelInfo:

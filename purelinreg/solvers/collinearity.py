@@ -9,9 +9,9 @@ A combination is a multiple of each column of the table, from the ones to the la
 
 from math import sqrt
 
+from ..data.dataset import Dataset
 from ..matrix import SingularMatrixError, dot
 from ..sums import Fit, Sums, root
-from .data import Dataset
 
 R_TOLERANCE = 1e-7  # lm drops a column if earlier ones leave less than this share of its length.
 COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No known rounding comes to more.
@@ -135,10 +135,3 @@ class Judge:
         error = SingularMatrixError(text + remedy)
         error.columns = involved
         return error
-
-
-def is_negligible(square: int, combination: list[int], table: list[list[int]]) -> bool:
-    """Whether a combination is shorter than whole numbers as long as these could plausibly make."""
-    diagonal = [table[j][j] for j in range(len(combination))]
-    size = max(c * c * entry for c, entry in zip(combination, diagonal))
-    return square << (2 * max(diagonal).bit_length() + 100) <= size

@@ -5,13 +5,14 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
+from ..data.cells import Number, Numbers, logarithms
+from ..data.hexadecimal import Saved, decode, encode
+from ..formula.coding import coding_by_marginality
 from ..matrix import dot
+from ..solvers.solution import inverted
+from ..solvers.tables import about_zero, encode_sums, scaled_sums, square_of, table_for_each_y
 from ..sums import Fit, Sums, ratio, whole_numbers
-from .cells import Number, Numbers, logarithms
-from .info import Saved, coding_by_marginality
-from .saving import decode, encode, encode_fit, encode_sums
-from .solving import inverted
-from .tables import about_zero, scaled_sums, square_of, table_for_each_y
+from .format import encode_fit
 
 
 def migrated_state(version: int, model: str, params: Saved, state: Saved) -> Saved:

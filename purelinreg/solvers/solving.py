@@ -2,15 +2,19 @@
 
 lazy from collections.abc import Callable, Iterator
 
-from ..matrix import SingularMatrixError, dot, identity, solve_exactly
+from ..data.cells import Grid
+from ..data.columns import Sparse, whole_column
+from ..data.dataset import Data, Dataset, Tally
+from ..data.inputs import BLOCK
+from ..matrix import SingularMatrixError, dot, solve_exactly
 from ..sums import Fit, Sums
-from .accelerators import suits_fixed_point, suits_packing
-from .cells import Grid
-from .collinearity import Judge, is_negligible, is_plainly_independent, refuse_collinear
-from .data import Data, Dataset, Sparse, Tally, whole_column
-from .inputs import BLOCK
+from .accelerators import suits_fixed_point, suits_floats, suits_packing
+from .collinearity import Judge, is_plainly_independent, refuse_collinear
+from .solution import inverse_of
+from .tables import is_negligible
+lazy from .fixed_point import solve_wide
+lazy from .floats import fit_in_floats
 lazy from .products import quick_sums
-lazy from .wide import factorised, solve_wide
 
 
 def exact_sums(data: Dataset) -> list[Sums]:
@@ -109,16 +113,15 @@ def _dependence(xx: Grid, k: int) -> list[int]:
     return [-multiple for multiple in multiples] + [own] + [0] * (len(xx) - k - 1)
 
 
-def inverse_of(fit: Fit) -> tuple[Grid, int]:
-    """(XᵀX)⁻¹, which is found only once."""
-    if fit.known_inverse is None:
-        xx, _ = fit.sums.normal_equations(fit.has_intercept)
-        fit.known_inverse = inverted(xx)
-    return fit.known_inverse
+def least_squares(data: Dataset, exact: bool = False) -> list[Fit]:
+    """A Fit for each column of y."""
+    if isinstance(data, Data):  # A file's rows are counted only as they are summed.
+        check_enough_rows(data.tally.n, count_unknowns(data))
 
+    if not exact and suits_floats(data):  # The data are long, so floats are worth a try.
+        fits = fit_in_floats(data)
+        if fits:  # Their error was shown to be small.
+            return fits
 
-def inverted(A: Grid, good_bits: int = 60) -> tuple[Grid, int]:
-    """The inverse of a table of sums, as numerators and their denominator."""
-    if suits_fixed_point(len(A), needs_inverse=True):
-        return factorised(A, good_bits=good_bits).inverse()
-    return solve_exactly(A, identity(len(A)))
+    sums = exact_sums(data)  # Sums.of_whole, on one block of rows after another.
+    return solve_or_refuse(sums, data)  # Sums.solve, and a check for dependent columns.

@@ -9,12 +9,14 @@ from fractions import Fraction
 from itertools import compress
 from operator import mul
 
-from ..fitting.data import Data, whole_column
-from ..fitting.solving import check_enough_rows
-from ..fitting.tables import square_of
-from ..fitting.wide import factorised, fit_with
+from ..data.columns import whole_column
+from ..data.dataset import Data
 from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
+from .elimination import factorised
+from .solution import fit_with
+from .solving import check_enough_rows
+from .tables import square_of
 
 
 def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Fit]:

@@ -11,7 +11,7 @@ from statistics import fmean, stdev
 import pytest
 
 import purelinreg as p
-from purelinreg.fitting import collinearity
+from purelinreg.solvers import collinearity
 
 from ..innocent import SHAPES, innocent_table
 from ..oracle import coefficients, exact_fit

@@ -1,0 +1,120 @@
+"""The checked input of a fit: its columns and weights, and the count of its rows."""
+
+from math import fsum
+lazy from collections.abc import Iterable, Sequence
+
+from .cells import Numbers, logarithms, shown
+from .columns import Column, column_rounding
+from .inputs import Layout, check_rows, check_same_order, read_columns, read_labels, read_weights
+from .rounding import Rounding
+
+LOG_UNIT = 2.0**52  # Logarithms of weights are counted in whole 1/2⁵²ths, so that they add exactly.
+
+
+class Tally:
+    """n counts the rows that have weight, and weighted those whose weight is not 1 either.
+
+    log_weights is Σ log(weight), which AIC needs, times LOG_UNIT.
+    """
+
+    def __init__(self, n: int, weighted: int = 0, log_weights: int = 0) -> None:
+        self.n, self.weighted, self.log_weights = n, weighted, log_weights
+
+    def plus(self, other: Tally, sign: int = 1) -> Tally:
+        return Tally(
+            self.n + sign * other.n,
+            self.weighted + sign * other.weighted,
+            self.log_weights + sign * other.log_weights,
+        )
+
+
+def tally_of(weights: Numbers) -> Tally:
+    counted = list(filter(None, weights))
+    log_weights = int(fsum(logarithms(counted, "sample_weight")) * LOG_UNIT)
+    return Tally(len(counted), len(counted) - counted.count(1), log_weights)
+
+
+class Dataset:
+    """What a solver needs to know besides the sums. The rows may be in memory, in a file or gone.
+
+    shared lists each variable that several columns are made from, as two lists of their positions:
+    the columns in which it stands alone, and those in which it is multiplied.
+    """
+
+    x: Layout
+    y: Layout
+    has_intercept: bool
+    tally: Tally
+    shared: Sequence[tuple[list[int], list[int]]] = ()
+
+    def chunks(self) -> Iterable[Data]:
+        """The rows, some at a time."""
+        raise NotImplementedError
+
+    def roundings(self) -> list[Rounding]:
+        """For each column of X. This is slow, so a solver asks only if columns look dependent."""
+        raise NotImplementedError
+
+
+class Data(Dataset):
+    """Rows in memory: the columns of X, those of y (the targets), and the weights or None."""
+
+    def __init__(
+        self,
+        columns: Sequence[Column],
+        targets: Sequence[Column],
+        weights: Numbers | None,
+        has_intercept: bool,
+        x: Layout,
+        y: Layout,
+        tally: Tally | None = None,
+    ) -> None:
+        self.columns, self.targets, self.weights = columns, targets, weights
+        self.has_intercept, self.x, self.y = has_intercept, x, y
+        self.rows = len(targets[0])
+        self.tally = tally or (tally_of(weights) if weights else Tally(self.rows))
+
+    def chunks(self) -> Iterable[Data]:
+        return [self]
+
+    def roundings(self) -> list[Rounding]:
+        return [column_rounding(column) for column in self.columns]
+
+    def reweighted(self, weights: Numbers | None, targets: Sequence[Column] = ()) -> Data:
+        """The same X with other weights, and perhaps other targets, as one step of a fit."""
+        n = self.rows - weights.count(0) if weights else self.rows
+        targets = targets or self.targets
+        data = Data(self.columns, targets, weights, self.has_intercept, self.x, self.y, Tally(n))
+        data.shared = self.shared
+        return data
+
+    def transformed(self, columns: Sequence[Column], targets: Sequence[Column], x: Layout) -> Data:
+        """The same rows and weights, with functions of X and y in their place."""
+        data = Data(columns, targets, self.weights, self.has_intercept, x, self.y, self.tally)
+        data.shared = self.shared
+        return data
+
+
+def read_data(
+    X: object,
+    y: object,
+    weights: object,
+    has_intercept: bool,
+    like_x: Layout | None = None,
+    like_y: Layout | None = None,
+    labels: bool = False,
+) -> Data:
+    """like_x and like_y are the layouts of an earlier X and y, whose columns these must have.
+
+    With labels, y is one column that may hold any values.
+    """
+    if has_intercept not in (True, False):  # As in StreamingRegression(60), meant for a span.
+        raise ValueError(f"fit_intercept is {shown(has_intercept)}: use True or False")
+    if type(y) is not list or weights is not None:
+        check_same_order({"X": X, "y": y, "sample_weight": weights})
+    columns, x_layout = read_columns(X, "X", like_x)
+    targets, y_layout = read_labels(y, "y") if labels else read_columns(y, "y", like_y)
+    rows = len(targets[0])
+    check_rows(rows, "y", len(columns[0]), "X")
+    column_of_weights = None if weights is None else read_weights(weights, rows, "y")
+    return Data(columns, targets, column_of_weights, bool(has_intercept), x_layout, y_layout)

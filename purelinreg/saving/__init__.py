@@ -1,0 +1,1 @@
+"""Saved models: the format, its migrations, and from_dict."""
