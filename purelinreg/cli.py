@@ -22,6 +22,7 @@ from tempfile import TemporaryDirectory, gettempdir
 from typing import NoReturn
 
 from .cli_options import parsed_options
+from .data.caller import AT_THE_SHELL
 from .data.cells import printable, shown
 from .data.expression import Expression
 from .export.explain import explain_data
@@ -55,7 +56,7 @@ def main(arguments: list[str] | None = None) -> None:
     if sys.stdout is None:
         _fail("standard output is closed: send it to a file or a terminal")
     try:
-        with ExitStack() as cleanup:
+        with AT_THE_SHELL.set(True), ExitStack() as cleanup:
             results = _worked_out(options, cleanup)
         _print_out(json.dumps(_as_json(results), indent=2) if options.json else _as_page(results))
     except KeyboardInterrupt:
