@@ -25,11 +25,12 @@ from .cli_options import parsed_options
 from .data.caller import AT_THE_SHELL
 from .data.cells import printable, shown
 from .data.expression import Expression
+from .data.notes import Note
 from .export.explain import explain_data
 from .export.source_code import to_source
 from .files.csv_text import CsvFile, Options
 from .files.table import Table
-from .formula.design import FormulaInfo
+from .formula.design import FormulaDesign
 from .formula.evaluate import level_name
 from .formula.lm import FormulaModel, lm, lm_by, logit
 from .formula.rows import Rows, rows_to_predict, weights_in
@@ -164,7 +165,8 @@ def _results_by_group(formula: str, table: Table, options: Namespace) -> Results
     groups_with: dict[str, list[str]] = {}
     for name, result in summaries.items():
         for note in result.notes:
-            if "outside the subset" not in note:  # That one only counts the other groups.
+            # The rows outside a group's subset are only the other groups.
+            if not (isinstance(note, Note) and note.kind == "outside subset"):
                 groups_with.setdefault(note, []).append(name)
     where = "" if options.where is None else f", where {options.where}"
     remarks = [f"{formula} is fitted to each {options.by} alone{where}."]
@@ -176,18 +178,21 @@ def _results_by_group(formula: str, table: Table, options: Namespace) -> Results
 
 def _predictions(model: Model, info: ModelInfo, table: Table, options: Namespace) -> Results:
     new: object = table
-    if not info.holds_response:  # It was saved from Python with no formula, so it takes lists.
-        wanted = {predictor.name: "" for predictor in info.predictors()}
+    if (
+        not info.design.holds_response
+    ):  # It was saved from Python with no formula, so it takes lists.
+        wanted = {predictor.name: "" for predictor in info.design.predictors()}
         _, new = rows_to_predict(table.for_prediction({}), wanted)
-    is_logistic = info.family.is_binomial
-    heading = ["New row", "probability" if is_logistic else info.response_names()[0]]
+    kind = info.family.interval_kind
+    heading = [
+        "New row",
+        "probability" if info.family.link == "logit" else info.response_names()[0],
+    ]
     if info.family.no_inference:
-        new_rows = info.new_rows(new)
+        new_rows = info.design.new_rows(new)
         rows = [{"fit": y} for y in info.fitted_values(new_rows.columns, new_rows.count)[0]]
     else:
-        found = predict_interval(
-            model, new, options.level, "confidence" if is_logistic else "prediction"
-        )
+        found = predict_interval(model, new, options.level, kind)
         rows = [interval._asdict() for interval in found]
         heading += limit_titles(options.level)
     if options.json:
@@ -204,8 +209,9 @@ def _inverse_answers(
         inverse_predict(model, y, options.level, between=between, replicates=options.replicates)
         for y in options.inverse
     ]
-    response, name = info.response_names()[0], info.predictors()[0].name
-    ends = _ends_of(name, info, table) if table and isinstance(info, FormulaInfo) else None
+    design = info.design
+    response, name = info.response_names()[0], info.design.predictors()[0].name
+    ends = _ends_of(name, design, table) if table and isinstance(design, FormulaDesign) else None
     title = "Reading" if options.replicates == 1 else f"Mean of {options.replicates} readings"
     cells, notes = [[f"{title} of {response}", name, *limit_titles(options.level)]], []
     answers = []
@@ -222,15 +228,15 @@ def _inverse_answers(
     return table_text([cells], notes)
 
 
-def _ends_of(name: str, info: FormulaInfo, table: Table) -> list[float | datetime]:
+def _ends_of(name: str, design: FormulaDesign, table: Table) -> list[float | datetime]:
     """The least and greatest of a column in the rows that counted, which a model does not keep."""
-    rows = Rows(info.design.formula, table, None, info.weights_text, info.subset_text)
+    rows = Rows(design.coding.formula, table, None, design.weights_text, design.subset_text)
     ends: list[float | datetime] = []
     for chunk in rows.chunks():
         _, columns = chunk
         values = columns[name]
         if rows.weights:
-            weights = weights_in(rows.weights, info.design.evaluator(chunk, table))
+            weights = weights_in(rows.weights, design.coding.evaluator(chunk, table))
             values = list(compress(values, weights))
         if values:
             ends = [min(ends + values), max(ends + values)]

@@ -94,7 +94,7 @@ def _option_parser() -> _OneLineParser:
     parser = _OneLineParser(
         prog="purelinreg",
         usage="purelinreg FILE [FORMULA] [options]",
-        description="Fit a regression to a CSV file, as R's lm and summary would.",
+        description="Solution a regression to a CSV file, as R's lm and summary would.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

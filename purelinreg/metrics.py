@@ -131,8 +131,8 @@ def _mean_of(
 def _paired(y_true: object, y_pred: object, weights: object) -> list[tuple[Numbers, Numbers]]:
     """Each column of true values with its predictions."""
     check_same_order({"y_true": y_true, "y_pred": y_pred, "sample_weight": weights})
-    truths, layout = read_columns(y_true, "y_true")
-    predictions, _ = read_columns(y_pred, "y_pred", layout if len(truths) > 1 else None)
+    truths, shape = read_columns(y_true, "y_true")
+    predictions, _ = read_columns(y_pred, "y_pred", shape if len(truths) > 1 else None)
     if len(predictions) != len(truths):
         raise ValueError(f"y_pred has {len(predictions)} columns: y_true has {len(truths)}")
     check_rows(len(predictions[0]), "y_pred", len(truths[0]), "y_true")

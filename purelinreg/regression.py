@@ -1,10 +1,12 @@
 """LinearRegression: the fit of sums.py, for data in any shape and of any length."""
 
 from .data.dataset import Data, read_data
+from .models.design import Design
+from .models.family import GAUSSIAN
 from .models.info import ModelInfo
 from .models.model import Model
+from .solvers.solution import Solution
 from .solvers.solving import least_squares
-from .sums import Fit
 
 
 class LinearRegression(Model):
@@ -27,9 +29,9 @@ class LinearRegression(Model):
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         """Model.fit calls this and keeps the answer, from which Model.predict then works."""
         data = read_data(X, y, weights, self.fit_intercept)  # As checked columns.
-        return ModelInfo(self._fit_data(data), data.x, data.y, data.tally)
+        return ModelInfo(self._fit_data(data), Design(data.x, data.y), GAUSSIAN, data.tally)
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data, self.exact)
 
 

@@ -98,7 +98,9 @@ class Sums:
             error = matrix.SingularMatrixError(problem)
             error.columns = [j]
             raise error from None
-        fit = Fit(self, fit_intercept, numerators, determinant)
+        fit = Fit(
+            self, fit_intercept, numerators if fit_intercept else [0] + numerators, determinant
+        )
         if check:
             _check_fit(fit)
         return fit
@@ -144,14 +146,10 @@ class Fit:
     # The coefficients of the scaled columns are numerators / denominator, the intercept's first.
     # Each figure is then one division of whole numbers, and is rounded once.
 
-    known_inverse: "tuple[IntRows, int] | None" = (
-        None  # Unused here: a caller may keep (XᵀX)⁻¹ in it.
-    )
-
     def __init__(self, sums: Sums, has_intercept: bool, numerators: "list[int]", denominator: int):
         self.sums = sums
         self.has_intercept = has_intercept
-        self.numerators = numerators if has_intercept else [0] + numerators
+        self.numerators = numerators
         self.denominator = denominator
 
         tops, bottom = self.exact_coefficients()

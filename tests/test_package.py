@@ -28,10 +28,6 @@ LAYERS += [
 ]
 # A model prints and saves itself.
 UPWARD = {"purelinreg.models.model": {"purelinreg.export.equations", "purelinreg.saving.format"}}
-UPWARD["purelinreg.models.info"] = {"purelinreg.export.equations"}
-for name in "curves", "logistic":
-    UPWARD[f"purelinreg.models.{name}"] = UPWARD["purelinreg.models.model"]
-UPWARD["purelinreg.formula.lm"] = {"purelinreg.saving.format"}
 SOURCES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_text("utf-8"))
     for path in sorted(ROOT.glob("purelinreg/**/*.py"))

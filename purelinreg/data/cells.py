@@ -12,8 +12,10 @@ from ..sums import ratio, whole_numbers
 type Number = float | Fraction  # An int counts as a float. A Decimal is held as a Fraction.
 type Numbers = Sequence[Number]
 type Value = float | Fraction | Decimal  # A number as a user may give it.
+type Saved = dict[str, Any]  # Part of a saved model, as JSON.
 type Whole = tuple[list[int], int]  # Numerators, and the one denominator that they share.
 type Grid = list[list[int]]  # A matrix of whole numbers.
+type Inverse = tuple[Grid, int]  # The numerators of an inverse matrix, and their denominator.
 
 
 def shown(value: object) -> str:

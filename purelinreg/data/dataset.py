@@ -5,10 +5,12 @@ lazy from collections.abc import Iterable, Sequence
 
 from .cells import Numbers, logarithms, shown
 from .columns import Column, column_rounding
-from .inputs import Layout, check_rows, check_same_order, read_columns, read_labels, read_weights
+from .inputs import Shape, check_rows, check_same_order, read_columns, read_labels, read_weights
 from .rounding import Rounding
 
 LOG_UNIT = 2.0**52  # Logarithms of weights are counted in whole 1/2⁵²ths, so that they add exactly.
+
+type SharedVariables = Sequence[tuple[list[int], list[int]]]
 
 
 class Tally:
@@ -41,11 +43,13 @@ class Dataset:
     the columns in which it stands alone, and those in which it is multiplied.
     """
 
-    x: Layout
-    y: Layout
-    has_intercept: bool
-    tally: Tally
-    shared: Sequence[tuple[list[int], list[int]]] = ()
+    def __init__(
+        self, x: Shape, y: Shape, has_intercept: bool, tally: Tally, shared: SharedVariables = ()
+    ) -> None:
+        self.x, self.y, self.has_intercept = x, y, has_intercept
+        self.tally, self.shared = tally, shared
+        self.first_column = 0 if has_intercept else 1  # As in a Solution.
+        self.unknowns = 1 + len(x.labels) - self.first_column
 
     def chunks(self) -> Iterable[Data]:
         """The rows, some at a time."""
@@ -65,14 +69,15 @@ class Data(Dataset):
         targets: Sequence[Column],
         weights: Numbers | None,
         has_intercept: bool,
-        x: Layout,
-        y: Layout,
+        x: Shape,
+        y: Shape,
         tally: Tally | None = None,
+        shared: SharedVariables = (),
     ) -> None:
         self.columns, self.targets, self.weights = columns, targets, weights
-        self.has_intercept, self.x, self.y = has_intercept, x, y
         self.rows = len(targets[0])
-        self.tally = tally or (tally_of(weights) if weights else Tally(self.rows))
+        tally = tally or (tally_of(weights) if weights else Tally(self.rows))
+        super().__init__(x, y, has_intercept, tally, shared)
 
     def chunks(self) -> Iterable[Data]:
         return [self]
@@ -84,15 +89,22 @@ class Data(Dataset):
         """The same X with other weights, and perhaps other targets, as one step of a fit."""
         n = self.rows - weights.count(0) if weights else self.rows
         targets = targets or self.targets
-        data = Data(self.columns, targets, weights, self.has_intercept, self.x, self.y, Tally(n))
-        data.shared = self.shared
-        return data
+        return Data(
+            self.columns,
+            targets,
+            weights,
+            self.has_intercept,
+            self.x,
+            self.y,
+            Tally(n),
+            self.shared,
+        )
 
-    def transformed(self, columns: Sequence[Column], targets: Sequence[Column], x: Layout) -> Data:
+    def transformed(self, columns: Sequence[Column], targets: Sequence[Column], x: Shape) -> Data:
         """The same rows and weights, with functions of X and y in their place."""
-        data = Data(columns, targets, self.weights, self.has_intercept, x, self.y, self.tally)
-        data.shared = self.shared
-        return data
+        return Data(
+            columns, targets, self.weights, self.has_intercept, x, self.y, self.tally, self.shared
+        )
 
 
 def read_data(
@@ -100,11 +112,11 @@ def read_data(
     y: object,
     weights: object,
     has_intercept: bool,
-    like_x: Layout | None = None,
-    like_y: Layout | None = None,
+    like_x: Shape | None = None,
+    like_y: Shape | None = None,
     labels: bool = False,
 ) -> Data:
-    """like_x and like_y are the layouts of an earlier X and y, whose columns these must have.
+    """like_x and like_y are the shapes of an earlier X and y, whose columns these must have.
 
     With labels, y is one column that may hold any values.
     """
@@ -112,9 +124,9 @@ def read_data(
         raise ValueError(f"fit_intercept is {shown(has_intercept)}: use True or False")
     if type(y) is not list or weights is not None:
         check_same_order({"X": X, "y": y, "sample_weight": weights})
-    columns, x_layout = read_columns(X, "X", like_x)
-    targets, y_layout = read_labels(y, "y") if labels else read_columns(y, "y", like_y)
+    columns, x_shape = read_columns(X, "X", like_x)
+    targets, y_shape = read_labels(y, "y") if labels else read_columns(y, "y", like_y)
     rows = len(targets[0])
     check_rows(rows, "y", len(columns[0]), "X")
     column_of_weights = None if weights is None else read_weights(weights, rows, "y")
-    return Data(columns, targets, column_of_weights, bool(has_intercept), x_layout, y_layout)
+    return Data(columns, targets, column_of_weights, bool(has_intercept), x_shape, y_shape)

@@ -5,7 +5,6 @@ lazy from typing import Any
 
 from ..sums import ratio
 from .cells import as_number, shown, unwrap
-from .inputs import Layout
 
 
 def encode(value: Any) -> Any:
@@ -57,14 +56,3 @@ def json_scalar(value: object, name: str) -> object:
     except ValueError:
         raise ValueError(f"{name} is {shown(value)}: only text and numbers can be saved") from None
     return number if isinstance(number, int) else float(number)
-
-
-def encode_layout(layout: Layout) -> Saved:
-    return {"labels": layout.labels[:], "flat": layout.flat, "has_float32": layout.has_float32}
-
-
-def decode_layout(saved: Saved) -> Layout:
-    return Layout(saved["labels"][:], saved["flat"], has_float32=saved["has_float32"])
-
-
-type Saved = dict[str, Any]  # JSON.

@@ -2,7 +2,7 @@
 
 lazy from typing import Any
 
-from .cells import Number, as_numbers, is_missing, shown, unwrap
+from .cells import Number, Saved, as_numbers, is_missing, shown, unwrap
 
 type Cells = list[Any]  # A column as the user gave it, before its cells are checked.
 type Labels = list[str] | list[int]
@@ -12,7 +12,7 @@ MAX_COLUMNS = 1000
 MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with its fifth power.
 
 
-class Layout:
+class Shape:
     """How X or y was given.
 
     labels holds the columns' names, or else their positions. flat means one list with no rows
@@ -33,48 +33,55 @@ class Layout:
             return list(map(str, self.labels))
         return [letter] if self.flat else [f"{letter}{j}" for j in self.labels]
 
+    def saved(self) -> Saved:
+        return {"labels": self.labels[:], "flat": self.flat, "has_float32": self.has_float32}
 
-FLAT_LIST = Layout([0], flat=True)
+    @staticmethod
+    def restored(saved: Saved) -> Shape:
+        return Shape(saved["labels"][:], saved["flat"], has_float32=saved["has_float32"])
+
+
+FLAT_LIST = Shape([0], flat=True)
 
 
 def read_columns(
-    X: object, name: str, like: Layout | None = None
-) -> tuple[list[list[Number]], Layout]:
-    """The columns of X, as numbers. Given the layout of an earlier X, the columns that match it."""
-    columns, layout = split_columns(X, name, like)
+    X: object, name: str, like: Shape | None = None
+) -> tuple[list[list[Number]], Shape]:
+    """The columns of X, as numbers. Given the shape of an earlier X, the columns that match it."""
+    columns, shape = split_columns(X, name, like)
     if like and len(columns) != len(like.labels):
         if columns and not columns[0]:
             return [[] for _ in like.labels], like
         remedy = f"give rows of {len(like.labels)}, as in the fit, each in a list of its own"
         raise ValueError(f"{name} has {len(columns)} columns: {remedy}")
-    if layout.flat:
-        return [as_numbers(columns[0], name)], layout
-    return [as_numbers(cells, name, label) for cells, label in zip(columns, layout.labels)], layout
+    if shape.flat:
+        return [as_numbers(columns[0], name)], shape
+    return [as_numbers(cells, name, label) for cells, label in zip(columns, shape.labels)], shape
 
 
-def split_columns(X: Any, name: str, like: Layout | None = None) -> tuple[list[Cells], Layout]:
+def split_columns(X: Any, name: str, like: Shape | None = None) -> tuple[list[Cells], Shape]:
     """The columns of X, with their cells unchecked."""
     if type(X) is list and X and type(X[0]) in (float, int, bool, str):
         return [X], FLAT_LIST
     if type(X) is list and X and type(X[0]) is list:
-        return _transposed(X, name), Layout(list(range(len(X[0]))))
+        return _transposed(X, name), Shape(list(range(len(X[0]))))
     array = is_array(X)
     X = materialised(X, name)
     short = holds_float32(X)
     if array and X.ndim == 2 and hasattr(type(X), "tolist"):
         check_width(X.shape[1], name)
-        return unwrap(X.T), Layout(list(range(X.shape[1])), False, True, short)
+        return unwrap(X.T), Shape(list(range(X.shape[1])), False, True, short)
     table = as_table(X, name)
     if type(table) is not list:
         columns, labels = _named_columns(table, name, like)
-        return columns, Layout(labels, False, array, short)
+        return columns, Shape(labels, False, array, short)
     if table and is_sequence(table[0]):
-        return _transposed(table, name), Layout(list(range(len(table[0]))), False, array, short)
+        return _transposed(table, name), Shape(list(range(len(table[0]))), False, array, short)
     title = getattr(X, "name", None)  # A Series may have one.
-    return [table], Layout([title] if title and isinstance(title, str) else [0], True, array, short)
+    return [table], Shape([title] if title and isinstance(title, str) else [0], True, array, short)
 
 
-def _named_columns(table: Any, name: str, like: Layout | None) -> tuple[list[Cells], Labels]:
+def _named_columns(table: Any, name: str, like: Shape | None) -> tuple[list[Cells], Labels]:
     keys = column_keys(table)
     key_of = {str(key): key for key in keys}
     labels = like.names(name) if like and like.named else [str(key) for key in keys]
@@ -112,7 +119,7 @@ def _transposed(rows: list[Cells], name: str) -> list[Cells]:
     return columns
 
 
-def read_new_rows(X: Any, like: Layout) -> tuple[list[list[Number]], bool]:
+def read_new_rows(X: Any, like: Shape) -> tuple[list[list[Number]], bool]:
     """The columns to predict from, and whether X was one row given without its outer list."""
     if not like.flat and _is_row_of_frame(X, like):
         X = dict(X)
@@ -130,7 +137,7 @@ def read_new_rows(X: Any, like: Layout) -> tuple[list[list[Number]], bool]:
     return read_columns([table] if single else table, "X", like)[0], single
 
 
-def _is_row_of_frame(X: Any, like: Layout) -> bool:
+def _is_row_of_frame(X: Any, like: Shape) -> bool:
     """Such a row is a Series that has the names of columns for its index, not for its own name."""
     if not (like.named and hasattr(X, "iloc") and X.ndim == 1):
         return False
@@ -142,9 +149,9 @@ def is_one_record(table: object) -> bool:
     return isinstance(table, dict) and not any(map(is_sequence, table.values()))
 
 
-def read_labels(y: object, name: str) -> tuple[list[Cells], Layout]:
+def read_labels(y: object, name: str) -> tuple[list[Cells], Shape]:
     """As read_columns, for one column that may hold any values."""
-    columns, layout = split_columns(y, name)
+    columns, shape = split_columns(y, name)
     if len(columns) != 1:
         raise ValueError(f"{name} has {len(columns)} columns: give one label for each row")
     labels = columns[0]
@@ -155,7 +162,7 @@ def read_labels(y: object, name: str) -> tuple[list[Cells], Layout]:
                 raise ValueError(
                     f"{name} row {row} is {shown(label)}: fill in a label, or leave the row out"
                 )
-    return [labels], Layout(layout.labels, flat=True)
+    return [labels], Shape(shape.labels, flat=True)
 
 
 def read_weights(weights: object, rows: int, beside: str) -> list[Number]:

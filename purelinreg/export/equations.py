@@ -10,8 +10,11 @@ from fractions import Fraction
 from math import ceil, comb, exp, inf, log10, prod
 from typing import NamedTuple
 
+from ..data.cells import printable
 from ..data.columns import Powers
+from ..models.info import ModelInfo
 from ..solvers.moments import root_of
+from ..solvers.solution import Solution
 from ..stats.locations import (
     Location,
     PowersKey,
@@ -21,7 +24,6 @@ from ..stats.locations import (
     product_moments,
     total_power,
 )
-from ..sums import Fit
 
 USUAL_DIGITS = 6
 LARGEST_PRINTED_TERM = 1e4  # Beyond it a slope needs over ten digits, and centring is shorter.
@@ -35,7 +37,22 @@ class PolynomialTerm(NamedTuple):
     size: float
 
 
-def linked_text(fit: Fit, monomials: list[Powers], link: str) -> str:
+def equation_text(info: ModelInfo) -> str:
+    """A line for each y column."""
+    design, link, lines = info.design, info.family.link, []
+    days = [f"{x.name} in days from {x.day_zero}" for x in design.predictors() if x.day_zero]
+    ending = f", with {' and '.join(days)}" if days else ""
+    for name, fit in zip(info.response_names(), info.fits, strict=True):
+        if link == "log":
+            x = design.predictors()[0].name
+            right_side = growth_text(fit, design.monomials(), design.growth_pattern, x)
+        else:
+            right_side = linked_text(fit, design.monomials(), link)
+        lines.append(printable(f"{name} = {right_side}{ending}"))
+    return "\n".join(lines)
+
+
+def linked_text(fit: Solution, monomials: list[Powers], link: str) -> str:
     """The right side of the equation for y, where the fit is linear in that link of y."""
     terms, centred = centred_if_needed(fit, monomials, LARGEST_PRINTED_TERM)
     parts = []
@@ -47,7 +64,7 @@ def linked_text(fit: Fit, monomials: list[Powers], link: str) -> str:
     return pattern.format(signed_sum(parts))
 
 
-def growth_text(fit: Fit, monomials: list[Powers], pattern: str, x: str) -> str:
+def growth_text(fit: Solution, monomials: list[Powers], pattern: str, x: str) -> str:
     """An exponential or a power law, by a pattern in a, b and x."""
     constant, slope = terms_about_zero(fit, monomials)
     if not (1e-9 < abs(fit.intercept) < 30 and slope.size < 1000):  # a would be awkward.
@@ -86,7 +103,7 @@ def _power_text(label: str, power: int, place: Location | None) -> str:
     return base if power == 1 else f"{base}^{power}"
 
 
-def terms_about_zero(fit: Fit, monomials: list[Powers]) -> list[PolynomialTerm]:
+def terms_about_zero(fit: Solution, monomials: list[Powers]) -> list[PolynomialTerm]:
     """The constant comes first, if there is an intercept."""
     tops, bottom = fit.exact_coefficients()
     constant, *slopes = [Fraction(top, bottom) for top in tops]
@@ -104,7 +121,7 @@ def terms_about_zero(fit: Fit, monomials: list[Powers]) -> list[PolynomialTerm]:
 
 
 def centred_if_needed(
-    fit: Fit, monomials: list[Powers], largest: float
+    fit: Solution, monomials: list[Powers], largest: float
 ) -> tuple[list[PolynomialTerm], dict[str, Location]]:
     """The terms and the centred variables: none, unless a term is over the largest size."""
     terms = terms_about_zero(fit, monomials)
@@ -127,7 +144,7 @@ def _with_abs(powers: dict[str, int], labels: set[str]) -> dict[str, int]:
 
 
 def _terms_about(
-    places: dict[str, Location], fit: Fit, monomials: list[Powers]
+    places: dict[str, Location], fit: Solution, monomials: list[Powers]
 ) -> list[PolynomialTerm]:
     centres = {label: Fraction(place.centre()) for label, place in places.items()}
     coefficients: dict[PowersKey, Fraction] = defaultdict(Fraction)

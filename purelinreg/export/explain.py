@@ -7,7 +7,6 @@ from ..data.cells import printable
 from ..data.dataset import Data, read_data
 from ..matrix import back_substitute, eliminate_below
 from ..solvers.solving import exact_sums, least_squares
-from ..stats.inference import coefficients_of
 from ..stats.printing import WIDTH, aligned
 from .equations import number_text, signed_sum
 
@@ -38,10 +37,10 @@ def explain_data(data: Data) -> Text:
     y = printable(data.y.names("y")[0]) if data.y.named else "y"
     (fit,) = least_squares(data, exact=len(names) < MOST_SHOWN)
     terms = ["", *names] if data.has_intercept else names  # The ones have no name.
-    first = 0 if data.has_intercept else 1
+    first = data.first_column
     unknowns = [f"b{j}" for j in range(first, first + len(terms))]
     rows = _normal_equations(data, list(range(first, first + min(len(terms), MOST_SHOWN + 1))))
-    parts = [f"{_figure(b)} {term}".rstrip() for b, term in zip(coefficients_of(fit), terms)]
+    parts = [f"{_figure(b)} {term}".rstrip() for b, term in zip(fit.coefficients(), terms)]
     sections = {
         f"1. Add up the {data.tally.n:,} rows": _sum_lines(rows, terms, y, bool(data.weights)),
         "2. Write the normal equations X'X b = X'y, one to a row": _table_lines(rows, unknowns),

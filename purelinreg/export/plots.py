@@ -51,8 +51,7 @@ def plot(
         numbers, levels = [], []
     if len(numbers) == 1 and not factors:
         chart, description, caption = scene.curve(), f"{name} against {numbers[0]}", str(model)
-        if not (info.family.no_inference or info.family.is_binomial):
-            scale = " on logarithms" if info.family.link == "log" else ""
+        if (scale := info.family.r2_remark()) is not None:
             caption += f",  R² = {r2_text(max(info.fits[0].r2, 0))}{scale}"
     elif len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != factors:
         chart, description = scene.curve_by_level(levels), f"{name} against {numbers[0]}"
@@ -85,8 +84,7 @@ def plot_residuals(
     True
     """
     info = _info_to_plot(model)
-    if info.family.is_binomial:
-        raise ValueError("a logistic fit has no normal residuals to look at: use plot")
+    info.family.check_residuals("plot_residuals", "plot")
     observed = _rows_to_plot(weighted_rows(info, X, y, sample_weight))
     data, name = observed.data, info.response_names()[0]
     name = f"log({name})" if info.family.link == "log" else name
@@ -96,9 +94,9 @@ def plot_residuals(
     residuals = [residual * sqrt(weight) for residual, weight in zip(raw, counted) if weight]
     if len(residuals) < 2:
         raise ValueError(f"there are {len(residuals)} rows with weight: a residual plot needs 2")
-    positions = list(compress(observed.positions, counted))
+    positions = list(compress(observed.kept.positions, counted))
     largest = nlargest(LABELLED_ROWS, range(len(residuals)), key=lambda i: abs(residuals[i]))
-    labels = {i: f"{observed.unit} {positions[i]}" for i in largest if residuals[i]}
+    labels = {i: f"{observed.kept.unit} {positions[i]}" for i in largest if residuals[i]}
     y_title = "weighted residual" if data.tally.weighted else "residual"
 
     def panel(x_title: str, x: list[float], line: Layer) -> Chart:
@@ -139,7 +137,7 @@ class _Scene:
     """A fit and its rows, with a method for each sort of chart."""
 
     def __init__(self, info: ModelInfo, observed: Observed) -> None:
-        self.info, self.observed, self.predictors = info, observed, info.predictors()
+        self.info, self.observed, self.predictors = info, observed, info.design.predictors()
         self.name, self.y = info.response_names()[0], list(map(float, observed.responses[0]))
 
     def curve(self) -> Chart:
@@ -209,7 +207,7 @@ class _Scene:
         self, values: list[list[float] | list[str]]
     ) -> tuple[list[float], list[float]]:
         """The band's outline runs along its lower limits and back along the upper ones."""
-        columns, rows = self.info.columns_from(values), len(values[0])
+        columns, rows = self.info.design.columns_from(values), len(values[0])
         if self.info.family.no_inference:
             return self.info.fitted_values(columns, rows)[0], []
         middle, low, high = interval_band(self.info, self.info.fits[0], columns, rows, 0.95)

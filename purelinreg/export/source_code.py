@@ -54,7 +54,7 @@ def to_source(
     info = info_of(model, "to_source")
     if len(info.fits) > 1:
         raise ValueError(f"y has {len(info.fits)} columns: fit and write one at a time")
-    for x in info.predictors():
+    for x in info.design.predictors():
         if x.levels or x.day_zero:
             raise _not_numbers(x.name, "levels" if x.levels else "dates")
     writers = {"python": _PythonWriter, "c": _CWriter, "javascript": _JavaScriptWriter}
@@ -64,7 +64,7 @@ def to_source(
         raise ValueError(
             f"name is {shown(name)}: use one such as 'predict', that no language keeps"
         )
-    columns, response = [x.name for x in info.predictors()], info.response_names()[0]
+    columns, response = [x.name for x in info.design.predictors()], info.response_names()[0]
     try:
         if inverse:
             return _inverse_source(info, writers[language](name, [response]))
@@ -79,14 +79,17 @@ def _not_numbers(column: str, kind: str) -> ValueError:
 
 
 def _forward_source(info: ModelInfo, writer: _Writer) -> str:
-    terms, centred = centred_if_needed(info.fits[0], info.monomials(), HARMLESS_SIZE)
+    terms, centred = centred_if_needed(info.fits[0], info.design.monomials(), HARMLESS_SIZE)
     if any(term.powers and LARGEST_SIZE < term.size < inf for term in terms):
         raise ValueError(
             "the terms cancel so far that floats would lose the answer: "
             "drop a nearly dependent column, or lower the degree"
         )
     writer.needs_long_floats = any(term.size > SHORT_FLOAT_SIZE for term in terms)
-    places, definitions = locations(info.fits[0], info.monomials()) | centred, _definitions(info)
+    places, definitions = (
+        locations(info.fits[0], info.design.monomials()) | centred,
+        _definitions(info),
+    )
     variables = {}
     for label in dict.fromkeys(label for term in terms for label in term.powers):
         centre, spread = centred[label].centre() if label in centred else 0, 0.0
@@ -108,7 +111,7 @@ def _forward_source(info: ModelInfo, writer: _Writer) -> str:
 def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
     """Solve y or log(y) = constant + slope·v for the variable v, and that for x."""
     (fit,) = info.fits
-    terms = terms_about_zero(fit, info.monomials())
+    terms = terms_about_zero(fit, info.design.monomials())
     constant, line = terms[0].coefficient if fit.has_intercept else Fraction(0), terms[-1]
     refusal = "only a line, an exponential or a power law in one x has an inverse to write"
     if len(fit.coef_) != 1 or list(line.powers.values()) != [1] or info.family.link == "logit":
@@ -116,7 +119,7 @@ def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
     if not line.coefficient:
         raise ValueError("the slope is 0, so y says nothing about x: there is no inverse")
     (label,) = line.powers
-    place = locations(fit, info.monomials()).get(label, Location(0, 0))
+    place = locations(fit, info.design.monomials()).get(label, Location(0, 0))
     variable, shift = _split_constant(_definitions(info)[label])
     mean, function = place.mean - float(shift), variable.operator
 
@@ -152,8 +155,10 @@ def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
 
 def _definitions(info: ModelInfo) -> dict[str, Expression]:
     """What each label in a term stands for."""
-    labels = [label for _, powers in info.monomials() for label in powers]
-    given = {label: Expression("column", text=label) for label in labels} | info.definitions()
+    labels = [label for _, powers in info.design.monomials() for label in powers]
+    given = {
+        label: Expression("column", text=label) for label in labels
+    } | info.design.definitions()
     return {f"abs({label})": Expression("abs", (given[label],)) for label in labels} | given
 
 

@@ -1,4 +1,4 @@
-"""The design matrix: the columns that a formula makes, and what it learns from the data first."""
+"""How a formula's terms are coded as columns, and what must first be learnt from the data."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,13 +12,14 @@ from typing import Any, NamedTuple
 from ..data.cells import shown
 from ..data.columns import Powers, Product, Sparse
 from ..data.expression import CONDITION_SIGNS, Expression
+from ..data.notes import Note
 from ..files.source import Chunk, Source, Wanted, has_gaps
 from ..matrix import SingularMatrixError
 from ..models.design import ModelTerm
 from .evaluate import (
     Evaluator,
     Monomial,
-    Values,
+    RowValues,
     as_monomial,
     compared_text,
     expression_degree,
@@ -31,7 +32,7 @@ from .rows import Rows, levels_in_order
 _OTHER_TEXT = "(other)"
 
 
-class _DesignColumn(NamedTuple):
+class _CodedColumn(NamedTuple):
     """A product of numbers in the rows of one cell, and 0 elsewhere."""
 
     name: str
@@ -43,7 +44,7 @@ class _DesignColumn(NamedTuple):
     ranks: tuple[int, ...]  # For each variable, the place of its level, or its degree.
 
 
-class Design:
+class Coding:
     """A formula with what was learnt from the data, which later rows must agree with.
 
     levels holds each factor's levels by its label, and the first is the baseline.
@@ -64,7 +65,7 @@ class Design:
         self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
         self.levels, self.fully_coded = levels, fully_coded
         self.origins, self.texts, self.zoned = origins, texts, list(zoned)
-        self._columns: list[_DesignColumn] = []
+        self._columns: list[_CodedColumn] = []
         for name, variables, coded in zip(formula.term_names, formula.terms, fully_coded):
             self._columns += self._expanded(name, variables, coded)
             check_expansion(len(self._columns))
@@ -74,7 +75,7 @@ class Design:
 
     def _expanded(
         self, term: str, variables: tuple[Expression, ...], coded: list[Expression]
-    ) -> Iterator[_DesignColumn]:
+    ) -> Iterator[_CodedColumn]:
         numbers, factors, choices = [], [], []
         labels = [variable.label for variable in variables]
         for variable, label in zip(variables, labels):
@@ -91,7 +92,7 @@ class Design:
             ranks, levels = zip(*choice)
             name = ":".join(label + level for label, level in zip(labels, levels))
             cell = tuple(level for label, level in zip(labels, levels) if label in self.levels)
-            yield _DesignColumn(name, term, numbers, numeric_part, tuple(factors), cell, ranks)
+            yield _CodedColumn(name, term, numbers, numeric_part, tuple(factors), cell, ranks)
 
     def wanted(self) -> Wanted:
         """The predictors' columns. Those that were text stay so, even if they are all digits."""
@@ -106,10 +107,10 @@ class Design:
             columns_of[column.term].append(j)
         return [ModelTerm(name, columns) for name, columns in columns_of.items()]
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """Each day zero, and each baseline that some term leaves out."""
         notes = [
-            f"{name} is in days from {date.fromordinal(origin)}."
+            Note(f"{name} is in days from {date.fromordinal(origin)}.", "day zero")
             for name, origin in sorted(self.origins.items())
         ]
         baselines = dict.fromkeys(
@@ -119,7 +120,7 @@ class Design:
             if factor.label in self.levels and factor not in coded
         )
         if baselines:
-            notes.append(f"Baseline: {', '.join(baselines)}.")
+            notes.append(Note(f"Baseline: {', '.join(baselines)}.", "baseline"))
         return notes
 
     def definitions(self) -> dict[str, Expression]:
@@ -174,11 +175,11 @@ class Design:
     def evaluator(self, chunk: Chunk, source: Source) -> Evaluator:
         return Evaluator(chunk, source, self.origins)
 
-    def columns(self, evaluator: Evaluator) -> list[Values | Product | Sparse]:
+    def columns(self, evaluator: Evaluator) -> list[RowValues | Product | Sparse]:
         """Those that involve a factor are Sparse."""
         crossings = dict.fromkeys(column.factors for column in self._columns if column.factors)
         rows_of = {factors: self._rows_of_cells(factors, evaluator) for factors in crossings}
-        columns: list[Values | Product | Sparse] = []
+        columns: list[RowValues | Product | Sparse] = []
         for column in self._columns:
             if column.factors:
                 rows = rows_of[column.factors].get(column.cell, [])
@@ -245,7 +246,7 @@ def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> S
     )
 
 
-def learn_design(rows: Rows) -> Design:
+def learn_coding(rows: Rows) -> Coding:
     """A long file is read only if there are factors or dates."""
     rows.hold_if_few()
     formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
@@ -275,7 +276,7 @@ def learn_design(rows: Rows) -> Design:
         origins = dict.fromkeys(origins, min(origins.values()))
     for factor in factors:
         levels[factor.label] = _ordered_levels(factor, seen[factor], rows.source)
-    return Design(formula, levels, _coding_as_in_r(formula, levels), origins, texts, sorted(zoned))
+    return Coding(formula, levels, _coding_as_in_r(formula, levels), origins, texts, sorted(zoned))
 
 
 def _values_and_first_days(
@@ -332,26 +333,26 @@ def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list
     return fully_coded
 
 
-def encode_design(design: Design) -> dict[str, Any]:
-    formula = design.formula
+def encode_coding(coding: Coding) -> dict[str, Any]:
+    formula = coding.formula
     place = {variable: i for i, variable in enumerate(formula.predictors)}
     return {
         "response": _encode_expression(formula.response),
         "predictors": [_encode_expression(variable) for variable in formula.predictors],
         "terms": [
             [{"predictor": place[v], "fully_coded": v in coded} for v in term]
-            for term, coded in zip(formula.terms, design.fully_coded)
+            for term, coded in zip(formula.terms, coding.fully_coded)
         ],
         "term_names": list(formula.term_names),
         "intercept": formula.intercept,
-        "levels": {label: list(levels) for label, levels in design.levels.items()},
-        "origins": dict(design.origins),
-        "texts": list(design.texts),
-        "zoned": list(design.zoned) or None,
+        "levels": {label: list(levels) for label, levels in coding.levels.items()},
+        "origins": dict(coding.origins),
+        "texts": list(coding.texts),
+        "zoned": list(coding.zoned) or None,
     }
 
 
-def decode_design(saved: dict[str, Any]) -> Design:
+def decode_coding(saved: dict[str, Any]) -> Coding:
     predictors = [_decode_expression(variable) for variable in saved["predictors"]]
     terms, fully_coded = [], []
     for term in saved["terms"]:
@@ -363,7 +364,7 @@ def decode_design(saved: dict[str, Any]) -> Design:
     formula = Formula(response, predictors, terms, names, saved["intercept"])
     levels = {label: list(levels) for label, levels in saved["levels"].items()}
     origins = {name: int(day) for name, day in saved["origins"].items()}
-    return Design(formula, levels, fully_coded, origins, list(saved["texts"]), saved["zoned"] or ())
+    return Coding(formula, levels, fully_coded, origins, list(saved["texts"]), saved["zoned"] or ())
 
 
 def _encode_expression(expression: Expression) -> dict[str, Any]:

@@ -6,18 +6,17 @@ from copy import deepcopy
 from datetime import date
 from typing import Any, NamedTuple
 
-from ..data.cells import Numbers
+from ..data.cells import Numbers, Saved
 from ..data.columns import Column, Powers, column_rounding
 from ..data.dataset import Data, Dataset, Tally
 from ..data.expression import Expression
-from ..data.hexadecimal import Saved
-from ..data.inputs import Layout, check_same_order, is_one_record
+from ..data.inputs import Shape, check_same_order, is_one_record
+from ..data.notes import Note
 from ..data.rounding import UNROUNDED, Rounding
 from ..files.source import Chunk, Source
-from ..models.design import ModelTerm, NewRows, Observed, Predictor
-from ..models.info import ModelInfo
-from ..sums import Fit
-from .coding import Design, decode_design, encode_design
+from ..models.design import Design, ModelTerm, NewRows, Observed, Predictor, RowNumbers
+from ..models.family import Family
+from .coding import Coding, decode_coding, encode_coding
 from .evaluate import Evaluator, as_monomial
 from .in_memory import InMemory, as_source
 from .nesting import spanned_terms
@@ -31,72 +30,90 @@ class Reading(NamedTuple):
     """How the rows were read: how many were left out, notes on it, and how a file was spelt."""
 
     dropped: int
-    notes: list[str]
+    notes: list[Note]
     conventions: Saved | None
 
 
-class FormulaInfo(ModelInfo):
-    """subset_text is the condition of the fit, since set_params may change the model's."""
+class FormulaDesign(Design):
+    """A formula's coding, with the weights and the subset that the fit was given as text.
+
+    The subset is kept here because set_params may change the model's own.
+    """
 
     holds_response = True
     columns_are_x = False
-    design: Design
-    subset_text: str | None
-    reading: Reading
 
-    def saved_extras(self) -> Saved:
-        texts = {"weights": self.weights_text, "subset": self.subset_text}
-        reading = deepcopy(self.reading._asdict())
-        return {"design": encode_design(self.design), "reading": reading, **texts}
+    def __init__(
+        self,
+        x: Shape,
+        y: Shape,
+        coding: Coding,
+        reading: Reading,
+        weights_text: str | None,
+        subset_text: str | None,
+    ) -> None:
+        super().__init__(x, y)
+        self.coding, self.reading = coding, reading
+        self.weights_text, self.subset_text = weights_text, subset_text
 
-    def restore_extras(self, state: Saved) -> None:
-        self.design = decode_design(state["design"])
-        reading = deepcopy(state["reading"])
-        self.reading = Reading(int(reading["dropped"]), reading["notes"], reading["conventions"])
-        self.weights_text, self.subset_text = state["weights"], state["subset"]
+    def saved(self) -> Saved:
+        dropped, notes, conventions = self.reading
+        return super().saved() | {
+            "design": encode_coding(self.coding),
+            "reading": {
+                "dropped": dropped,
+                "notes": [[str(note), note.kind] for note in notes],
+                "conventions": deepcopy(conventions),
+            },
+            "weights": self.weights_text,
+            "subset": self.subset_text,
+        }
+
+    @staticmethod
+    def restored(x: Shape, y: Shape, state: Saved) -> Design:
+        saved = state["reading"]
+        notes = [Note(text, kind) for text, kind in saved["notes"]]
+        reading = Reading(int(saved["dropped"]), notes, deepcopy(saved["conventions"]))
+        coding = decode_coding(state["design"])
+        return FormulaDesign(x, y, coding, reading, state["weights"], state["subset"])
 
     def predictors(self) -> list[Predictor]:
-        design, predictors = self.design, []
+        coding, predictors = self.coding, []
         for variable in self._inputs():
             (name,) = variable.column_names()
-            origin = design.origins.get(name)
+            origin = coding.origins.get(name)
             day_zero = date.fromordinal(origin) if origin else None
-            levels = design.input_levels(variable)
-            predictors.append(Predictor(name, levels, day_zero, name in design.zoned))
+            levels = coding.input_levels(variable)
+            predictors.append(Predictor(name, levels, day_zero, name in coding.zoned))
         return predictors
 
     def column_names(self) -> list[str]:
-        return self.design.names()
+        return self.coding.names()
 
     def model_terms(self) -> list[ModelTerm]:
-        return self.design.terms()
+        return self.coding.terms()
 
-    def notes(self) -> list[str]:
-        return super().notes() + self.design.notes() + self.reading.notes
-
-    def right_side(self, fit: Fit) -> str:
-        days = [f"{x.name} in days from {x.day_zero}" for x in self.predictors() if x.day_zero]
-        text = super().right_side(fit)
-        return f"{text}, with {' and '.join(days)}" if days else text
+    def notes(self) -> list[Note]:
+        return self.coding.notes() + self.reading.notes
 
     def monomials(self) -> list[Powers]:
-        return self.design.monomials()
+        return self.coding.monomials()
 
     def definitions(self) -> dict[str, Expression]:
-        return self.design.definitions()
+        return self.coding.definitions()
 
     def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
-        return self.design.columns(self._evaluator_of(values))
+        return self.coding.columns(self._evaluator_of(values))
 
     def weights_from(self, values: Sequence[Any]) -> Numbers | None:
         evaluator = self._evaluator_of(values)
         weights = self._parsed_weights(evaluator.source)
         return None if weights is None else weights_in(weights, evaluator)
 
-    def terms_within(self, other: ModelInfo) -> set[str]:
-        if isinstance(other, FormulaInfo):
+    def terms_within(self, other: Design) -> set[str]:
+        if isinstance(other, FormulaDesign):
             with suppress(OverflowError):
-                return spanned_terms(self.design, other.design)
+                return spanned_terms(self.coding, other.coding)
         return set()
 
     def new_rows(self, X: object) -> NewRows:
@@ -114,31 +131,36 @@ class FormulaInfo(ModelInfo):
         if weights is None:
             return new, None
         chunk = rows_to_predict(source, columns_wanted([weights]))
-        return new, weights_in(weights, self.design.evaluator(chunk, source))
+        return new, weights_in(weights, self.coding.evaluator(chunk, source))
 
     def observed(
-        self, X: object, y: object, sample_weight: object, cluster: object = None
+        self,
+        X: object,
+        y: object,
+        sample_weight: object,
+        cluster: object,
+        family: Family,
+        has_intercept: bool,
     ) -> Observed:
         check_same_order({"data": X, "y": y, "weights": sample_weight, "cluster": cluster})
-        design, weights = self.design, self.weights_text if sample_weight is None else sample_weight
-        rows = Rows(design.formula, as_source(X), y, weights, self.subset_text, design.texts)
+        coding, weights = self.coding, self.weights_text if sample_weight is None else sample_weight
+        rows = Rows(coding.formula, as_source(X), y, weights, self.subset_text, coding.texts)
         kept = rows.kept()
-        labelled = chunk_data(design, rows, kept.chunk, self.family.is_binomial)
-        data = self.family.with_numeric_y(labelled)
-        evaluator = design.evaluator(kept.chunk, rows.source)
-        values = [list(design.input_values(x, evaluator)) for x in self._inputs()]
-        observed = Observed(data, data.targets, values)
-        observed.clusters = None if cluster is None else rows.clusters(cluster, kept)
-        observed.given, observed.indices = rows.given, kept.indices
-        (observed.positions, _), observed.unit = kept.chunk, rows.source.unit
-        return observed
+        labelled = chunk_data(coding, rows, kept.chunk, family.takes_labels)
+        data = family.with_numeric_y(labelled)
+        evaluator = coding.evaluator(kept.chunk, rows.source)
+        values = [list(coding.input_values(x, evaluator)) for x in self._inputs()]
+        clusters = None if cluster is None else rows.clusters(cluster, kept)
+        positions, _ = kept.chunk
+        numbers = RowNumbers(rows.given, kept.indices, rows.source.unit, positions)
+        return Observed(data, data.targets, values, clusters, numbers)
 
     def _inputs(self) -> list[Expression]:
         """The factors, and the columns that expressions use."""
         inputs = []
-        for variable in self.design.formula.predictors:
+        for variable in self.coding.formula.predictors:
             columns = [Expression("column", text=name) for name in variable.column_names()]
-            inputs += [variable] if self.design.is_named_factor(variable) else columns
+            inputs += [variable] if self.coding.is_named_factor(variable) else columns
         return list(dict.fromkeys(inputs))
 
     def _source_to_predict(self, X: Any) -> tuple[Source, bool]:
@@ -151,13 +173,13 @@ class FormulaInfo(ModelInfo):
         return source.for_prediction(self.reading.conventions or {}), single
 
     def _new_rows_of(self, source: Source, single: bool) -> NewRows:
-        evaluator = self.design.evaluator(rows_to_predict(source, self.design.wanted()), source)
-        return NewRows(self.design.columns(evaluator), evaluator.rows, single)
+        evaluator = self.coding.evaluator(rows_to_predict(source, self.coding.wanted()), source)
+        return NewRows(self.coding.columns(evaluator), evaluator.rows, single)
 
     def _evaluator_of(self, values: Sequence[Any]) -> Evaluator:
         columns = {predictor.name: cells for predictor, cells in zip(self.predictors(), values)}
         chunk = list(range(len(values[0]))), columns
-        return Evaluator(chunk, InMemory(columns), self.design.origins, in_days=True)
+        return Evaluator(chunk, InMemory(columns), self.coding.origins, in_days=True)
 
     def _parsed_weights(self, source: Source) -> Expression | None:
         """The fit's weights, if this source has the columns for them."""
@@ -167,20 +189,19 @@ class FormulaInfo(ModelInfo):
             return None
 
 
-def chunk_data(design: Design, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
+def chunk_data(coding: Coding, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
     """With labels, the response may be text."""
-    response, evaluator = design.response, design.evaluator(chunk, rows.source)
+    response, evaluator = coding.response, coding.evaluator(chunk, rows.source)
     if labels:
         y: Any = response_labels(response, evaluator)
     elif response.operator == "factor":
         raise ValueError(f"the response {response.label} is not a number: use logistic regression")
     else:
         y = evaluator.column([as_monomial(response)])
-    columns = design.columns(evaluator)
+    columns = coding.columns(evaluator)
     weights = weights_in(rows.weights, evaluator) if rows.weights else None
-    data = Data(columns, [y], weights, design.intercept, *_layouts(design, rows))
-    data.shared = design.shared_variables()
-    return data
+    shapes, shared = _shapes(coding, rows), coding.shared_variables()
+    return Data(columns, [y], weights, coding.intercept, *shapes, shared=shared)
 
 
 def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[object]:
@@ -193,15 +214,15 @@ def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[obje
 class ChunkedData(Dataset):
     """A long file's rows, read again for each pass. Their rounding is noted as they go by."""
 
-    def __init__(self, design: Design, rows: Rows) -> None:
-        self.design, self.rows, self.has_intercept = design, rows, design.intercept
-        self.x, self.y = _layouts(design, rows)
-        self.shared, self.seen = design.shared_variables(), [UNROUNDED] * len(self.x.labels)
+    def __init__(self, coding: Coding, rows: Rows) -> None:
+        x, y = _shapes(coding, rows)
+        super().__init__(x, y, coding.intercept, Tally(0), coding.shared_variables())
+        self.coding, self.rows, self.seen = coding, rows, [UNROUNDED] * len(x.labels)
 
     def chunks(self) -> Iterator[Data]:
         self.tally = Tally(0)
         for count, chunk in enumerate(self.rows.chunks()):
-            data = chunk_data(self.design, self.rows, chunk)
+            data = chunk_data(self.coding, self.rows, chunk)
             self.tally = self.tally.plus(data.tally)
             for j, (rounding, column) in enumerate(zip(self.seen, data.columns)):
                 if rounding.exact or count % 16 == 0:  # Digits are slow to count.
@@ -213,6 +234,6 @@ class ChunkedData(Dataset):
         return self.seen
 
 
-def _layouts(design: Design, rows: Rows) -> tuple[Layout, Layout]:
-    x = Layout(design.names(), has_float32=rows.source.has_float32)
-    return x, Layout([design.response.label], flat=True)
+def _shapes(coding: Coding, rows: Rows) -> tuple[Shape, Shape]:
+    x = Shape(coding.names(), has_float32=rows.source.has_float32)
+    return x, Shape([coding.response.label], flat=True)

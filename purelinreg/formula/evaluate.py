@@ -13,7 +13,7 @@ from ..data.columns import Product
 from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 from ..files.source import Chunk, Source, has_gaps
 
-type Values = list[float | Fraction]  # An expression's number in each row.
+type RowValues = list[float | Fraction]  # An expression's number in each row.
 
 EPOCH_DAY = date(1970, 1, 1).toordinal()  # Day 0 where dates are only compared.
 _ANGLE_ROUNDING = 2.0**-50  # What a few operations leave in an angle, as a share of it.
@@ -72,16 +72,18 @@ class Evaluator:
         self.positions, self.cells = chunk
         self.source, self.origins, self.in_days = source, origins, in_days
         self.rows = len(self.positions)
-        self._known: dict[Expression, Values] = {}
+        self._known: dict[Expression, RowValues] = {}
 
-    def numbers(self, expression: Expression) -> Values:
+    def numbers(self, expression: Expression) -> RowValues:
         """One finite number for each row. A condition gives 1 or 0."""
         expression = expression.unbracketed()
         if expression not in self._known:
             self._known[expression] = self._numbers(expression)
         return self._known[expression]
 
-    def column(self, monomials: list[Monomial], rows: list[int] | None = None) -> Values | Product:
+    def column(
+        self, monomials: list[Monomial], rows: list[int] | None = None
+    ) -> RowValues | Product:
         """Their product in these rows, or in all. A lone atom is a plain list."""
         length = self.rows if rows is None else len(rows)
         factors = []
@@ -157,7 +159,7 @@ class Evaluator:
             place.append(f"column {shown(name)} is {shown(_as_cell(self.cells[name][row]))}")
         return ValueError(f"{', '.join(place)}: {remedy}")
 
-    def _numbers(self, expression: Expression) -> Values:
+    def _numbers(self, expression: Expression) -> RowValues:
         if not self.rows:
             return []
         if expression.operator == "column":
@@ -174,7 +176,7 @@ class Evaluator:
             return True
         return all(map(self._fits_in_floats, expression.operands))
 
-    def _numeric_column(self, column: Expression) -> Values:
+    def _numeric_column(self, column: Expression) -> RowValues:
         """The cells as they are, or dates as days. The source has seen that they are all alike."""
         cells, origin = self.cells[column.text], self.origins.get(column.text)
         if origin is not None and not self.in_days:
@@ -193,7 +195,7 @@ class Evaluator:
         sides = [operand.unbracketed() for operand in expression.operands]
         return any(side.operator == "text" or self.holds_text(side) for side in sides)
 
-    def _text_comparison(self, comparison: Expression) -> Values:
+    def _text_comparison(self, comparison: Expression) -> RowValues:
         """Beside dates, text is a date. Beside anything else, that is spelt as text, as in R."""
         sides = [operand.unbracketed() for operand in comparison.operands]
         test = _COMPARISON_TESTS[comparison.operator]
@@ -205,7 +207,7 @@ class Evaluator:
             raise self.fault(comparison, 0, remedy)
         return list(map(int, map(test, *map(self._texts, sides))))
 
-    def _days(self, side: Expression, name: str) -> Values:
+    def _days(self, side: Expression, name: str) -> RowValues:
         """One side of a comparison with the column of dates that has this name."""
         origin = self.origins.get(name, EPOCH_DAY)
         if side.operator != "text":
@@ -229,7 +231,7 @@ class Evaluator:
         text_of = {cell: compared_text(cell) for cell in set(cells)}
         return [text_of[cell] for cell in cells]
 
-    def _computed(self, expression: Expression, in_fractions: bool) -> Values:
+    def _computed(self, expression: Expression, in_fractions: bool) -> RowValues:
         """Python's own arithmetic, in which ints and Fractions stay exact and floats round."""
         expression = expression.unbracketed()
         operator = expression.operator
@@ -261,7 +263,7 @@ class Evaluator:
             return self._applied(expression, float, [results])
         return results
 
-    def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> Values:
+    def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> RowValues:
         """A constant in every row. Beside floats it is rounded as they were, so 0.1 equals 0.1."""
         if value.denominator == 1:
             return [value.numerator] * self.rows
@@ -273,10 +275,10 @@ class Evaluator:
         self,
         expression: Expression,
         function: Callable[..., float | Fraction],
-        operands: list[Values],
-    ) -> Values:
+        operands: list[RowValues],
+    ) -> RowValues:
         too_large = "it is too large for a float"
-        results: Values = []
+        results: RowValues = []
         try:
             results.extend(map(function, *operands))  # On an error, the rows before it are kept.
         except OverflowError:

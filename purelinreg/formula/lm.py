@@ -7,14 +7,13 @@ from typing import Any, Self
 from ..data.cells import printable, shown
 from ..data.dataset import Data, Tally
 from ..data.expression import Expression
-from ..data.hexadecimal import Saved
-from ..data.inputs import Layout, check_rows, check_same_order, is_array
+from ..data.inputs import Shape, check_rows, check_same_order, is_array
 from ..files.source import Chunk, Source
 from ..matrix import SingularMatrixError
 from ..metrics import r2_score
 from ..models.family import GAUSSIAN, Family
+from ..models.info import ModelInfo
 from ..models.logistic import (
-    Binomial,
     Classifier,
     Newton,
     Separation,
@@ -24,11 +23,10 @@ from ..models.logistic import (
     with_shares,
 )
 from ..models.model import Model
-from ..saving.format import decode_info
+from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
-from ..sums import Fit
-from .coding import Design, learn_design
-from .design import ChunkedData, FormulaInfo, Reading, chunk_data, response_labels
+from .coding import Coding, learn_coding
+from .design import ChunkedData, FormulaDesign, Reading, chunk_data, response_labels
 from .evaluate import level_name
 from .in_memory import as_source
 from .parse import columns_wanted, parse_formula, without_column_in_dot
@@ -96,28 +94,28 @@ def model_matrix(
     """
     source = as_source(data if like is None else like)
     rows = Rows(parse_formula(formula, source), source)
-    design = learn_design(rows)
-    names = design.names()
+    coding = learn_coding(rows)
+    names = coding.names()
     for name, count in Counter(names).items():
         if count > 1:
             raise ValueError(f"the formula makes two columns named {shown(name)}: rename a column")
     if like is None:
-        evaluator = design.evaluator(rows.kept().chunk, source)
-        y = response_labels(design.response, evaluator)
+        evaluator = coding.evaluator(rows.kept().chunk, source)
+        y = response_labels(coding.response, evaluator)
     else:
         source = as_source(data).for_prediction(source.conventions(list(rows.wanted)))
-        evaluator = design.evaluator(rows_to_predict(source, design.wanted()), source)
-        y = _response_where_known(design, source, evaluator.rows)
-    columns: list[Iterable[Any]] = list(design.columns(evaluator))
+        evaluator = coding.evaluator(rows_to_predict(source, coding.wanted()), source)
+        y = _response_where_known(coding, source, evaluator.rows)
+    columns: list[Iterable[Any]] = list(coding.columns(evaluator))
     return {name: list(column) for name, column in zip(names, columns)}, list(y)
 
 
-def _response_where_known(design: Design, source: Source, count: int) -> Sequence[object]:
-    response, names = design.response, design.response.column_names()
+def _response_where_known(coding: Coding, source: Source, count: int) -> Sequence[object]:
+    response, names = coding.response, coding.response.column_names()
     if not all(map(source.matches, names)):
         return [None] * count
     chunk = joined_chunks(source.chunks(columns_wanted([response])), names)
-    y = response_labels(response, design.evaluator(chunk, source))
+    y = response_labels(response, coding.evaluator(chunk, source))
     check_rows(len(y), response.label, count, "the rest of the data")
     return y
 
@@ -126,7 +124,7 @@ class FormulaModel(Model):
     """What lm and logit share. X is named columns that hold the response, so y is left out."""
 
     _parameters = ("formula", "subset")
-    _info: FormulaInfo | None = None
+    _design_type = FormulaDesign
 
     def __init__(self, formula: str, *, subset: str | None = None) -> None:
         self.formula, self.subset = formula, subset
@@ -141,40 +139,39 @@ class FormulaModel(Model):
     @property
     def dropped(self) -> int:
         """How many rows were left out for a missing value."""
-        return self._info.reading.dropped if self._info else 0
+        return self._design().reading.dropped if self._info else 0
 
     def __repr__(self) -> str:
         notes = self._info.notes() if self._info else []
         return printable(" ".join([super().__repr__(), *notes]))
 
+    def _design(self) -> FormulaDesign:
+        design = self._fitted().design
+        assert isinstance(design, FormulaDesign)
+        return design
+
     def _fit_to(self, rows: Rows, wants_arrays: bool) -> Self:
-        design = learn_design(rows)
+        coding = learn_coding(rows)
         try:
-            fits, tally, family = self._fit_rows(design, rows)
+            fits, tally, family = self._fit_rows(coding, rows)
         except SingularMatrixError as error:
-            raise design.empty_cell(rows) or _by_term(error, design) from None
-        x = Layout(list(design.wanted()), is_array=wants_arrays)
-        y = Layout([design.response.label], flat=True)
-        info = FormulaInfo(fits, x, y, tally, family)
+            raise coding.empty_cell(rows) or _by_term(error, coding) from None
+        x = Shape(list(coding.wanted()), is_array=wants_arrays)
+        y = Shape([coding.response.label], flat=True)
         conventions = rows.source.conventions(list(rows.wanted))
-        info.design, info.reading = design, Reading(rows.dropped, rows.notes(), conventions or None)
-        info.weights_text, info.subset_text = rows.weights_text, rows.subset_text
-        self._info = info
+        reading = Reading(rows.dropped, rows.notes(), conventions or None)
+        design = FormulaDesign(x, y, coding, reading, rows.weights_text, rows.subset_text)
+        self._info = ModelInfo(fits, design, family, tally)
         return self
 
-    def _fit_rows(self, design: Design, rows: Rows) -> tuple[list[Fit], Tally, Family]:
+    def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
         raise NotImplementedError
 
-    def _restore(self, state: Saved, family: Family | None = None) -> None:
-        info = decode_info(state, FormulaInfo, family)
-        info.restore_extras(state)
-        self._info = info
 
-
-def _by_term(error: SingularMatrixError, design: Design) -> SingularMatrixError:
+def _by_term(error: SingularMatrixError, coding: Coding) -> SingularMatrixError:
     """Dozens of dummies say less than the name of their factor."""
     involved = set(error.columns)
-    labels = [shown(term.name) for term in design.terms() if involved.intersection(term.columns)]
+    labels = [shown(term.name) for term in coding.terms() if involved.intersection(term.columns)]
     if len(involved) <= 12 or not 1 < len(labels) <= 12:
         return error
     listed = f"{', '.join(labels[:-1])} and {labels[-1]}"
@@ -191,11 +188,11 @@ class FormulaRegression(FormulaModel):
         (fitted,) = info.fitted_values(data.columns, data.rows)
         return r2_score(list(data.targets[0]), fitted, sample_weight=data.weights)
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data)
 
-    def _fit_rows(self, design: Design, rows: Rows) -> tuple[list[Fit], Tally, Family]:
-        data = chunk_data(design, rows, rows.held.chunk) if rows.held else ChunkedData(design, rows)
+    def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
+        data = chunk_data(coding, rows, rows.held.chunk) if rows.held else ChunkedData(coding, rows)
         fits = least_squares(data)
         return fits, data.tally, GAUSSIAN
 
@@ -215,34 +212,30 @@ def logit(
 class FormulaLogistic(FormulaModel, Classifier):
     """What logit returns."""
 
-    def _fit_data(self, data: Data) -> list[Fit]:
-        assert self._info, "only a model that has a fit is refitted"
+    def _fit_data(self, data: Data) -> list[Solution]:
         try:
-            return [Newton(data, alpha=0.0).run().fit]
+            return [Newton(data, alpha=0.0).fit]
         except Separation as separation:
-            raise _separated_by_term(self._info.design, data, separation) from None
+            raise _separated_by_term(self._design().coding, data, separation) from None
 
-    def _fit_rows(self, design: Design, rows: Rows) -> tuple[list[Fit], Tally, Family]:
+    def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
         chunk = rows.kept().chunk
-        labelled = chunk_data(design, rows, chunk, labels=True)
-        classes = classes_of(labelled, as_labels=design.response.operator == "factor")
+        labelled = chunk_data(coding, rows, chunk, labels=True)
+        classes = classes_of(labelled, as_labels=coding.response.operator == "factor")
         data = with_shares(labelled, classes)
         try:
-            newton = Newton(data, alpha=0.0).run()
+            newton = Newton(data, alpha=0.0)
         except Separation as separation:
-            by_level = _separated_by_level(design, chunk, data)
-            raise by_level or _separated_by_term(design, data, separation) from None
+            by_level = _separated_by_level(coding, chunk, data)
+            raise by_level or _separated_by_term(coding, data, separation) from None
         return [newton.fit], data.tally, newton.family(classes)
 
-    def _restore(self, state: Saved, family: Family | None = None) -> None:
-        super()._restore(state, Binomial.restored(state["family"]))
 
-
-def _separated_by_level(design: Design, chunk: Chunk, data: Data) -> ValueError | None:
+def _separated_by_level(coding: Coding, chunk: Chunk, data: Data) -> ValueError | None:
     """If all the rows at some level of a factor have the same outcome."""
     (_, cells), weights = chunk, data.weights or [1] * data.rows
-    for factor, *others in design.formula.terms:
-        if others or not design.is_named_factor(factor):
+    for factor, *others in coding.formula.terms:
+        if others or not coding.is_named_factor(factor):
             continue
         (name,), outcomes = factor.column_names(), defaultdict(set)
         for cell, share, weight in zip(cells[name], data.targets[0], weights):
@@ -255,7 +248,7 @@ def _separated_by_level(design: Design, chunk: Chunk, data: Data) -> ValueError 
     return None
 
 
-def _separated_by_term(design: Design, data: Data, separation: Separation) -> ValueError:
+def _separated_by_term(coding: Coding, data: Data, separation: Separation) -> ValueError:
     columns = set(separating_columns(data, separation))
-    labels = [term.name for term in design.terms() if columns.intersection(term.columns)]
+    labels = [term.name for term in coding.terms() if columns.intersection(term.columns)]
     return separation_error(" + ".join(labels[:12]), "drop a term from the formula, or add rows")

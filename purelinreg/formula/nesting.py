@@ -11,7 +11,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from ..data.expression import Expression
-from .coding import Design
+from .coding import Coding
 from .evaluate import as_monomial
 
 type Effect = tuple[tuple[str, ...], frozenset[str]]  # The numbers multiplied, and the contrasts.
@@ -20,7 +20,7 @@ type Polynomial = dict[tuple[str, ...], Fraction]
 MOST_EXPANDED = 10_000  # In one step of multiplying out, as for a high power of a long sum.
 
 
-def spanned_terms(small: Design, big: Design) -> set[str]:
+def spanned_terms(small: Coding, big: Coding) -> set[str]:
     basis: dict[Effect, Effects] = {}  # Each vector, under an effect that no later one has.
     vectors: list[Effects] = [{((), frozenset()): Fraction(1)}] if big.intercept else []
     for term, coded in zip(big.formula.terms, big.fully_coded):
@@ -40,18 +40,18 @@ def spanned_terms(small: Design, big: Design) -> set[str]:
 
 
 def _effects_of(
-    term: tuple[Expression, ...], coded: list[Expression], design: Design, as_factors: set[str]
+    term: tuple[Expression, ...], coded: list[Expression], coding: Coding, as_factors: set[str]
 ) -> Iterator[Effects]:
     numbers: Polynomial = {(): Fraction(1)}
     contrasts: set[str] = set()
     optional: set[str] = set()
     for variable in term:
         columns = variable.column_names()
-        if design.is_named_factor(variable):
+        if coding.is_named_factor(variable):
             (optional if variable in coded else contrasts).add(columns[0])
         elif set(columns) <= as_factors:
             optional.update(columns)
-        elif variable.label in design.levels:  # A condition.
+        elif variable.label in coding.levels:  # A condition.
             (optional if variable in coded else contrasts).add(variable.label)
         else:
             numbers = _polynomial_product(numbers, _as_polynomial(variable))

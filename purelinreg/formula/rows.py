@@ -9,12 +9,13 @@ from typing import NamedTuple
 from ..data.cells import shown, sorted_labels
 from ..data.expression import COMPARISON_SIGNS, Expression
 from ..data.inputs import as_list, check_rows
+from ..data.notes import Note
 from ..files.source import Chunk, Source, Wanted, has_gaps
 from ..matrix import SingularMatrixError
 from .evaluate import (
     EPOCH_DAY,
     Evaluator,
-    Values,
+    RowValues,
     are_dates,
     compared_text,
     exact_constant,
@@ -152,13 +153,14 @@ class Rows:
         _refuse_gaps((positions, {name: labels}), self.source)
         return labels
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         """What a summary says of these rows, once they have been read to the end."""
-        notes = self.source.notes(list(self.wanted))
+        notes = [Note(text, "file") for text in self.source.notes(list(self.wanted))]
         if self.subset_text is not None:
             outside = _row_count(self.outside)
-            notes.append(f"Left out: {outside} outside the subset {self.subset_text}.")
-        notes += [f"Check the subset: {self._unmet_text(*sought)}." for sought in self._unmet]
+            text = f"Left out: {outside} outside the subset {self.subset_text}."
+            notes.append(Note(text, "outside subset"))
+        notes += [Note(f"Check the subset: {self._unmet_text(*sought)}.") for sought in self._unmet]
         places = []
         for name in self.gaps:
             markers = self.source.markers(name) if name in self.wanted else []
@@ -166,7 +168,8 @@ class Rows:
             places.append(f"{name} ({listed})" if markers else name)
         if self.dropped:
             dropped = _row_count(self.dropped)
-            notes.append(f"Left out: {dropped} with missing values, in {', '.join(places)}.")
+            text = f"Left out: {dropped} with missing values, in {', '.join(places)}."
+            notes.append(Note(text, "missing"))
         return notes
 
     def _in_subset(self) -> Iterator[KeptRows]:
@@ -286,7 +289,7 @@ def _joined_rows(parts: list[KeptRows]) -> KeptRows:
     return KeptRows(joined_chunks(part.chunk for part in parts), indices)
 
 
-def weights_in(expression: Expression, evaluator: Evaluator) -> Values:
+def weights_in(expression: Expression, evaluator: Evaluator) -> RowValues:
     weights = evaluator.numbers(expression)
     least = min(weights, default=0)
     if least < 0:

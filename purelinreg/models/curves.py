@@ -5,41 +5,66 @@ lazy from collections.abc import Sequence
 lazy from fractions import Fraction
 lazy from typing import Any
 
-from ..data.cells import Number, Numbers, checked_count, logarithms
+from ..data.cells import Number, Numbers, Saved, checked_count, logarithms
 from ..data.columns import Column, Powers, Product
 from ..data.dataset import Data, read_data
-from ..data.hexadecimal import Saved, decode, encode
-from ..data.inputs import MAX_DEGREE, Layout
+from ..data.hexadecimal import decode, encode
+from ..data.inputs import MAX_DEGREE, Shape
 from ..matrix import SingularMatrixError
-from ..saving.format import decode_info
+from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
-from ..sums import Fit, ratio, whole_numbers
-from .family import LOGARITHMS, exp_or_infinity
+from ..sums import ratio, whole_numbers
+from .design import Design
+from .family import GAUSSIAN, LOGARITHMS, Family, exp_or_infinity
 from .info import ModelInfo
 from .model import Model
 lazy from ..data.expression import Expression, exact_number
-lazy from ..export.equations import growth_text
 
 
 class Curve(Model):
     """A line in some functions of one x."""
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data)
 
-    def _fit_curve(self, info: ModelInfo, raw: Data) -> ModelInfo:
-        """info already knows how x becomes columns, and gets its fits here."""
-        columns, targets = info.columns_from(raw.columns), info.family.linked(raw.targets)
-        info.fits = self._fit_data(raw.transformed(columns, targets, Layout(info.column_names())))
-        return info
+    def _fit_curve(self, raw: Data, design: Design, family: Family) -> ModelInfo:
+        return ModelInfo(self._fit_data(design.data_from(raw, family)), design, family, raw.tally)
 
 
 def _read_curve(X: object, y: object, weights: object, has_intercept: bool) -> tuple[Data, Numbers]:
     raw = read_data(X, y, weights, has_intercept)
     if len(raw.columns) != 1:
         raise ValueError(f"X has {len(raw.columns)} columns: a curve takes one; lm takes more")
-    raw.x = Layout(raw.x.labels, True, raw.x.is_array)  # So a flat list to predict is a column.
-    return raw, list(raw.columns[0])
+    x = Shape(raw.x.labels, True, raw.x.is_array)  # So a flat list to predict is a column.
+    return raw.transformed(raw.columns, raw.targets, x), list(raw.columns[0])
+
+
+class PowersDesign(Design):
+    """The columns x, x², ... up to a degree."""
+
+    columns_are_x = False
+
+    def __init__(self, x: Shape, y: Shape, degree: int) -> None:
+        super().__init__(x, y)
+        self.degree = degree
+
+    def column_names(self) -> list[str]:
+        (x,) = self.x.names("x")
+        return [x] + [f"{x}^{power}" for power in range(2, self.degree + 1)]
+
+    def monomials(self) -> list[Powers]:
+        (x,) = self.x.names("x")
+        return [(1, {x: power}) for power in range(1, self.degree + 1)]
+
+    def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
+        return [Product([(values[0], power)]) for power in range(1, self.degree + 1)]
+
+    def saved(self) -> Saved:
+        return super().saved() | {"form": encode(self.degree)}
+
+    @staticmethod
+    def restored(x: Shape, y: Shape, state: Saved) -> Design:
+        return PowersDesign(x, y, decode(state["form"]))
 
 
 class PolynomialRegression(Curve):
@@ -54,6 +79,7 @@ class PolynomialRegression(Curve):
     """
 
     _parameters = ("degree", "fit_intercept")
+    _design_type = PowersDesign
 
     def __init__(self, degree: int = 2, fit_intercept: bool = True) -> None:
         self.degree = degree
@@ -61,15 +87,9 @@ class PolynomialRegression(Curve):
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         raw, x = _read_curve(X, y, weights, self.fit_intercept)
-        info = PolynomialInfo([], raw.x, raw.y, raw.tally)
-        info.degree = checked_count("degree", self.degree, 1)
-        _check_degree(info.degree, x, raw)
-        return self._fit_curve(info, raw)
-
-    def _restore(self, state: Saved) -> None:
-        info = decode_info(state, PolynomialInfo)
-        info.degree = decode(state["form"])
-        self._info = info
+        degree = checked_count("degree", self.degree, 1)
+        _check_degree(degree, x, raw)
+        return self._fit_curve(raw, PowersDesign(raw.x, raw.y, degree), GAUSSIAN)
 
 
 def _check_degree(degree: int, x: Numbers, raw: Data) -> None:
@@ -86,25 +106,6 @@ def _check_degree(degree: int, x: Numbers, raw: Data) -> None:
         f"degree {degree} needs {needed} distinct x values and there are {len(distinct)}"
         f"{'' if raw.has_intercept else ' besides 0'}: add points or lower the degree"
     )
-
-
-class PolynomialInfo(ModelInfo):
-    columns_are_x = False
-    degree: int
-
-    def column_names(self) -> list[str]:
-        (x,) = self.x.names("x")
-        return [x] + [f"{x}^{power}" for power in range(2, self.degree + 1)]
-
-    def monomials(self) -> list[Powers]:
-        (x,) = self.x.names("x")
-        return [(1, {x: power}) for power in range(1, self.degree + 1)]
-
-    def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
-        return [Product([(values[0], power)]) for power in range(1, self.degree + 1)]
-
-    def saved_extras(self) -> Saved:
-        return {"form": encode(self.degree)}
 
 
 class ExponentialRegression(Curve):
@@ -132,51 +133,23 @@ class ExponentialRegression(Curve):
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         raw, _ = _read_curve(X, y, weights, True)
-        return self._fit_curve(ExponentialInfo([], raw.x, raw.y, raw.tally, LOGARITHMS), raw)
-
-    def _restore(self, state: Saved) -> None:
-        self._info = decode_info(state, ExponentialInfo)
+        return self._fit_curve(raw, Design(raw.x, raw.y), LOGARITHMS)
 
 
-class ExponentialInfo(ModelInfo):
+class LogarithmDesign(Design):
+    """The column log(x).
+
+    If x spans a narrow range, as timestamps do, its logarithms are too alike for floats. Each is
+    then log(x / anchor) + log(anchor), where the anchor is one of the x values. The anchor's
+    logarithm is kept with it, since another machine might round that differently.
+    """
+
     columns_are_x = False
-    pattern = "{a} exp({b} {x})"
+    growth_pattern = "{a} {x}^{b}"
 
-    def right_side(self, fit: Fit) -> str:
-        return growth_text(fit, self.monomials(), self.pattern, self.predictors()[0].name)
-
-
-class PowerRegression(ExponentialRegression):
-    """y = a·x^b, by least squares on log(x) and log(y). With x a price, b is the elasticity.
-
-    >>> model = PowerRegression().fit([1, 2, 4], [8, 4, 2])
-    >>> round(model.a, 9), round(model.b, 9)
-    (8.0, -1.0)
-    """
-
-    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
-        raw, x = _read_curve(X, y, weights, True)
-        info = PowerInfo([], raw.x, raw.y, raw.tally, LOGARITHMS)
-        (low, high), _ = whole_numbers([min(x), max(x)] if x else [0, 0])
-        if 1000 * high < 1001 * low:
-            info.anchor = x[0], logarithms(x[:1], "X")[0]
-        return self._fit_curve(info, raw)
-
-    def _restore(self, state: Saved) -> None:
-        info = decode_info(state, PowerInfo)
-        info.anchor = tuple(decode(state["form"])) if state["form"] else None
-        self._info = info
-
-
-class PowerInfo(ExponentialInfo):
-    """If x is as narrow as timestamps are, its logarithms are too alike for floats.
-
-    Then each is log(x / anchor) + log(anchor), for an anchor amid the data. The anchor is kept
-    with its logarithm, since a machine with shorter floats would work out another.
-    """
-
-    pattern = "{a} {x}^{b}"
-    anchor: tuple[Number, Number] | None = None
+    def __init__(self, x: Shape, y: Shape, anchor: tuple[Number, Number] | None) -> None:
+        super().__init__(x, y)
+        self.anchor = anchor
 
     def column_names(self) -> list[str]:
         return [f"log({self.x.names('x')[0]})"]
@@ -202,5 +175,26 @@ class PowerInfo(ExponentialInfo):
             logarithm = Expression("+", (base, Expression("log1p", (share,))))
         return {self.column_names()[0]: logarithm}
 
-    def saved_extras(self) -> Saved:
-        return {"form": encode(self.anchor)}
+    def saved(self) -> Saved:
+        return super().saved() | {"form": encode(self.anchor)}
+
+    @staticmethod
+    def restored(x: Shape, y: Shape, state: Saved) -> Design:
+        return LogarithmDesign(x, y, state["form"] and tuple(decode(state["form"])))
+
+
+class PowerRegression(ExponentialRegression):
+    """y = a·x^b, by least squares on log(x) and log(y). With x a price, b is the elasticity.
+
+    >>> model = PowerRegression().fit([1, 2, 4], [8, 4, 2])
+    >>> round(model.a, 9), round(model.b, 9)
+    (8.0, -1.0)
+    """
+
+    _design_type = LogarithmDesign
+
+    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
+        raw, x = _read_curve(X, y, weights, True)
+        (low, high), _ = whole_numbers([min(x), max(x)] if x else [0, 0])
+        anchor = (x[0], logarithms(x[:1], "X")[0]) if 1000 * high < 1001 * low else None
+        return self._fit_curve(raw, LogarithmDesign(raw.x, raw.y, anchor), LOGARITHMS)

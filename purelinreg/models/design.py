@@ -4,9 +4,24 @@ lazy from collections.abc import Sequence
 lazy from datetime import date
 lazy from typing import Any
 
-from ..data.columns import Column
-from ..data.dataset import Data
-from ..data.inputs import Cells
+from ..data.cells import Numbers, Saved
+from ..data.columns import Column, Powers
+from ..data.dataset import Data, read_data
+from ..data.inputs import (
+    Cells,
+    Shape,
+    as_table,
+    check_rows,
+    check_same_order,
+    column_keys,
+    is_sequence,
+    read_labels,
+    read_new_rows,
+    read_weights,
+)
+from ..data.notes import Note
+from .family import Family
+lazy from ..data.expression import Expression
 
 
 class ModelTerm:
@@ -42,15 +57,131 @@ class NewRows:
 class Observed:
     """Rows with their y, as the fit saw them or would have.
 
-    data holds the model's columns, and responses each y before any link. values holds each
-    predictor's numbers or levels, and clusters a label for each row if they were asked for. Of the
-    rows given, indices says which were kept. positions and unit say what to call those in a
-    message: "row" 0, or "line" 2 of a file.
+    data holds the model's columns, and responses holds each y before any link. values holds each
+    predictor's numbers or levels. clusters has a label for each row, if they were asked for.
     """
 
-    def __init__(self, data: Data, responses: Sequence[Column], values: Sequence[Any]) -> None:
+    def __init__(
+        self,
+        data: Data,
+        responses: Sequence[Column],
+        values: Sequence[Any],
+        clusters: Cells | None,
+        kept: RowNumbers,
+    ) -> None:
         self.data, self.responses, self.values = data, responses, values
-        self.clusters: Cells | None = None
-        self.given, self.unit = data.rows, "row"
-        self.indices: Sequence[int] = range(data.rows)
-        self.positions: Sequence[int] = range(data.rows)
+        self.clusters, self.kept = clusters, kept
+
+
+class RowNumbers:
+    """Which of the given rows were kept. indices counts them from 0, and given counts them all.
+
+    unit and positions are for messages, which speak of "row 0", or of "line 2" in a file.
+    """
+
+    def __init__(
+        self, given: int, indices: Sequence[int], unit: str, positions: Sequence[int]
+    ) -> None:
+        self.given, self.indices, self.unit, self.positions = given, indices, unit, positions
+
+
+class Design:
+    """The plain design, whose columns are those of X. Curves and formulas have their own.
+
+    x and y say how X and y were given to the fit.
+    """
+
+    holds_response = False  # Whether X holds y too, as it does for a formula.
+    columns_are_x = True
+    weights_text: str | None = None  # How to find the weights in X, if the fit was told so.
+    growth_pattern = "{a} exp({b} {x})"  # How to write the equation, if it is linear in log(y).
+
+    def __init__(self, x: Shape, y: Shape) -> None:
+        self.x, self.y = x, y
+
+    def saved(self) -> Saved:
+        return {"x": self.x.saved(), "y": self.y.saved()}
+
+    @staticmethod
+    def restored(x: Shape, y: Shape, state: Saved) -> Design:
+        return Design(x, y)
+
+    def notes(self) -> list[Note]:
+        """What a reader must know to interpret the coefficients."""
+        return []
+
+    def predictors(self) -> list[Predictor]:
+        return [Predictor(name) for name in self.x.names("x")]
+
+    def column_names(self) -> list[str]:
+        """What each slope multiplies."""
+        return self.x.names("x")
+
+    def model_terms(self) -> list[ModelTerm]:
+        return [ModelTerm(name, [j]) for j, name in enumerate(self.column_names())]
+
+    def monomials(self) -> list[Powers]:
+        return [(1, {name: 1}) for name in self.column_names()]
+
+    def definitions(self) -> dict[str, Expression]:
+        """What each label in monomials() stands for, unless it is a predictor or a dummy."""
+        return {}
+
+    def columns_from(self, values: Sequence[Any]) -> Sequence[Column]:
+        """The model's columns, from a list of numbers (days, for dates) or levels per predictor."""
+        return values
+
+    def weights_from(self, values: Sequence[Any]) -> Numbers | None:
+        """The weights at such values, if the fit's were a function of the predictors alone."""
+        return None
+
+    def terms_within(self, other: Design) -> set[str]:
+        """This model's terms that lie in the other's column space, judged by the formulas."""
+        return set()
+
+    def new_rows(self, X: object) -> NewRows:
+        values, single = read_new_rows(X, self.x)
+        return NewRows(self.columns_from(values), len(values[0]), single)
+
+    def weighted_new_rows(self, X: object, sample_weight: object) -> tuple[NewRows, Numbers | None]:
+        """With their weights, or None if there are none to be found. One number serves all rows."""
+        new = self.new_rows(X)
+        if sample_weight is None:
+            return new, None
+        check_same_order({"X": X, "sample_weight": sample_weight})
+        weights = sample_weight if is_sequence(sample_weight) else [sample_weight] * new.count
+        return new, read_weights(weights, new.count, "X")
+
+    def observed(
+        self,
+        X: Any,
+        y: object,
+        weights: object,
+        cluster: object,
+        family: Family,
+        has_intercept: bool,
+    ) -> Observed:
+        """cluster is the name of a column of X, or a list with a label for each row."""
+        check_same_order({"X": X, "y": y, "cluster": cluster})
+        if isinstance(cluster, str):
+            X = as_table(X, "X")
+            if type(X) is list or cluster not in column_keys(X):
+                raise ValueError(f"X has no column {cluster!r}: give a label for each row instead")
+            cluster = X[cluster]
+        outputs = len(self.y.labels)
+        like_y = self.y if outputs > 1 else None
+        raw = read_data(X, y, weights, has_intercept, self.x, like_y, family.takes_labels)
+        raw = family.with_numeric_y(raw)
+        if len(raw.targets) != outputs:
+            raise ValueError(f"y has {len(raw.targets)} columns: the model was fitted to {outputs}")
+        data, clusters = self.data_from(raw, family), None
+        if cluster is not None:
+            (clusters,), _ = read_labels(cluster, "cluster")
+            check_rows(len(clusters), "cluster", raw.rows, "X")
+        every_row = RowNumbers(raw.rows, range(raw.rows), "row", range(raw.rows))
+        return Observed(data, raw.targets, raw.columns, clusters, every_row)
+
+    def data_from(self, raw: Data, family: Family) -> Data:
+        """The columns that are fitted, from the X and y that were given."""
+        names = Shape(self.column_names(), has_float32=raw.x.has_float32)
+        return raw.transformed(self.columns_from(raw.columns), family.linked(raw.targets), names)

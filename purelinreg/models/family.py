@@ -2,13 +2,16 @@
 
 from math import exp, inf, log
 lazy from collections.abc import Sequence
-lazy from typing import Any
+lazy from typing import Any, Literal
 
-from ..data.cells import logarithms
+from ..data.cells import Saved, logarithms
 from ..data.columns import Column
 from ..data.dataset import Data
-from ..data.hexadecimal import Saved
-from ..sums import Fit, Sums
+from ..data.notes import Note
+from ..metrics import differences, root_mean_square
+from ..solvers.predicting import exact_residuals, predict_columns
+from ..solvers.solution import Solution
+from ..sums import Sums
 
 
 class Family:
@@ -19,10 +22,41 @@ class Family:
     """
 
     link = "identity"
-    is_binomial = False  # Then y may be labels, and its variance follows from its mean.
+    takes_labels = False  # Whether y may hold values that are not numbers.
+    interval_kind: Literal["prediction", "confidence"] = "prediction"  # The widest that it has.
 
     def __init__(self, name: str = "gaussian", no_inference: str = "") -> None:
         self.name, self.no_inference = name, no_inference
+
+    def check_inference(self, purpose: str) -> None:
+        """Refuse a purpose that rests on standard errors, if those would mean nothing."""
+        if self.no_inference:
+            raise ValueError(f"{purpose} is not valid for {self.no_inference}")
+
+    def check_residuals(self, purpose: str, alternative: str) -> None:
+        """Refuse a purpose that rests on the residuals of least squares, if there are none."""
+
+    def test_df(self, fit: Solution) -> int | None:
+        """The degrees of freedom of t, or None if the variance is known and tests use z."""
+        return fit.df
+
+    def r2_remark(self) -> str | None:
+        """What to say after R² in a caption, or None if R² does not describe the fit."""
+        return None if self.no_inference else ""
+
+    def residuals(self, fit: Solution, data: Data, response: Column) -> list[float]:
+        """y less its fitted value in each row, on the scale of y."""
+        if self.link == "identity":
+            return exact_residuals(fit, data.columns, response)
+        fitted_values = self.inverse_link(predict_columns(fit, data.columns, data.rows))
+        return differences(list(response), fitted_values)
+
+    def losses(self, fit: Solution, data: Data, response: Column) -> list[float]:
+        """How badly each row is predicted, for cross-validation."""
+        return self.residuals(fit, data, response)
+
+    def pooled_loss(self, losses: list[float], shares: list[float] | None) -> float:
+        return root_mean_square(losses, shares)
 
     def link_of(self, y: float) -> float:
         """A value on the scale of y, taken to that of the linear equation."""
@@ -43,19 +77,23 @@ class Family:
         """What to call a prediction of this response."""
         return response
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         return []
 
     def deviances(self) -> tuple[float, float, float] | None:
         """The deviance, the null deviance and the log-likelihood, if squares will not serve."""
         return None
 
-    def comparable_sums(self, fit: Fit) -> Sums | None:
+    def comparable_sums(self, fit: Solution) -> Sums | None:
         """Sums that depend on the data alone, by which two models' columns can be recognised."""
-        return fit.sums
+        return fit.sums if fit.has_totals else None
 
     def saved(self) -> Saved:
         return {"name": self.name}
+
+    @staticmethod
+    def restored(saved: Saved) -> Family:
+        return {each.name: each for each in (GAUSSIAN, LOGARITHMS, PENALISED, HUBER)}[saved["name"]]
 
 
 class Logarithms(Family):
@@ -72,8 +110,13 @@ class Logarithms(Family):
     def linked(self, targets: Sequence[Any]) -> Sequence[Column]:
         return [logarithms(column, "y") for column in targets]
 
-    def notes(self) -> list[str]:
-        return ["These figures describe the fit of log(y); the intercept is log(a)."]
+    def r2_remark(self) -> str:
+        return " on logarithms"
+
+    def notes(self) -> list[Note]:
+        return [
+            Note("These figures describe the fit of log(y); the intercept is log(a).", "family")
+        ]
 
 
 def exp_or_infinity(value: float) -> float:

@@ -8,8 +8,9 @@ from statistics import median
 from ..data.dataset import Data, read_data
 from ..matrix import SingularMatrixError
 from ..solvers.predicting import quick_residuals
+from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
-from ..sums import Fit
+from .design import Design
 from .family import HUBER
 from .info import ModelInfo
 from .model import Model
@@ -34,13 +35,13 @@ class HuberRegression(Model):
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         data = read_data(X, y, weights, self.fit_intercept)
-        return ModelInfo(self._fit_data(data), data.x, data.y, data.tally, HUBER)
+        return ModelInfo(self._fit_data(data), Design(data.x, data.y), HUBER, data.tally)
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         return [_huber_fit(data.reweighted(data.weights, [y])) for y in data.targets]
 
 
-def _huber_fit(data: Data) -> Fit:
+def _huber_fit(data: Data) -> Solution:
     """Fit, give less weight to the rows beyond the limit, and repeat until nothing moves."""
     own_weights = list(map(float, data.weights or [1] * data.rows))
     roots = list(map(sqrt, own_weights))
@@ -68,7 +69,7 @@ def _huber_fit(data: Data) -> Fit:
     raise ValueError(f"the fit did not converge in {MOST_HUBER_STEPS:,} steps: {remedy}")
 
 
-def _perfect_fit(data: Data, sizes: list[float], far: float) -> Fit | None:
+def _perfect_fit(data: Data, sizes: list[float], far: float) -> Solution | None:
     """If all but the far rows lie on one line, the limit shrinks for ever towards that line."""
     own_weights = data.weights or [1] * data.rows
     weights = [weight if size < far else 0 for weight, size in zip(own_weights, sizes)]

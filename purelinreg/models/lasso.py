@@ -15,7 +15,7 @@ from typing import cast
 
 from ..data.dataset import Data
 from ..matrix import SingularMatrixError, dot
-from ..solvers.solution import inverse_of
+from ..solvers.solution import Solution
 from ..solvers.solving import solve_each
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
@@ -33,11 +33,11 @@ class Lasso(Penalised):
     [2.0, 0.0]
     """
 
-    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Fit]:
+    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Solution]:
         # If floats give way to exact sums, the signs that they found are usually still right.
         found: list[Signs] = [{} for _ in data.targets]
 
-        def solve(all_sums: list[Sums], from_floats: bool) -> list[Fit]:
+        def solve(all_sums: list[Sums], from_floats: bool) -> list[Solution]:
             return [
                 LassoProblem(sums, data.has_intercept, alpha, units, from_floats).optimum(signs)
                 for sums, signs in zip(all_sums, found)
@@ -63,7 +63,7 @@ class LassoProblem:
         self.lengths = [isqrt(row[j]) + 1 for j, row in enumerate(sums.table)]
         self.bits = 2 * max(self.lengths).bit_length() + 40  # To which an exact answer is right.
 
-    def optimum(self, signs: Signs) -> Fit:
+    def optimum(self, signs: Signs) -> Solution:
         """Try these signs, if there are any; else search, and leave the new ones in their place."""
         fit = self._fit_if_optimal(signs) if signs else None
         guesses = self._guesses()
@@ -107,7 +107,7 @@ class LassoProblem:
         penalties = [quotient(*min(share, Fraction(2)).as_integer_ratio()) for share in shares]
         return {1 + j: sign for j, sign in search_for_signs(xx, xy, penalties, noise).items()}
 
-    def _fit_if_optimal(self, signs: Signs) -> Fit | None:
+    def _fit_if_optimal(self, signs: Signs) -> Solution | None:
         """Solve for these signs, dropping any coefficient that comes out the other way."""
         while True:
             try:
@@ -135,9 +135,9 @@ class LassoProblem:
                 return None
         return fit
 
-    def _fit_with(self, signs: Signs) -> Fit:
+    def _fit_with(self, signs: Signs) -> Solution:
         """The normal equations of the non-zero coefficients, with their penalties taken off Xᵀy."""
-        sums, size, first = self.sums, len(self.sums.table) - 1, 0 if self.has_intercept else 1
+        sums, size = self.sums, len(self.sums.table) - 1
         kept = [0, *sorted(signs), size]
         pulls, scale = whole_numbers([signs[j] * self.penalties[j] for j in kept[1:-1]])
         table = [[sums.table[i][j] * scale for j in kept] for i in kept]
@@ -145,21 +145,22 @@ class LassoProblem:
             table[place][-1] = table[-1][place] = table[place][-1] - pull
         numerators = [0] * size
         if len(kept) == 2 and not self.has_intercept:  # Every coefficient is zero.
-            return Fit(sums, False, numerators[1:], 1)
+            return Solution(Fit(sums, False, numerators, 1))
 
         part = Sums(table, [sums.scales[j] for j in kept], sums.weight_scale * scale, len(kept))
         (solved,) = solve_each([part], self.has_intercept, needs_inverse=self.from_floats)
         for j, numerator in zip(kept, solved.numerators):
             numerators[j] = numerator
-        fit = Fit(sums, self.has_intercept, numerators[first:], solved.denominator)
-        if self.from_floats:  # The error bound needs the inverse. A zero cannot be in error.
-            rows, denominator = inverse_of(solved)
-            inverse = [[0] * (size - first) for _ in range(size - first)]
-            for i, row in zip(kept[first:], rows):
-                for j, value in zip(kept[first:], row):
-                    inverse[i - first][j - first] = value * scale
-            fit.known_inverse = inverse, denominator
-        return fit
+        fit = Fit(sums, self.has_intercept, numerators, solved.denominator)
+        if not self.from_floats:
+            return Solution(fit)
+        # The error bound needs the inverse. A zero coefficient has no error, so its part is zero.
+        (rows, denominator), first = solved.inverse(), solved.first_column
+        inverse = [[0] * (size - first) for _ in range(size - first)]
+        for i, row in zip(kept[first:], rows):
+            for j, value in zip(kept[first:], row):
+                inverse[i - first][j - first] = value * scale
+        return Solution(fit, (inverse, denominator))
 
 
 def _decimal_quotient(top: int, bottom: int) -> float:

@@ -11,17 +11,20 @@ from math import exp, fsum, lgamma, log, log1p
 from operator import mul, sub
 from typing import Any, overload
 
-from ..data.cells import checked_setting, shown, sorted_labels
+from ..data.cells import Saved, checked_setting, shown, sorted_labels
+from ..data.columns import Column
 from ..data.dataset import Data, read_data
-from ..data.hexadecimal import Saved, decode, encode, json_scalar
+from ..data.hexadecimal import decode, encode, json_scalar
 from ..data.inputs import is_array
+from ..data.notes import Note
 from ..matrix import dot
 from ..metrics import average, shares_of, standard_deviation
-from ..saving.format import decode_info
 from ..solvers.predicting import predict_columns
+from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
 from ..solvers.tables import decode_sums, encode_sums
-from ..sums import Fit, Sums
+from ..sums import Sums
+from .design import Design
 from .family import PENALISED, Family
 from .info import ModelInfo
 from .model import ManyRows, Model, array_if
@@ -36,17 +39,20 @@ class Classifier(Model):
 
     _estimator_type = "classifier"
 
+    def _restored_family(self, saved: Saved) -> Family:
+        return Binomial.restored(saved)
+
     @property
     def classes_(self) -> Classes:
         """The two classes, in order; 0 and 1 for proportions; None until fitted."""
         info = self._fitted_or_none()
-        classes: Classes = info and array_if(info.x.is_array, _fitted_classes(info)[:])  # type: ignore
+        classes: Classes = info and array_if(info.design.x.is_array, _fitted_classes(info)[:])  # type: ignore
         return classes
 
     def predict(self, X: object) -> Any:
         """The likelier class for each row."""
         info = self._fitted()
-        new, (no, yes) = info.new_rows(X), _fitted_classes(info)
+        new, (no, yes) = info.design.new_rows(X), _fitted_classes(info)
         (log_odds,) = info.linear_values(new.columns, new.count)
         classes = array_if(is_array(X), [yes if value > 0 else no for value in log_odds])
         return classes[0] if new.single else classes
@@ -58,7 +64,7 @@ class Classifier(Model):
     def predict_proba(self, X: object) -> Any:
         """The probabilities of the two classes, in the order of classes_, for each row."""
         info = self._fitted()
-        new = info.new_rows(X)
+        new = info.design.new_rows(X)
         (log_odds,) = info.linear_values(new.columns, new.count)
         no = info.family.inverse_link([-value for value in log_odds])  # Not 1 - yes, which rounds.
         rows = array_if(is_array(X), list(map(list, zip(no, info.family.inverse_link(log_odds)))))
@@ -107,22 +113,19 @@ class LogisticRegression(Classifier):
         classes = classes_of(labelled)
         data = with_shares(labelled, classes)
         newton = self._solved(data)
-        return ModelInfo([newton.fit], data.x, data.y, data.tally, newton.family(classes))
+        return ModelInfo([newton.fit], Design(data.x, data.y), newton.family(classes), data.tally)
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         return [self._solved(data).fit]
 
     def _solved(self, data: Data) -> Newton:
         alpha = float(checked_setting("alpha", self.alpha, 0))
         try:
-            return Newton(data, alpha).run()
+            return Newton(data, alpha)
         except Separation as separation:
             names = [repr(data.x.labels[j]) for j in separating_columns(data, separation)]
             remedy = "add a penalty such as alpha=1.0, or drop a column"
             raise separation_error(f"X column {', '.join(names[:12])}", remedy) from None
-
-    def _restore(self, state: Saved) -> None:
-        self._info = decode_info(state, ModelInfo, Binomial.restored(state["family"]))
 
 
 class Binomial(Family):
@@ -133,7 +136,8 @@ class Binomial(Family):
     """
 
     link = "logit"
-    is_binomial = True
+    takes_labels = True
+    interval_kind = "confidence"  # A new row is a yes or a no, so only its probability has limits.
 
     def __init__(
         self,
@@ -144,6 +148,23 @@ class Binomial(Family):
     ) -> None:
         super().__init__("binomial", PENALISED.no_inference if is_penalised else "")
         self.classes, self.figures, self.first_sums = classes, figures, first_sums
+
+    def check_residuals(self, purpose: str, alternative: str) -> None:
+        raise ValueError(f"{purpose} is for least squares, not a logistic fit: use {alternative}")
+
+    def test_df(self, fit: Solution) -> None:
+        return None
+
+    def r2_remark(self) -> None:
+        return None
+
+    def losses(self, fit: Solution, data: Data, response: Column) -> list[float]:
+        """-log(likelihood), in a form that cannot overflow."""
+        pairs = zip(predict_columns(fit, data.columns, data.rows), map(float, response))
+        return [log1p(exp(-abs(z))) + max(z, 0) - share * z for z, share in pairs]
+
+    def pooled_loss(self, losses: list[float], shares: list[float] | None) -> float:
+        return average(losses, shares)
 
     def link_of(self, y: float) -> float:
         return log(y / (1 - y))
@@ -157,14 +178,14 @@ class Binomial(Family):
     def predicted(self, response: str) -> str:
         return f"P({response} = {self.classes[1]})"
 
-    def notes(self) -> list[str]:
+    def notes(self) -> list[Note]:
         no, yes = self.classes
-        return [f"Estimates are log-odds of {yes!r} against {no!r}."]
+        return [Note(f"Estimates are log-odds of {yes!r} against {no!r}.", "family")]
 
     def deviances(self) -> tuple[float, float, float]:
         return self.figures
 
-    def comparable_sums(self, fit: Fit) -> Sums | None:
+    def comparable_sums(self, fit: Solution) -> Sums | None:
         return self.first_sums
 
     def saved(self) -> Saved:
@@ -199,7 +220,7 @@ class Newton:
     share of successes, and the weights its number of trials.
     """
 
-    fit: Fit
+    fit: Solution
     first_sums: Sums
 
     def __init__(self, data: Data, alpha: float) -> None:
@@ -211,8 +232,9 @@ class Newton:
         self.has_minorities = any(compress(self.minorities, self.weights))
         self.margins, self.slopes = [0.0] * data.rows, [0.0] * len(data.columns)
         self.loss = self._loss(self.margins)
+        self._iterate()
 
-    def run(self) -> Newton:
+    def _iterate(self) -> None:
         penalties = [Fraction(self.alpha)] * len(self.slopes)
         while self.steps < MOST_NEWTON_STEPS:
             step = self.as_least_squares()
@@ -220,7 +242,7 @@ class Newton:
             if not self.steps:
                 self.first_sums = self.fit.sums
             if self.move_to(self.fit):
-                return self
+                return
         remedy = "drop columns that nearly separate the classes, or use a penalty"
         raise ValueError(f"the fit did not converge in {MOST_NEWTON_STEPS} steps: {remedy}")
 
@@ -253,7 +275,7 @@ class Newton:
         variances = list(map(mul, self.weights, map(mul, misses, hits)))
         return self.data.reweighted(variances, [working])
 
-    def move_to(self, fit: Fit) -> bool:
+    def move_to(self, fit: Solution) -> bool:
         """Take this fit as the next guess, and say whether it is the last."""
         log_odds = predict_columns(fit, self.data.columns, self.data.rows)
         margins = list(map(mul, self.sides, log_odds))

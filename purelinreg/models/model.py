@@ -5,13 +5,15 @@ lazy from collections.abc import Iterable, Mapping, Sequence
 lazy from html import escape
 lazy from typing import Any, Protocol, Self, SupportsFloat, overload
 
-from ..data.cells import Value
+from ..data.cells import Saved, Value
 from ..data.dataset import Data
-from ..data.hexadecimal import Saved
 from ..data.inputs import check_same_order, is_array, read_columns
 from ..metrics import r2_score
-from ..sums import Fit
+from ..solvers.solution import Solution
+from .design import Design
+from .family import Family
 from .info import ModelInfo
+lazy from ..export.equations import equation_text
 lazy from ..saving.format import decode_info, encode_info, encode_model
 
 TYPE_CHECKING = False  # As typing.TYPE_CHECKING, without the time that it takes to import typing.
@@ -44,6 +46,7 @@ class Model:
 
     # A new model needs _parameters, _fit and _fit_data. See regression.py for the pattern.
     _parameters: tuple[str, ...] = ()
+    _design_type: type[Design] = Design
     _info: ModelInfo | None = None
     _estimator_type = "regressor"  # scikit-learn reads this before 1.6, and the tags from then on.
 
@@ -77,14 +80,14 @@ class Model:
             quick = info.predict_short_list(X)
             if quick is not None:
                 return quick
-        new = info.new_rows(X)
+        new = info.design.new_rows(X)
         values = array_if(is_array(X), info.like_y(info.fitted_values(new.columns, new.count)))
         return values[0] if new.single else values
 
     def score(self, X: object, y: object, sample_weight: object = None) -> float:
         """R² of the predictions, as scikit-learn defines it."""
         check_same_order({"X": X, "y": y, "sample_weight": sample_weight})
-        predictions, like = self.predict(X), self._fitted().y
+        predictions, like = self.predict(X), self._fitted().design.y
         if len(like.labels) > 1:  # Named columns of y are matched by name, like those of X.
             y = list(zip(*read_columns(y, "y", like)[0]))
         return r2_score(y, predictions, sample_weight=sample_weight)
@@ -94,14 +97,14 @@ class Model:
         """One slope for each column, or a row of them if y has columns; None until fitted."""
         info = self._fitted_or_none()
         slopes = info and info.like_y([fit.coef_[:] for fit in info.fits])
-        return info and array_if(info.x.is_array, slopes)  # type: ignore
+        return info and array_if(info.design.x.is_array, slopes)  # type: ignore
 
     @property
     def intercept(self) -> float:
         """A float, or one for each column if y has columns; None until fitted."""
         info = self._fitted_or_none()
-        if info and not info.y.flat and info.fits[0].has_intercept:
-            return array_if(info.x.is_array, [fit.intercept for fit in info.fits])  # type: ignore
+        if info and not info.design.y.flat and info.fits[0].has_intercept:
+            return array_if(info.design.x.is_array, [fit.intercept for fit in info.fits])  # type: ignore
         return info and info.fits[0].intercept  # type: ignore[return-value]
 
     @property
@@ -113,7 +116,7 @@ class Model:
     def feature_names(self) -> list[str]:
         """What each entry of coef_ multiplies; None until fitted."""
         info = self._fitted_or_none()
-        return info and info.column_names()  # type: ignore[return-value]
+        return info and info.design.column_names()  # type: ignore[return-value]
 
     @property
     def n_features_in_(self) -> int:
@@ -121,15 +124,15 @@ class Model:
         info = self._fitted_or_none()
         if info is None:
             raise AttributeError("n_features_in_ exists once the model is fitted")
-        return len(info.x.labels)
+        return len(info.design.x.labels)
 
     @property
     def feature_names_in_(self) -> list[str]:
         """The names of the columns in X, after a fit on named columns."""
         info = self._fitted_or_none()
-        if info is None or not info.x.named:
+        if info is None or not info.design.x.named:
             raise AttributeError("feature_names_in_ exists after a fit on named columns")
-        names: list[str] = array_if(info.x.is_array, info.x.names("x"), object)
+        names: list[str] = array_if(info.design.x.is_array, info.design.x.names("x"), object)
         return names
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
@@ -156,7 +159,7 @@ class Model:
     def __str__(self) -> str:
         """The fitted equation, a line for each y column."""
         info = self._fitted_or_none()
-        return info.equation() if info else repr(self)
+        return equation_text(info) if info else repr(self)
 
     def _repr_html_(self) -> str:
         return f"<pre>{escape(str(self))}</pre>"
@@ -173,7 +176,7 @@ class Model:
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         raise NotImplementedError
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         """Fit the model's own columns with its present parameters, and leave it unchanged."""
         raise NotImplementedError
 
@@ -192,7 +195,10 @@ class Model:
         return encode_info(self._info) if self._info else None
 
     def _restore(self, state: Saved) -> None:
-        self._info = decode_info(state, ModelInfo)
+        self._info = decode_info(state, self._design_type, self._restored_family(state["family"]))
+
+    def _restored_family(self, saved: Saved) -> Family:
+        return Family.restored(saved)
 
 
 def info_of(model: object, purpose: str) -> ModelInfo:
@@ -208,7 +214,7 @@ def info_of(model: object, purpose: str) -> ModelInfo:
     raise TypeError(f"{purpose} needs a fitted purelinreg model, not {kind}")
 
 
-def refit(model: Model, data: Data) -> list[Fit]:
+def refit(model: Model, data: Data) -> list[Solution]:
     return model._fit_data(data)
 
 
@@ -226,4 +232,4 @@ def equation(model: Model) -> str:
     >>> equation(PolynomialRegression(2).fit([2020, 2021, 2022], [3, 1, 3]))
     'y = 1 + 0 (x - 2021) + 2 (x - 2021)^2'
     """
-    return info_of(model, "equation").equation()
+    return equation_text(info_of(model, "equation"))

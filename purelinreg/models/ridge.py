@@ -9,8 +9,10 @@ from ..metrics import shares_of, standard_deviation
 from ..solvers.accelerators import suits_dual, suits_floats
 from ..solvers.dual import dual_ridge
 from ..solvers.floats import fit_in_floats
+from ..solvers.solution import Solution
 from ..solvers.solving import check_enough_rows, exact_sums, least_squares, solve_each
 from ..sums import Fit, Sums, whole_numbers
+from .design import Design
 from .family import GAUSSIAN, PENALISED
 from .info import ModelInfo
 from .model import Model
@@ -35,9 +37,9 @@ class Penalised(Model):
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         data = read_data(X, y, weights, self.fit_intercept)
         family = PENALISED if self.alpha else GAUSSIAN
-        return ModelInfo(self._fit_data(data), data.x, data.y, data.tally, family)
+        return ModelInfo(self._fit_data(data), Design(data.x, data.y), family, data.tally)
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         alpha = Fraction(checked_setting("alpha", self.alpha, 0))
         if not alpha:
             return least_squares(data)
@@ -47,20 +49,22 @@ class Penalised(Model):
             units = [Fraction(standard_deviation(list(x), shares) or 1) for x in data.columns]
         return self._penalised_fits(data, alpha, units)
 
-    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Fit]:
+    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Solution]:
         raise NotImplementedError
 
 
-def fit_with_penalty(data: Data, solve: Callable[[list[Sums], bool], list[Fit]]) -> list[Fit]:
+def fit_with_penalty(
+    data: Data, solve: Callable[[list[Sums], bool], list[Solution]]
+) -> list[Solution]:
     """least_squares with another way to solve, which is told whether the sums came from floats."""
     check_enough_rows(data.tally.n, 1)
     if suits_floats(data, is_penalised=True):
         fits = fit_in_floats(data, lambda all_sums: solve(all_sums, True))
         if fits:
             return fits
-    all_sums, first = exact_sums(data), 0 if data.has_intercept else 1
+    all_sums = exact_sums(data)
     return [
-        Fit(sums, data.has_intercept, fit.numerators[first:], fit.denominator)
+        Solution(Fit(sums, data.has_intercept, fit.numerators, fit.denominator))
         for sums, fit in zip(all_sums, solve(all_sums, False))
     ]
 
@@ -72,16 +76,16 @@ class Ridge(Penalised):
     [1.5]
     """
 
-    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Fit]:
+    def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Solution]:
         return ridge_fits(data, [alpha * unit**2 for unit in units])
 
 
-def ridge_fits(data: Data, penalties: list[Fraction]) -> list[Fit]:
+def ridge_fits(data: Data, penalties: list[Fraction]) -> list[Solution]:
     """Each coefficient's square is multiplied by its own penalty."""
     if suits_dual(data):
         return dual_ridge(data, penalties)
 
-    def solve(all_sums: list[Sums], from_floats: bool) -> list[Fit]:
+    def solve(all_sums: list[Sums], from_floats: bool) -> list[Solution]:
         with_penalty = [_with_penalty(sums, penalties) for sums in all_sums]
         return solve_each(with_penalty, data.has_intercept, needs_inverse=from_floats)
 

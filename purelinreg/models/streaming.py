@@ -8,6 +8,7 @@ lazy from typing import Self
 from ..data.cells import (
     Number,
     Numbers,
+    Saved,
     as_number,
     checked_count,
     checked_setting,
@@ -15,12 +16,15 @@ from ..data.cells import (
     shown,
 )
 from ..data.dataset import Data, Dataset, Tally, read_data, tally_of
-from ..data.hexadecimal import Saved, decode, decode_layout, encode, encode_layout
-from ..data.inputs import Layout
+from ..data.hexadecimal import decode, encode
+from ..data.inputs import Shape
 from ..data.rounding import Rounding, is_short_decimal, rounding_of
+from ..solvers.solution import Solution
 from ..solvers.solving import exact_sums, least_squares, solve_or_refuse
 from ..solvers.tables import decode_sums, encode_sums
-from ..sums import Fit, Sums, ratio
+from ..sums import Sums, ratio
+from .design import Design
+from .family import GAUSSIAN
 from .info import ModelInfo
 from .model import Model, NotFittedError
 
@@ -123,18 +127,9 @@ class StreamingRegression(Model):
         history = self._history
         if history is None:
             raise NotFittedError("the stream has no rows yet: call add or partial_fit first")
-        if history.info is None:
-            try:
-                fits = solve_or_refuse(history.sums, history)
-            except ValueError as reason:
-                rows, window = "the rows", history.window
-                if window and window.span is not None:  # One wild x may have pushed out the rest.
-                    rows += f" within {window.span} of the largest x, {window.largest},"
-                raise NotFittedError(f"{rows} do not determine a fit yet: {reason}") from None
-            history.info = ModelInfo(fits, history.x, history.y, history.tally)
-        return history.info
+        return history.info()
 
-    def _fit_data(self, data: Data) -> list[Fit]:
+    def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data, exact=True)
 
     def _saved_state(self) -> Saved | None:
@@ -163,8 +158,6 @@ class History(Dataset):
     by one assignment, and an interruption or a reader sees all of it or none.
     """
 
-    info: ModelInfo | None = None  # A cache, which the stream fills when it is first asked.
-
     def __init__(
         self,
         like: Dataset,
@@ -173,8 +166,22 @@ class History(Dataset):
         window: Window | None,
         seen: list[Rounding],
     ) -> None:
-        self.x, self.y, self.has_intercept = like.x, like.y, like.has_intercept
-        self.sums, self.tally, self.window, self.seen = sums, tally, window, seen
+        super().__init__(like.x, like.y, like.has_intercept, tally)
+        self.sums, self.window, self.seen = sums, window, seen
+        self._info: ModelInfo | None = None
+
+    def info(self) -> ModelInfo:
+        """The fit of these rows, which is worked out when it is first asked for."""
+        if self._info is None:
+            try:
+                fits = solve_or_refuse(self.sums, self)
+            except ValueError as reason:
+                rows, window = "the rows", self.window
+                if window and window.span is not None:  # One wild x may have pushed out the rest.
+                    rows += f" within {window.span} of the largest x, {window.largest},"
+                raise NotFittedError(f"{rows} do not determine a fit yet: {reason}") from None
+            self._info = ModelInfo(fits, Design(self.x, self.y), GAUSSIAN, self.tally)
+        return self._info
 
     def roundings(self) -> list[Rounding]:
         if self.window is None:
@@ -237,8 +244,8 @@ class History(Dataset):
 
     def saved(self) -> Saved:
         return {
-            "x": encode_layout(self.x),
-            "y": encode_layout(self.y),
+            "x": self.x.saved(),
+            "y": self.y.saved(),
             "has_intercept": self.has_intercept,
             "sums": list(map(encode_sums, self.sums)),
             "tally": encode([self.tally.n, self.tally.weighted, self.tally.log_weights]),
@@ -249,10 +256,9 @@ class History(Dataset):
 
     @staticmethod
     def restored(state: Saved) -> History:
-        like = Dataset()
-        like.x, like.y = decode_layout(state["x"]), decode_layout(state["y"])
-        like.has_intercept = state["has_intercept"]
         sums, tally = list(map(decode_sums, state["sums"])), Tally(*decode(state["tally"]))
+        x, y = Shape.restored(state["x"]), Shape.restored(state["y"])
+        like = Dataset(x, y, state["has_intercept"], tally)
         roundings = decode(state["roundings"]) or []
         seen = [Rounding(digits, float(largest), *flags) for digits, largest, *flags in roundings]
         history = History(like, sums, tally, None, seen)
@@ -279,7 +285,7 @@ def _plus_one_row(sums: Sums, row: StreamRow, sign: int) -> Sums:
     return Sums(table, scales, weight_scale, sums.n + sign if weight else sums.n)
 
 
-def in_order[Part](parts: Sequence[Part], given: Layout, wanted: Layout) -> list[Part]:
+def in_order[Part](parts: Sequence[Part], given: Shape, wanted: Shape) -> list[Part]:
     """One part for each column, as the stream has them: by name if both have names."""
     given_names, wanted_names = given.names("x"), wanted.names("x")
     by_name = given.named and wanted.named

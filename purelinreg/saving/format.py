@@ -1,24 +1,22 @@
-"""The saved format, field by field. Numbers are hexadecimal text, which no JSON reader rounds."""
+"""The saved format: a model's name, parameters and state as JSON, with a checksum.
+
+Each design, family and stream writes its own part of the state, in its method called saved.
+"""
 
 lazy from typing import Any
 
+from ..data.cells import Saved
 from ..data.dataset import Tally
-from ..data.hexadecimal import (
-    Saved,
-    decode,
-    decode_ints,
-    decode_layout,
-    encode,
-    encode_ints,
-    encode_layout,
-    json_scalar,
-)
-from ..models.family import GAUSSIAN, HUBER, LOGARITHMS, PENALISED, Family
+from ..data.hexadecimal import decode, encode, json_scalar
+from ..data.inputs import Shape
+from ..models.design import Design
+from ..models.family import Family
 from ..models.info import ModelInfo
+from ..solvers.solution import Solution
 from ..solvers.tables import decode_sums, encode_sums
 from ..sums import Fit, ratio
 
-FORMAT = 3
+FORMAT = 4
 
 
 def encode_model(name: str, params: Saved, state: Saved | None) -> Saved:
@@ -36,48 +34,39 @@ def decode_params(params: Saved) -> Saved:
 
 
 def encode_info(info: ModelInfo) -> Saved:
-    state = {
-        "x": encode_layout(info.x),
-        "y": encode_layout(info.y),
-        "fits": list(map(encode_fit, info.fits)),
-        "cancels": info.cancels()[:],
+    return info.design.saved() | {
+        "fits": list(map(_encode_solution, info.fits)),
         "family": info.family.saved(),
         "weighted": info.weighted,
         "log_weights": hex(info.log_weights),
     }
-    state.update(info.saved_extras())
-    return state
 
 
-def decode_info[Info: ModelInfo](
-    state: Saved, kind: type[Info], family: Family | None = None
-) -> Info:
-    """The caller gives the family if that has more to it than a name, and restores any extras."""
-    by_name = {each.name: each for each in (GAUSSIAN, LOGARITHMS, PENALISED, HUBER)}
-    x, y = decode_layout(state["x"]), decode_layout(state["y"])
-    fits, tally = list(map(_decode_fit, state["fits"])), Tally(0, 0, decode(state["log_weights"]))
-    info = kind(fits, x, y, tally, family or by_name[state["family"]["name"]])
-    info.weighted, info.known_cancels = state["weighted"], state["cancels"][:]
-    return info
+def decode_info(state: Saved, design_type: type[Design], family: Family) -> ModelInfo:
+    fits = list(map(_decode_solution, state["fits"]))
+    design = design_type.restored(Shape.restored(state["x"]), Shape.restored(state["y"]), state)
+    tally = Tally(fits[0].sums.n, 1 if state["weighted"] else 0, decode(state["log_weights"]))
+    return ModelInfo(fits, design, family, tally, knows_weights=state["weighted"] is not None)
 
 
-def encode_fit(fit: Fit) -> Saved:
+def _encode_solution(fit: Solution) -> Saved:
     return {
         "sums": encode_sums(fit.sums),
         "has_intercept": fit.has_intercept,
-        "numerators": encode_ints(fit.numerators if fit.has_intercept else fit.numerators[1:]),
-        "denominator": hex(fit.denominator),
+        "has_totals": fit.has_totals,
+        "numerators": encode(fit.numerators),
+        "denominator": encode(fit.denominator),
         "intercept": encode(fit.intercept),
+        "cancels": fit.terms_cancel(),
     }
 
 
-def _decode_fit(saved: Saved) -> Fit:
-    sums, numerators = decode_sums(saved["sums"]), decode_ints(saved["numerators"])
-    fit = Fit(sums, saved["has_intercept"], numerators, decode(saved["denominator"]))
-    intercept = decode(saved["intercept"])
-    if type(intercept) is float:  # It is what users were shown, even if it was found another way.
-        fit.intercept = intercept
-    return fit
+def _decode_solution(saved: Saved) -> Solution:
+    numerators, denominator = decode(saved["numerators"]), decode(saved["denominator"])
+    fit = Fit(decode_sums(saved["sums"]), saved["has_intercept"], numerators, denominator)
+    if saved["intercept"]:  # Formats 1 and 2 rounded it differently, and users were shown theirs.
+        fit.intercept = float(decode(saved["intercept"]))
+    return Solution(fit, has_totals=saved["has_totals"], cancels=saved["cancels"])
 
 
 def checksum(value: Any) -> int:

@@ -1,27 +1,56 @@
-"""Models saved in formats 1 and 2, rewritten as today's. No other file knows those formats."""
+"""Models saved in formats 1 to 3, rewritten as today's. No other file knows those formats."""
 
 from collections.abc import Sequence
 from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from ..data.cells import Number, Numbers, logarithms
-from ..data.hexadecimal import Saved, decode, encode
+from ..data.cells import Number, Numbers, Saved, logarithms
+from ..data.hexadecimal import decode, decode_ints, encode, encode_ints
+from ..data.notes import NoteKind
 from ..formula.coding import coding_by_marginality
 from ..matrix import dot
 from ..solvers.solution import inverted
 from ..solvers.tables import about_zero, encode_sums, scaled_sums, square_of, table_for_each_y
-from ..sums import Fit, Sums, ratio, whole_numbers
-from .format import encode_fit
+from ..sums import Sums, ratio, whole_numbers
 
 
 def migrated_state(version: int, model: str, params: Saved, state: Saved) -> Saved:
     if version == 1:
         state = _from_format_1(model, params, state)
-    return _from_format_2(model, state) if version <= 2 else state
+    if version <= 2:
+        state = _from_format_2(model, state)
+    return _from_format_3(state) if version <= 3 else state
 
 
-# Format 2 kept rounded sums about an origin, where today's keeps whole Sums about zero.
+# Format 3 becomes today's.
+
+
+def _from_format_3(old: Saved) -> Saved:
+    state = dict(old)  # What is not mentioned here has not changed.
+    if "fits" in old:
+        state["fits"] = list(map(_fit_from_format_3, old["fits"], old["cancels"]))
+    if "reading" in old:
+        notes = [[text, _kind_of_note(text)] for text in old["reading"]["notes"]]
+        state["reading"] = old["reading"] | {"notes": notes}
+    return state
+
+
+def _fit_from_format_3(old: Saved, cancels: bool) -> Saved:
+    """It had no numerator for a missing intercept, and a total weight of 0 meant "unknown"."""
+    numerators = ([] if old["has_intercept"] else [0]) + decode_ints(old["numerators"])
+    has_totals = old["sums"]["table"][0] != "0"
+    return old | {"numerators": encode(numerators), "has_totals": has_totals, "cancels": cancels}
+
+
+def _kind_of_note(text: str) -> NoteKind:
+    """Format 3 saved only the text."""
+    if not text.startswith("Left out"):
+        return "other"
+    return "outside subset" if "outside the subset" in text else "missing"
+
+
+# Format 2 kept rounded sums about an origin, where format 3 keeps whole Sums about zero.
 
 
 def _from_format_2(model: str, old: Saved) -> Saved:
@@ -73,9 +102,13 @@ def _fit_from_format_2(old: Saved) -> Saved:
         yy = yy if old["inference"] else mean_square * sums.table[0][0]
     table = [row + [value] for row, value in zip(sums.table, xy)] + [xy + [yy]]
     sums = Sums(table, sums.scales + [y_scale], sums.weight_scale, sums.n)
-    saved = encode_fit(Fit(sums, old["has_intercept"], b if old["has_intercept"] else b[1:], 1))
-    saved["intercept"] = old["intercept"]
-    return saved
+    return {
+        "sums": encode_sums(sums),
+        "has_intercept": old["has_intercept"],
+        "numerators": encode_ints(b if old["has_intercept"] else b[1:]),
+        "denominator": "0x1",
+        "intercept": old["intercept"],
+    }
 
 
 def _coefficients_about_zero(old: Saved) -> tuple[list[int], int]:

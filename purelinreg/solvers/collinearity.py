@@ -11,7 +11,9 @@ from math import sqrt
 
 from ..data.dataset import Dataset
 from ..matrix import SingularMatrixError, dot
-from ..sums import Fit, Sums, root
+from ..sums import Sums, root
+from .solution import Solution
+from .tables import is_null_vector, sum_of_squares
 
 R_TOLERANCE = 1e-7  # lm drops a column if earlier ones leave less than this share of its length.
 COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No known rounding comes to more.
@@ -27,7 +29,7 @@ def suspicious_inflation(data: Dataset) -> int:
     return int(0.1 / R_TOLERANCE**2)
 
 
-def is_plainly_independent(fit: Fit, data: Dataset) -> bool:
+def is_plainly_independent(fit: Solution, data: Dataset) -> bool:
     """A test that needs no inverse, for a fit whose denominator is the determinant of XᵀX.
 
     The determinant is the product of what is left of each column by those before it. So no column
@@ -46,19 +48,22 @@ def is_plainly_independent(fit: Fit, data: Dataset) -> bool:
     return product < suspicious_inflation(data) * fit.denominator
 
 
-def refuse_collinear(fit: Fit, inverse: list[list[int]], denominator: int, data: Dataset) -> None:
+def refuse_collinear(fit: Solution, data: Dataset) -> None:
     """Row j of the inverse is a multiple of column j less its regression on all the others."""
-    table, first = fit.sums.table, 0 if fit.has_intercept else 1
+    (inverse, denominator), table, first = fit.inverse(), fit.sums.table, fit.first_column
     limit = suspicious_inflation(data) * denominator
     suspects = [j for j, row in enumerate(inverse) if row[j] * table[first + j][first + j] > limit]
     if suspects:
-        judge = Judge(fit.sums, data)
+        test = DependenceTest(fit.sums, data)
         for j in sorted(suspects, key=lambda j: -inverse[j][j] * table[first + j][first + j]):
-            judge.refuse_if_rounding([0] * first + inverse[j], inverse[j][j] * denominator)
+            test.refuse_if_rounding([0] * first + inverse[j], inverse[j][j] * denominator)
 
 
-class Judge:
-    """Knows how much rounding each column carries, as a share of its length."""
+class DependenceTest:
+    """Compares a combination of the columns with the rounding errors in those columns.
+
+    known and guessed hold each column's rounding error, as a share of the column's length.
+    """
 
     def __init__(self, sums: Sums, data: Dataset) -> None:
         self.table, self.data = sums.table, data
@@ -69,6 +74,14 @@ class Judge:
             self.known.append(rounding.known_error(data.x.has_float32, spread))
             size = 1.0 if rounding.exact else root(square, weight * sums.scales[j] ** 2)
             self.guessed.append(rounding.guessed_error(spread, size or 1.0))
+
+    def refuse_if_dependent(self, multiples: list[int]) -> None:
+        """multiples has one entry for each coefficient."""
+        combination = [0] * self.data.first_column + multiples
+        square = sum_of_squares(combination, self.table)
+        if is_null_vector(combination, self.table):
+            raise self.error(combination, square)
+        self.refuse_if_rounding(combination, square)
 
     def refuse_if_rounding(self, combination: list[int], square: int) -> None:
         """square is the combination's sum of squares."""

@@ -12,14 +12,15 @@ from operator import mul
 from ..data.columns import whole_column
 from ..data.dataset import Data
 from ..matrix import dot
-from ..sums import Fit, Sums, whole_numbers
+from ..sums import Sums, whole_numbers
 from .elimination import factorised
-from .solution import fit_with
-from .solving import check_enough_rows
+from .fixed_point import fit_with
+from .solution import Solution
+from .solving import COEFFICIENT_OVERFLOW, check_enough_rows
 from .tables import square_of
 
 
-def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Fit]:
+def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Solution]:
     check_enough_rows(data.tally.n, 1)
     given, width = data.weights or [1] * data.rows, len(data.columns)
     weights, weight_scale = whole_numbers(list(filter(None, given)))
@@ -40,18 +41,21 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Fit]:
     bits = max(row[i].bit_length() for i, row in enumerate(K)) + 64
     for y, y_scale in zip(columns[width:], scales[width:]):
         a, denominator = elimination.solve(y, bits)
-        coefficients = []
+        coefficients = [Fraction(0)]
         if data.has_intercept:  # Take away as much of the answer for y = 1 as makes Σa = 0.
             for_ones, ones_denominator = elimination.solve([1] * len(y), bits)
             share = Fraction(sum(a), sum(for_ones))
             a = [u - v * share.numerator // share.denominator for u, v in zip(a, for_ones)]
-            coefficients.append(share * ones_denominator)
+            coefficients[0] = share * ones_denominator
         for factor, x, scale in zip(factors, columns[:width], scales):
             coefficients.append(Fraction(factor * dot(x, a) * scale))
         table = _totals_and_squares([*columns[:width], y], weights)
         sums = Sums(table, [1, *scales[:width], y_scale], weight_scale, len(weights))
         coefficients = [_rounded_to_bits(b / (denominator * y_scale), bits) for b in coefficients]
-        fits.append(fit_with(sums, data.has_intercept, coefficients))
+        try:
+            fits.append(Solution(fit_with(sums, data.has_intercept, coefficients)))
+        except OverflowError:
+            raise ValueError(COEFFICIENT_OVERFLOW) from None
     return fits
 
 

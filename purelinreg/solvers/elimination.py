@@ -1,37 +1,42 @@
-"""An accelerator for many columns: elimination with a fixed number of bits.
+"""Gaussian elimination of a table of sums in fixed point: the LDLᵀ factorisation.
 
-The numbers of solve_exactly lengthen with every column, so on 60 x 30 it is eight times as slow
-as this. Here each number is a whole count of 2^-bits. If the columns are so alike that too many of
-those bits are lost, it starts again with twice as many. The answer is then refined against the
-exact equations, until there is no doubt which float is nearest.
+Each number is a whole count of 2^-bits. If the columns are so nearly dependent that too many of
+those bits are lost, the elimination starts again with twice as many. Statistics such as anova read
+the pivots and multipliers themselves, which solve_exactly does not give.
 """
 
 from itertools import compress
-lazy from collections.abc import Callable, Sequence
+lazy from collections.abc import Iterator, Sequence
 lazy from fractions import Fraction
+lazy from functools import cached_property
 
-from ..data.cells import Grid, Whole
+from ..data.cells import Grid, Inverse, Whole
 from ..matrix import SingularMatrixError, dot
 from .packing import packed, unpacked
-from .tables import is_negligible, square_of, times
-
-type Inspector = Callable[[list[int]], None]
+from .tables import is_null_vector, square_of, times
 
 
-def factorised(
-    A: Grid, judge: Inspector | None = None, order: Sequence[int] | None = None, good_bits: int = 60
-) -> Elimination:
-    """A is a table of sums of products. Each attempt that falls short is shown to the judge."""
+def factorised(A: Grid, order: Sequence[int] | None = None, good_bits: int = 60) -> Elimination:
+    """The elimination of a table of sums of products, right to good_bits."""
+    attempts = eliminations(A, order, good_bits)
+    return next(attempt for attempt in attempts if attempt.is_complete)
+
+
+def eliminations(
+    A: Grid, order: Sequence[int] | None = None, good_bits: int = 60
+) -> Iterator[Elimination]:
+    """Attempts with ever more bits, up to the first that is complete.
+
+    An incomplete attempt shows which columns are nearly dependent, so a caller can stop early.
+    """
     order = sparsest_first(A, range(len(A))) if order is None else order
     bits = good_bits + 30
     while True:
-        elimination = Elimination(A, order, bits, good_bits)
-        if len(elimination.pivots) == len(order):
-            return elimination
-        combination = elimination.weak_combination()
-        if judge:
-            judge(combination)
-        if is_negligible(dot(combination, times(A, combination)), combination, A):
+        attempt = Elimination(A, order, bits, good_bits)
+        yield attempt
+        if attempt.is_complete:
+            return
+        if is_null_vector(attempt.weak_combination, A):
             raise SingularMatrixError("the columns depend on one another: drop one of them")
         bits *= 2
 
@@ -84,6 +89,10 @@ class Elimination:
             self.leftovers.append(leftover)
             self.packed_leftovers.append(packed(leftover, self.width))
 
+    @property
+    def is_complete(self) -> bool:
+        return len(self.pivots) == len(self.order)
+
     def solve(self, side: list[int], good_bits: int) -> Whole:
         """Iterative refinement: solve, work out exactly what is left, and solve for that too."""
         places = self.order[: len(self.pivots)]
@@ -121,13 +130,14 @@ class Elimination:
             product *= Fraction(pivot << 2 * length, 1 << self.bits)
         return product
 
+    @cached_property
     def weak_combination(self) -> list[int]:
         """The column at which it stopped, less its regression on those before it."""
         k = self.order[len(self.pivots)]
         multiples, own = self.solve(self.A[k], 2 * max(self.lengths) + 100)
         return [own if j == k else -multiple for j, multiple in enumerate(multiples)]
 
-    def inverse(self) -> tuple[Grid, int]:
+    def inverse(self) -> Inverse:
         """The sum, over the columns, of leftover·leftoverᵀ / pivot."""
         bits, size, longest = self.bits, len(self.pivots), max(self.lengths)
         triangle = []

@@ -3,34 +3,43 @@
 The numbers of solve_exactly lengthen with every column, so on 60 x 30 it is eight times as slow.
 """
 
+from math import lcm
 lazy from fractions import Fraction
 
 from ..sums import Fit, Sums
-from .elimination import Elimination, Inspector, factorised
-from .solution import fit_with
+from .elimination import Elimination
+from .solution import Solution
 
 
-def solve_wide(all_sums: list[Sums], has_intercept: bool, judge: Inspector | None) -> list[Fit]:
-    """A fit for each y column, from one elimination."""
-    xx, _ = all_sums[0].normal_equations(has_intercept)
-    elimination = factorised(xx, judge)
-    fits = [_nearest_fit(sums, has_intercept, elimination) for sums in all_sums]
+def solve_in_fixed_point(
+    all_sums: list[Sums], has_intercept: bool, elimination: Elimination
+) -> list[Solution]:
+    """A solution for each y column, from one elimination of XᵀX."""
     inverse = elimination.inverse()
-    for fit in fits:
-        fit.known_inverse = inverse
-    return fits
+    return [Solution(_nearest_fit(sums, has_intercept, elimination), inverse) for sums in all_sums]
 
 
 def _nearest_fit(sums: Sums, has_intercept: bool, elimination: Elimination) -> Fit:
-    """The last bits are rounded off, so that an answer of 0, or of any float, is just that."""
-    first, y_scale = 0 if has_intercept else 1, sums.scales[-1]
+    """The last bits are rounded off, so that an exact answer such as 0 or 0.5 comes out exactly."""
+    y_scale = sums.scales[-1]
     lengths = [row[j].bit_length() // 2 for j, row in enumerate(sums.table)]
     bits = 2 * max(lengths) + 64  # An intercept of 1e-100 beside values of 1 is not zero.
-    numerators, denominator = elimination.solve(sums.table[-1][first:-1], bits + 32)
+    _, xy = sums.normal_equations(has_intercept)
+    numerators, denominator = elimination.solve(xy, bits + 32)
+    numerators = numerators if has_intercept else [0, *numerators]
     coefficients = []
-    for numerator, scale, length in zip(numerators, sums.scales[first:], lengths[first:]):
+    for numerator, scale, length in zip(numerators, sums.scales, lengths):
         places = bits + length - lengths[-1] + y_scale.bit_length() - scale.bit_length()
-        step = Fraction(1, 2) ** places  # Over 1, if the column is tiny.
+        step = Fraction(1, 2) ** places  # This is over 1 if the column is tiny.
         top, bottom = numerator * scale * step.denominator, denominator * y_scale * step.numerator
         coefficients.append((2 * top // bottom + 1) // 2 * step)
     return fit_with(sums, has_intercept, coefficients)
+
+
+def fit_with(sums: Sums, has_intercept: bool, coefficients: list[Fraction]) -> Fit:
+    """The Fit that has these coefficients: the intercept or 0, and then the slopes."""
+    *x_scales, y_scale = sums.scales
+    scaled = [b * y_scale / scale for b, scale in zip(coefficients, x_scales, strict=True)]
+    denominator = lcm(2**64, *[b.denominator for b in scaled])  # Residuals are counted in these.
+    numerators = [b.numerator * (denominator // b.denominator) for b in scaled]
+    return Fit(sums, has_intercept, numerators, denominator)

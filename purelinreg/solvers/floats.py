@@ -16,7 +16,7 @@ from ..data.dataset import Data, Dataset
 from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
 from .collinearity import refuse_collinear, suspicious_inflation
-from .solution import inverse_of
+from .solution import Solution
 from .tables import about_zero, scaled_sums, table_for_each_y
 
 type Floats = Sequence[float]
@@ -24,7 +24,7 @@ type FloatBlock = tuple[float, ...]
 type FloatTable = list[list[float]]  # The terms, which are the ones and X, come first, and then y.
 type Triangle = FloatTable  # Its lower half, as in products.py.
 type Centred = tuple[FloatTable, list[float]]  # The sums about an origin, and that origin.
-type Solver = Callable[[list[Sums]], list[Fit]]
+type Solver = Callable[[list[Sums]], list[Solution]]
 
 PROMISE = 1e-11  # The largest relative error that we let through.
 # Each u·v is taken to be off by half of this times |u|·|v| + |u·v|. It is set so that the worst
@@ -35,7 +35,7 @@ SAMPLE_ROWS = 24
 FLOAT_BLOCK = 2048
 
 
-def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Fit] | None:
+def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Solution] | None:
     """The fits, or None if floats cannot hold the numbers or rounding may have spoilt them."""
     try:
         centred = _float_sums(data)
@@ -49,8 +49,8 @@ def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list
         return None
 
 
-def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit]:
-    first, terms = 0 if data.has_intercept else 1, 1 + len(data.x.labels)
+def _plain_fits(centred: list[Centred], data: Dataset) -> list[Solution]:
+    first, terms = data.first_column, 1 + len(data.x.labels)
     rows = [row[first:terms] for row in centred[0][0][first:terms]]
     for table, _ in centred:
         for row, uy in zip(rows, table[-1][first:]):
@@ -70,7 +70,7 @@ def _plain_fits(centred: list[Centred], data: Dataset) -> list[Fit]:
     for j in range(1, terms):
         square = table[j][j] + origin[j] * (2 * table[0][j] + origin[j] * table[0][0])
         if square * inverse[j - first][j - first] > limit:
-            refuse_collinear(fits[0], *inverse_of(fits[0]), data)
+            refuse_collinear(fits[0], data)
             break
     return fits
 
@@ -96,15 +96,15 @@ def _gauss_jordan(rows: FloatTable) -> tuple[Sequence[Floats], Sequence[Floats]]
     return solved[: len(rows)], solved[len(rows) :]
 
 
-def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Fit]:
+def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Solution]:
     """The solver works in whole numbers, so its answer is judged in their units."""
     whole = [scaled_sums(table, origin, data.tally.n) for table, origin in centred]
     fits = []
     for (sums, origin), fit in zip(whole, solver([sums for sums, _ in whole])):
-        rows, denominator = inverse_of(fit)
+        rows, denominator = fit.inverse()
         inverse = [[value / denominator for value in row] for row in rows]
         table = [list(map(float, row)) for row in fit.sums.table]
-        b = [top / fit.denominator for top in fit.numerators[0 if data.has_intercept else 1 :]]
+        b = [top / fit.denominator for top in fit.numerators[data.first_column :]]
         rss = fit.scaled_rss() / fit.denominator
         _check_promise(table, list(map(float, origin)), b, rss, inverse, data)
         fits.append(_moved_back(sums, origin, fit.numerators, fit.denominator, data))
@@ -150,12 +150,12 @@ def _check_promise(
 
 def _moved_back(
     sums: Sums, origin: list[int], b: list[int], denominator: int, data: Dataset
-) -> Fit:
+) -> Solution:
     """The same slopes, with the intercept read off where every x is zero."""
     height, *slopes = b
     intercept = height + origin[-1] * denominator - dot(slopes, origin[1:])
-    numerators = [intercept, *slopes] if data.has_intercept else slopes
-    return Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator)
+    numerators = [intercept, *slopes]
+    return Solution(Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator))
 
 
 def _float_sums(data: Dataset) -> list[Centred]:

@@ -1,37 +1,70 @@
 """A solution: the Fit of sums.py, with what the rest of the package needs to know about it."""
 
-from math import lcm
-lazy from fractions import Fraction
-
-from ..data.cells import Grid
+from ..data.cells import Grid, Inverse
 from ..matrix import identity, solve_exactly
-from ..sums import Fit, Sums
+from ..sums import Fit
 from .accelerators import suits_fixed_point
 lazy from .elimination import factorised
 
-
-def inverse_of(fit: Fit) -> tuple[Grid, int]:
-    """(XᵀX)⁻¹, which is found only once."""
-    if fit.known_inverse is None:
-        xx, _ = fit.sums.normal_equations(fit.has_intercept)
-        fit.known_inverse = inverted(xx)
-    return fit.known_inverse
+MOST_CANCELLATION = 1000  # How much larger than y its terms may be, for floats to predict well.
 
 
-def inverted(A: Grid, good_bits: int = 60) -> tuple[Grid, int]:
-    """The inverse of a table of sums, as numerators and their denominator."""
+class Solution(Fit):
+    """The coefficients for one y column, and the sums that they came from.
+
+    first_column is the first column of the table that has a coefficient: 0 for the ones, or 1 if
+    there is no intercept. first_slope is where the slopes start in a list of the coefficients.
+
+    has_totals says whether the table's first row is known: the total weight, and the sum of each
+    column. Formats 1 and 2 did not always save that row, and it then holds zeros.
+
+    A solver that has found the inverse of XᵀX passes it in. A saved model passes in cancels, the
+    answer of terms_cancel.
+    """
+
+    def __init__(
+        self,
+        fit: Fit,
+        inverse: Inverse | None = None,
+        has_totals: bool = True,
+        cancels: bool | None = None,
+    ) -> None:
+        vars(self).update(vars(fit))  # Fit's constructor would work out the coefficients again.
+        self.first_column, self.first_slope = (0, 1) if fit.has_intercept else (1, 0)
+        self.has_totals, self._inverse, self._cancels = has_totals, inverse, cancels
+
+    @property
+    def df(self) -> int:
+        return self.sums.n - len(self.coef_) - self.first_slope
+
+    def coefficients(self) -> list[float]:
+        """The intercept, if there is one, and then the slopes."""
+        return [self.intercept, *self.coef_][self.first_column :]
+
+    def inverse(self) -> Inverse:
+        """(XᵀX)⁻¹, which is worked out only once."""
+        if self._inverse is None:
+            xx, _ = self.sums.normal_equations(self.has_intercept)
+            self._inverse = inverted(xx)
+        return self._inverse
+
+    def square_of_terms(self) -> int:
+        """Σ (coefficient·x)² over all rows and columns, in the table's units times denominator²."""
+        return sum([b * b * self.sums.table[j][j] for j, b in enumerate(self.numerators)])
+
+    def terms_cancel(self) -> bool:
+        """Whether the terms of a prediction are so much larger than y that floats would lose it."""
+        if self._cancels is None:
+            # If a slope underflowed, its column may be as large as the slope is small.
+            slopes = zip(self.numerators[1:], self.coef_, strict=True)
+            underflows = any(top and abs(b) < 1e-300 for top, b in slopes)
+            limit = MOST_CANCELLATION**2 * self.sums.table[-1][-1] * self.denominator**2
+            self._cancels = underflows or 4 * self.square_of_terms() >= limit
+        return self._cancels
+
+
+def inverted(A: Grid, good_bits: int = 60) -> Inverse:
+    """The inverse of a table of sums."""
     if suits_fixed_point(len(A), needs_inverse=True):
         return factorised(A, good_bits=good_bits).inverse()
     return solve_exactly(A, identity(len(A)))
-
-
-def fit_with(sums: Sums, has_intercept: bool, coefficients: list[Fraction]) -> Fit:
-    """The Fit that has these coefficients, in the user's units, however they were found."""
-    *x_scales, y_scale = sums.scales[0 if has_intercept else 1 :]
-    scaled = [b * y_scale / scale for b, scale in zip(coefficients, x_scales)]
-    denominator = lcm(2**64, *[b.denominator for b in scaled])  # Residuals are counted in these.
-    numerators = [b.numerator * (denominator // b.denominator) for b in scaled]
-    try:
-        return Fit(sums, has_intercept, numerators, denominator)
-    except OverflowError:
-        raise ValueError("a coefficient is too large for a float: rescale X or y") from None

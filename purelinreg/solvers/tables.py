@@ -3,8 +3,8 @@
 from itertools import compress
 lazy from collections.abc import Sequence
 
-from ..data.cells import Grid, Numbers
-from ..data.hexadecimal import Saved, decode, decode_ints, encode_ints
+from ..data.cells import Grid, Numbers, Saved
+from ..data.hexadecimal import decode, decode_ints, encode_ints
 from ..matrix import dot
 from ..sums import Sums, ratio, whole_numbers
 
@@ -47,11 +47,22 @@ def times(A: Grid, v: list[int]) -> list[int]:
     return [dot(compress(row, row), compress(v, row)) for row in A]
 
 
-def is_negligible(square: int, combination: list[int], table: list[list[int]]) -> bool:
-    """Whether a combination is shorter than whole numbers as long as these could plausibly make."""
+def is_null_vector(combination: list[int], table: Grid) -> bool:
+    """Whether this combination of columns is so near zero that the columns must be dependent.
+
+    The columns hold whole numbers of limited length, so a combination that is not zero cannot be
+    arbitrarily small beside its parts.
+    """
     diagonal = [table[j][j] for j in range(len(combination))]
-    size = max(c * c * entry for c, entry in zip(combination, diagonal))
-    return square << (2 * max(diagonal).bit_length() + 100) <= size
+    largest_part = max(c * c * entry for c, entry in zip(combination, diagonal, strict=True))
+    return (
+        sum_of_squares(combination, table) << 2 * max(diagonal).bit_length() + 100 <= largest_part
+    )
+
+
+def sum_of_squares(combination: list[int], table: Grid) -> int:
+    """The sum of squares of a combination of a table's first columns: cᵀ·table·c."""
+    return dot(combination, times(table, combination))
 
 
 def part_of(A: list[list[int]], places: Sequence[int]) -> list[list[int]]:

@@ -10,15 +10,14 @@ from ..models.info import ModelInfo
 from ..models.model import Model
 from ..solvers.elimination import sparsest_first
 from ..solvers.moments import float_or_infinity, means_and_variances, quotient_or_infinity
-from ..sums import Fit, root
+from ..solvers.solution import Solution
+from ..sums import root
 from .distributions import chi2_tail, f_tail
 from .inference import (
     eliminated,
     error_variance,
-    first_column,
     inferable,
     one_or_many,
-    residual_df,
     residual_sum,
     sum_explained,
     sums_of_squares,
@@ -44,13 +43,13 @@ def anova(model: Model, *larger: Model) -> Anova:
     first, *others = infos = [inferable(each, "anova") for each in [model, *larger]]
     if any(len(info.fits) != len(first.fits) for info in others):
         raise ValueError("the models have different numbers of y columns: fit all to the same")
-    if any(info.family.is_binomial != first.family.is_binomial for info in others):
+    if any(bool(info.family.deviances()) != bool(first.family.deviances()) for info in others):
         raise ValueError(
             "least squares compares with least squares, not a logistic fit: give one kind"
         )
     if others:
         return one_or_many([_nested_anova(infos, k) for k in range(len(first.fits))])
-    if first.family.is_binomial:
+    if first.family.deviances():
         raise ValueError("anova of a logistic fit needs a smaller one first, such as that of y ~ 1")
     return one_or_many([_sequential_anova(first, fit) for fit in first.fits])
 
@@ -97,7 +96,7 @@ def _add_line(
 
 
 def _add_f_test(
-    table: Anova, name: str, df: int, square: Fraction, variance: Fraction | None, fit: Fit
+    table: Anova, name: str, df: int, square: Fraction, variance: Fraction | None, fit: Solution
 ) -> None:
     """A line, tested against the residual variance of this fit, which is the largest."""
     f = nan
@@ -105,29 +104,30 @@ def _add_f_test(
         f = float_or_infinity(square / df / variance)
     elif variance is not None and square:
         f = inf
-    _add_line(table, name, df, float_or_infinity(square), f, f_tail(f, df, residual_df(fit) or 1))
+    _add_line(table, name, df, float_or_infinity(square), f, f_tail(f, df, fit.df or 1))
 
 
-def _sequential_anova(info: ModelInfo, fit: Fit) -> Anova:
+def _sequential_anova(info: ModelInfo, fit: Solution) -> Anova:
     """R's table: each term after those above it, and last the residuals."""
-    table, first_slope = Anova(), 1 - first_column(fit)
+    table, first_slope = Anova(), fit.first_slope
     terms = [
-        (term.name, first_slope + term.columns[0], len(term.columns)) for term in info.model_terms()
+        (term.name, first_slope + term.columns[0], len(term.columns))
+        for term in info.design.model_terms()
     ]
     large = [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
     explained = _explained_by_first_columns(fit, large)
     total, residual, denominator = squares = sums_of_squares(fit)
-    variance = error_variance(squares, residual_df(fit))
+    variance = error_variance(squares, fit.df)
     noise = Fraction(total, denominator * 10**28)
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
         _add_f_test(table, name, df, square if square > noise else Fraction(0), variance, fit)
     rss = quotient_or_infinity(residual, denominator)
-    _add_line(table, "Residuals", residual_df(fit), rss, nan, nan)
+    _add_line(table, "Residuals", fit.df, rss, nan, nan)
     return table
 
 
-def _explained_by_first_columns(fit: Fit, large: list[tuple[int, int]]) -> dict[int, Fraction]:
+def _explained_by_first_columns(fit: Solution, large: list[tuple[int, int]]) -> dict[int, Fraction]:
     """The sum of squares that they explain, by their number, at each boundary between terms.
 
     One elimination would give them all. But a large factor must be eliminated before the columns
@@ -160,15 +160,15 @@ def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
         if lost := small.terms_missing_from(big):
             unproved = f"model {k + 1} lacks {shown(lost[0])} of model {k}, as far as can be told"
             raise ValueError(f"{unproved}: {remedy}")
-        df, gain = residual_df(small.fit) - residual_df(big.fit), small.misfit - big.misfit
+        df, gain = small.fit.df - big.fit.df, small.misfit - big.misfit
         if df < 1 or gain < -Fraction(SAME) * small.misfit:
             raise ValueError(f"model {k + 1} adds nothing to model {k}: {remedy}")
         name, gain = " + ".join(big.terms_missing_from(small)), max(gain, Fraction(0))
-        if larger.family.is_binomial:
+        if larger.family.deviances():
             _add_line(table, name, df, nan, nan, chi2_tail(float(gain), df), float(gain))
         else:
             largest = infos[-1].fits[y]
-            variance = error_variance(sums_of_squares(largest), residual_df(largest))
+            variance = error_variance(sums_of_squares(largest), largest.df)
             _add_f_test(table, name, df, gain, variance, largest)
     return table
 
@@ -201,9 +201,9 @@ class _Columns:
 
     def __init__(self, info: ModelInfo, y: int, is_centred: bool) -> None:
         self.info, self.fit = info, info.fits[y]
-        self.names = ["(Intercept)", *info.column_names()]
+        self.names = ["(Intercept)", *info.design.column_names()]
         sums, deviances = info.family.comparable_sums(self.fit), info.family.deviances()
-        self.sums = sums if sums and sums.table[0][0] else None
+        self.sums = sums
         self.misfit = Fraction(deviances[0]) if deviances else residual_sum(self.fit)
         self.null_misfit = deviances[1] if deviances else float_or_infinity(total_sum(self.fit))
         self.left_in = Fraction(0) if is_centred else Fraction(1, 10_000)
@@ -215,9 +215,9 @@ class _Columns:
     def terms_missing_from(self, other: _Columns) -> list[str]:
         matches: dict[int, int] = {}
         places = {name: k for k, name in enumerate(other.names)}
-        has_names = self.info.x.named and other.info.x.named
-        within, lost = self.info.terms_within(other.info), []
-        for term in self.info.model_terms():
+        has_names = self.info.design.x.named and other.info.design.x.named
+        within, lost = self.info.design.terms_within(other.info.design), []
+        for term in self.info.design.model_terms():
             for j in [1 + column for column in term.columns]:
                 namesake = places.get(self.names[j]) if has_names else None
                 if self.sums and other.sums:

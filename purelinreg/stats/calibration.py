@@ -74,7 +74,7 @@ class _Calibration:
     def __init__(
         self, info: ModelInfo, y: object, level: float, weight: object, replicates: int
     ) -> None:
-        predictors = info.predictors()
+        predictors = info.design.predictors()
         if len(info.fits) > 1 or len(predictors) != 1 or predictors[0].levels:
             names = shown([predictor.name for predictor in predictors])
             raise ValueError(
@@ -83,7 +83,7 @@ class _Calibration:
         self.info, self.fit, self.predictor = info, info.fits[0], predictors[0]
         self.unit, self.grid = unit_margin(info, self.fit, level), _grid(info, self.predictor)
         self.replicates = checked_count("replicates", replicates, 1)
-        if replicates > 1 and info.family.is_binomial:
+        if replicates > 1 and info.family.interval_kind == "confidence":
             raise ValueError(
                 "replicates is for readings, and a probability is not one: leave it out"
             )
@@ -103,11 +103,13 @@ class _Calibration:
 
     def gaps(self, xs: list[float]) -> list[float]:
         """The fitted values less the wanted one."""
-        return predict_exactly(self.fit, self.info.columns_from([xs]), [self.target] * len(xs))
+        return predict_exactly(
+            self.fit, self.info.design.columns_from([xs]), [self.target] * len(xs)
+        )
 
     def limits_around(self, x: float) -> tuple[float, float]:
         """The nearest points at which the band leaves the wanted y."""
-        if self._weights([]) is None and not self.info.family.is_binomial:
+        if self._weights([]) is None and self.info.family.interval_kind == "prediction":
             raise missing_weight_error(self.info, "lm weights that are a function of x, as '1/x^2'")
         # The fit is perfect, or the band is so narrow that it lies between two floats.
         if self.unit == 0 or _where_defined(self._excesses)([x])[0] > 0:
@@ -121,16 +123,18 @@ class _Calibration:
 
     def _excesses(self, xs: list[float]) -> list[float]:
         """Above zero where the band does not hold the wanted y."""
-        columns = self.info.columns_from([xs])
+        columns = self.info.design.columns_from([xs])
         margins = margins_of_error(self.fit, columns, len(xs), self.unit, self._weights(xs))
         excesses = [abs(gap) - margin for gap, margin in zip(self.gaps(xs), margins)]
         return [excess if isfinite(excess) else nan for excess in excesses]
 
     def _weights(self, xs: list[float]) -> Numbers | None:
         """Of the mean of the readings, were it taken at each x."""
-        if self.info.family.is_binomial:  # A probability has only a confidence band.
+        if (
+            self.info.family.interval_kind == "confidence"
+        ):  # A probability has only a confidence band.
             return None
-        weights = [self.weight] * len(xs) if self.weight else self.info.weights_from([xs])
+        weights = [self.weight] * len(xs) if self.weight else self.info.design.weights_from([xs])
         return None if weights is None else [weight * self.replicates for weight in weights]
 
 
@@ -151,7 +155,7 @@ def _grid(info: ModelInfo, predictor: Predictor) -> list[float]:
     """Values of x close enough together to part the roots, amid the data and far beyond."""
     sizes = [10 ** (k / 2) for k in range(-24, 41)] + [1e-300, 1e-100, 1e-30, 1e30, 1e100, 1e300]
     grid = [0.0, *sizes, *[-size for size in sizes]]
-    for label, place in locations(info.fits[0], info.monomials()).items():
+    for label, place in locations(info.fits[0], info.design.monomials()).items():
         if label.strip("`") == predictor.name:
             grid += [place.mean + place.spread * sinh(k / 25) for k in range(-50, 51)]
             grid += [place.mean + place.spread * sinh(k / 3) for k in range(-50, 51)]

@@ -11,26 +11,22 @@ from typing import NamedTuple
 from ..data.cells import printable
 from ..data.columns import Column
 from ..data.dataset import Data
-from ..data.inputs import Layout
+from ..data.inputs import Shape
 from ..matrix import SingularMatrixError, dot
 from ..models.design import ModelTerm, Observed
 from ..models.model import Model
 from ..solvers.elimination import factorised
 from ..solvers.moments import float_or_infinity, root_of
 from ..solvers.predicting import exact_residuals, predict_columns, predict_exactly
-from ..solvers.solution import inverse_of
+from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
 from ..solvers.tables import part_of
-from ..sums import Fit
 from .distributions import chi2_tail, f_tail, t_quantile
 from .inference import (
     check_fitted_rows,
-    coefficients_of,
     explained_sum,
-    first_column,
     inferable,
     one_or_many,
-    residual_df,
     residual_sum,
     weighted_rows,
 )
@@ -50,8 +46,9 @@ def diagnose(model: Model, X: object, y: object = None, sample_weight: object = 
     >>> diagnose(LinearRegression().fit(x, y), x, y).leverage
     [0.5, 0.5, 0.5, 0.5]
     """
-    info = inferable(model, "diagnose", least_squares_only=True)
-    observed, terms = weighted_rows(info, X, y, sample_weight), info.model_terms()
+    info = inferable(model, "diagnose")
+    info.family.check_residuals("diagnose", "summary")
+    observed, terms = weighted_rows(info, X, y, sample_weight), info.design.model_terms()
     pairs = zip(info.fits, observed.data.targets)
     return one_or_many([_diagnosis(fit, terms, observed, target) for fit, target in pairs])
 
@@ -93,7 +90,7 @@ class Diagnosis:
         return "\n".join(lines)
 
 
-def _diagnosis(fit: Fit, terms: list[ModelTerm], observed: Observed, y: Column) -> Diagnosis:
+def _diagnosis(fit: Solution, terms: list[ModelTerm], observed: Observed, y: Column) -> Diagnosis:
     data, rss = observed.data, residual_sum(fit)
     roots = [sqrt(weight) for weight in data.weights or [1] * data.rows]
     raw = exact_residuals(fit, data.columns, y)
@@ -114,11 +111,11 @@ def _diagnosis(fit: Fit, terms: list[ModelTerm], observed: Observed, y: Column) 
         leverage=leverage,
         cooks_distance=[nan] * fit.sums.n,
         studentized=[nan] * fit.sums.n,
-        rows=list(compress(observed.positions, roots)),
+        rows=list(compress(observed.kept.positions, roots)),
         findings={},
     )
     if rss:
-        counted, df = list(compress(residuals, roots)), residual_df(fit)
+        counted, df = list(compress(residuals, roots)), fit.df
         result.durbin_watson = dist(counted[1:], counted[:-1]) ** 2
         result.breusch_pagan = _breusch_pagan(fit, data, residuals, roots)
         result.normality = _normality(counted)
@@ -128,18 +125,18 @@ def _diagnosis(fit: Fit, terms: list[ModelTerm], observed: Observed, y: Column) 
         for i, (e, h) in enumerate(zip(counted, leverage)):
             if h < FULL_LEVERAGE:
                 result.cooks_distance[i] = e * e * df * h / ((fit.sums.n - df) * (1 - h) ** 2)
-    result.findings = dict(_findings(result, terms, observed.unit))
+    result.findings = dict(_findings(result, terms, observed.kept.unit))
     return result
 
 
-def _variance_inflation(fit: Fit, columns: list[int]) -> float:
+def _variance_inflation(fit: Solution, columns: list[int]) -> float:
     """For one slope, its VIF. For several, Fox and Monette's generalised VIF, as in car::vif."""
     if 2 * len(columns) > len(fit.coef_):  # The other columns have the same, and are fewer.
         columns = sorted(set(range(len(fit.coef_))) - set(columns))
-    (inverse, denominator), table = inverse_of(fit), fit.sums.table
-    variances = part_of(inverse, [1 + j - first_column(fit) for j in columns])
+    (inverse, denominator), table = fit.inverse(), fit.sums.table
+    variances = part_of(inverse, [1 + j - fit.first_column for j in columns])
     # With the ones among them, the determinant is that of the columns about their means, times Σ1.
-    spread = part_of(table, [0, *[1 + j for j in columns]][first_column(fit) :])
+    spread = part_of(table, [0, *[1 + j for j in columns]][fit.first_column :])
     unit = denominator ** len(columns) * (table[0][0] if fit.has_intercept else 1)
     product = factorised(spread).determinant() * factorised(variances).determinant()
     return float_or_infinity(product / unit)
@@ -174,9 +171,9 @@ def _normality(residuals: list[float]) -> Check:
     return Check(*test(residuals))
 
 
-def _breusch_pagan(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> Check:
+def _breusch_pagan(fit: Solution, data: Data, residuals: list[float], roots: list[float]) -> Check:
     """Koenker's version: how well do the terms predict the squared residuals?"""
-    n, df = data.tally.n, len(coefficients_of(fit)) - 1
+    n, df = data.tally.n, len(fit.coefficients()) - 1
     if df < 1:
         return Check(reason="it takes two or more coefficients")
     if _all_alike([abs(value) for value in compress(residuals, roots)]):
@@ -190,9 +187,9 @@ def _breusch_pagan(fit: Fit, data: Data, residuals: list[float], roots: list[flo
     return Check(statistic, chi2_tail(statistic, df))
 
 
-def _reset(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> Check:
+def _reset(fit: Solution, data: Data, residuals: list[float], roots: list[float]) -> Check:
     """Ramsey's test: do the squares and cubes of the fitted values predict the residuals?"""
-    df = residual_df(fit) - 2
+    df = fit.df - 2
     if df < 1:
         return Check(reason="it takes 3 or more spare degrees of freedom")
     shift = 0.0
@@ -209,12 +206,14 @@ def _reset(fit: Fit, data: Data, residuals: list[float], roots: list[float]) -> 
     return Check(statistic, f_tail(statistic, 2, df))
 
 
-def _regress(data: Data, target: list[float], extra: list[list[float]], roots: list[float]) -> Fit:
+def _regress(
+    data: Data, target: list[float], extra: list[list[float]], roots: list[float]
+) -> Solution:
     """Regress on the scaled terms and extra columns, by unscaling the rest and weighting."""
     divisors = [root or 1.0 for root in roots]
     y, *added = [list(map(truediv, column, divisors)) for column in [target, *extra]]
     columns = [*data.columns, *added]
-    (fit,) = least_squares(data.transformed(columns, [y], Layout(list(range(len(columns))))))
+    (fit,) = least_squares(data.transformed(columns, [y], Shape(list(range(len(columns))))))
     return fit
 
 

@@ -3,20 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator
 from copy import copy
-from math import exp, log1p
 from random import Random
 from typing import Any
 
 from ..data.cells import checked_count
-from ..data.columns import Column
-from ..data.dataset import Data
-from ..metrics import average, root_mean_square, shares_of
+from ..metrics import average, shares_of
 from ..models.design import Observed
-from ..models.family import Family
 from ..models.model import Model, info_of, refit
-from ..solvers.predicting import predict_columns
-from ..sums import Fit
-from .residuals import response_residuals
 
 
 def cross_validate(
@@ -47,7 +40,7 @@ def cross_validate(
     folds = checked_count("folds", folds, 2)
     X, y, weights = (_readable_twice(values) for values in (X, y, sample_weight))
     if earlier and weights is None:
-        weights = earlier.weights_text
+        weights = earlier.design.weights_text
         if earlier.weighted and weights is None:
             raise ValueError("the fit was weighted: give its weights as sample_weight, or all ones")
     twin = type(model)(**params).fit(X, y, weights)
@@ -95,15 +88,8 @@ def _unseen_error(model: Model, observed: Observed, folds: list[list[int]]) -> f
         except ValueError as error:
             raise ValueError(f"without fold {number} of {len(folds)}, {error}") from None
         for fit, response, column in zip(fits, observed.responses, errors):
-            everywhere = _errors_by_row(family, fit, response, data)
+            everywhere = family.losses(fit, data, response)
             for row in unseen:
                 column[row] = everywhere[row]
-    pooled = average if family.is_binomial else root_mean_square
-    return average([pooled(column, shares_of(data.weights, data.rows)) for column in errors], None)
-
-
-def _errors_by_row(family: Family, fit: Fit, response: Column, data: Data) -> list[float]:
-    if not family.is_binomial:
-        return response_residuals(family, fit, response, data)
-    pairs = zip(predict_columns(fit, data.columns, data.rows), map(float, response))
-    return [log1p(exp(-abs(z))) + max(z, 0) - share * z for z, share in pairs]
+    shares = shares_of(data.weights, data.rows)
+    return average([family.pooled_loss(column, shares) for column in errors], None)

@@ -13,7 +13,7 @@ from ..models.info import ModelInfo
 from ..models.model import Model, info_of
 from ..solvers.elimination import Elimination, factorised
 from ..solvers.moments import root_of
-from ..sums import Fit
+from ..solvers.solution import Solution
 from .distributions import normal_quantile, t_quantile
 
 type Squares = tuple[
@@ -21,12 +21,10 @@ type Squares = tuple[
 ]  # The total and residual sums of squares, and their denominator.
 
 
-def inferable(model: Model, purpose: str, least_squares_only: bool = False) -> ModelInfo:
+def inferable(model: Model, purpose: str) -> ModelInfo:
+    """What a fitted model holds, or an error if its standard errors would mean nothing."""
     info = info_of(model, purpose)
-    if info.family.no_inference:
-        raise ValueError(f"{purpose} is not valid for {info.family.no_inference}")
-    if least_squares_only and info.family.is_binomial:
-        raise ValueError(f"{purpose} is for least squares, not a logistic fit: use summary")
+    info.family.check_inference(purpose)
     return info
 
 
@@ -40,7 +38,7 @@ def weighted_rows(
     return observed
 
 
-def check_fitted_rows(fit: Fit, data: Data, residuals: list[float]) -> None:
+def check_fitted_rows(fit: Solution, data: Data, residuals: list[float]) -> None:
     scaled = map(mul, residuals, map(sqrt, data.weights)) if data.weights else residuals
     length, signal = root_of(residual_sum(fit)), root_of(explained_sum(fit))
     if data.tally.n != fit.sums.n or abs(hypot(*scaled) - length) > 1e-7 * length + 1e-20 * signal:
@@ -52,63 +50,45 @@ def one_or_many[Result](results: list[Result]) -> Result:
     return cast(Result, results) if len(results) > 1 else results[0]
 
 
-def first_column(fit: Fit) -> int:
-    """Where the unknowns begin in the table, which has the ones in any case."""
-    return 0 if fit.has_intercept else 1
-
-
-def coefficients_of(fit: Fit) -> list[float]:
-    return [fit.intercept, *fit.coef_][first_column(fit) :]
-
-
-def residual_df(fit: Fit) -> int:
-    return fit.sums.n - len(fit.numerators) + first_column(fit)
-
-
-def unit_of_squares(fit: Fit) -> int:
+def unit_of_squares(fit: Solution) -> int:
     """What the table's sums of y² must be divided by, to be in the user's units."""
     return fit.sums.weight_scale * fit.sums.scales[-1] ** 2
 
 
-def sums_of_squares(fit: Fit) -> Squares:
+def sums_of_squares(fit: Solution) -> Squares:
     """Σ weight·(y - mean)² and Σ weight·residual², and the one denominator of both.
 
     With no intercept, the first is Σ weight·y².
     """
     table = fit.sums.table
     weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
-    if not fit.has_intercept:  # Then some saved models do not know their total weight.
+    if not fit.has_intercept:  # The totals are not needed, and may not be known.
         weight, y = 1, 0
     total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.scaled_rss()
     return total, max(residual, 0), weight * fit.denominator * unit_of_squares(fit)
 
 
-def residual_sum(fit: Fit) -> Fraction:
+def residual_sum(fit: Solution) -> Fraction:
     _, residual, denominator = sums_of_squares(fit)
     return Fraction(residual, denominator)
 
 
-def total_sum(fit: Fit) -> Fraction:
+def total_sum(fit: Solution) -> Fraction:
     total, _, denominator = sums_of_squares(fit)
     return Fraction(total, denominator)
 
 
-def explained_sum(fit: Fit) -> Fraction:
+def explained_sum(fit: Solution) -> Fraction:
     total, residual, denominator = sums_of_squares(fit)
     return Fraction(max(total - residual, 0), denominator)
 
 
 def error_variance(squares: Squares, df: int | None) -> Fraction | None:
-    """σ², or None if nothing is left to estimate it from. df is from degrees_for_tests."""
+    """σ², or None if nothing is left to estimate it from. df is from Family.test_df."""
     if df is None:  # The variance of a yes or no follows from its probability.
         return Fraction(1)
     _, residual, denominator = squares
     return Fraction(residual, denominator * df) if df else None
-
-
-def degrees_for_tests(info: ModelInfo, fit: Fit) -> int | None:
-    """None where the variance is known, so that the normal distribution takes the place of t."""
-    return None if info.family.is_binomial else residual_df(fit)
 
 
 def critical_value(level: float, df: int | None) -> float:
@@ -127,7 +107,7 @@ def critical_value(level: float, df: int | None) -> float:
 def eliminated(A: list[list[int]], order: Sequence[int] | None = None) -> Elimination:
     """With so many bits to spare that differences of sums of squares are still right."""
     longest = max([row[j].bit_length() for j, row in enumerate(A)], default=0)
-    return factorised(A, order=order, good_bits=min(longest, 400) + 100)
+    return factorised(A, order, good_bits=min(longest, 400) + 100)
 
 
 def sum_explained(A: list[list[int]], side: list[int]) -> Fraction:

@@ -10,8 +10,8 @@ from ..models.info import ModelInfo
 from ..models.model import Model
 from ..solvers.moments import root_of
 from ..solvers.predicting import predict_columns
-from ..sums import Fit
-from .inference import critical_value, degrees_for_tests, error_variance, inferable, sums_of_squares
+from ..solvers.solution import Solution
+from .inference import critical_value, error_variance, inferable, sums_of_squares
 from .leverage import design_rows
 
 
@@ -45,11 +45,11 @@ def predict_interval(
         raise ValueError(f"kind is {shown(kind)}: use 'prediction' or 'confidence'")
     info = inferable(model, "predict_interval")
     if kind == "confidence":
-        new, weights = info.new_rows(X), None
-    elif info.family.is_binomial:
+        new, weights = info.design.new_rows(X), None
+    elif info.family.interval_kind == "confidence":
         raise ValueError("a class has no interval: use kind='confidence' for its probability")
     else:
-        new, weights = info.weighted_new_rows(X, sample_weight)
+        new, weights = info.design.weighted_new_rows(X, sample_weight)
         if weights is None and info.weighted is not False:
             raise missing_weight_error(info, "the new rows the columns that the weights came from")
         weights = weights or [1] * new.count
@@ -72,7 +72,7 @@ def missing_weight_error(info: ModelInfo, alternative: str) -> ValueError:
 
 def interval_band(
     info: ModelInfo,
-    fit: Fit,
+    fit: Solution,
     columns: Sequence[Column],
     rows: int,
     level: float,
@@ -86,15 +86,15 @@ def interval_band(
     return [info.family.inverse_link(line) for line in (middle, low, high)]
 
 
-def unit_margin(info: ModelInfo, fit: Fit, level: float) -> float:
+def unit_margin(info: ModelInfo, fit: Solution, level: float) -> float:
     """t·σ: the margin of error for one observation of weight 1, were the equation known."""
-    df = degrees_for_tests(info, fit)
+    df = info.family.test_df(fit)
     variance, margin = error_variance(sums_of_squares(fit), df), critical_value(level, df)
     return nan if variance is None else margin * root_of(variance)
 
 
 def margins_of_error(
-    fit: Fit, columns: Sequence[Column], rows: int, unit: float, weights: Numbers | None
+    fit: Solution, columns: Sequence[Column], rows: int, unit: float, weights: Numbers | None
 ) -> list[float]:
     factors = design_rows(fit, columns, rows).variance_factors()
     if weights is not None:

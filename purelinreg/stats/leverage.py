@@ -12,16 +12,15 @@ from ..data.cells import Numbers, holds_objects
 from ..data.columns import Column, Sparse, add_multiples, whole_column
 from ..matrix import dot
 from ..solvers.moments import quotient_or_infinity
-from ..solvers.solution import inverse_of
+from ..solvers.solution import Solution
 from ..solvers.tables import about_zero, scaled_sums
-from ..sums import Fit, whole_numbers
-from .inference import first_column
+from ..sums import whole_numbers
 
 MOST_INFLATION_IN_FLOATS = 10_000
 FULL_LEVERAGE = 1 - 1e-10  # Above this, a row decides a coefficient alone.
 
 
-def design_rows(fit: Fit, columns: Sequence[Column], rows: int) -> WholeRows:
+def design_rows(fit: Solution, columns: Sequence[Column], rows: int) -> WholeRows:
     """The terms of xᵀ(XᵀX)⁻¹x cancel if the columns are much alike, as powers of a year are."""
     with suppress(OverflowError):
         if all(map(_is_plain, columns)):
@@ -41,9 +40,9 @@ class WholeRows:
 
     columns: list[Any]  # Lists, or Sparse.
 
-    def __init__(self, fit: Fit, columns: Sequence[Column], rows: int) -> None:
+    def __init__(self, fit: Solution, columns: Sequence[Column], rows: int) -> None:
         self.fit, self.rows, self.columns = fit, rows, []
-        self.inverse, self.denominator = inverse_of(fit)
+        self.inverse, self.denominator = fit.inverse()
         wholes = [whole_column(x.values if isinstance(x, Sparse) else x) for x in columns]
         self.scale = lcm(*[scale for _, scale in wholes])
         if fit.has_intercept:
@@ -105,10 +104,10 @@ class WholeRows:
 class FloatRows(WholeRows):
     """The same in floats, about the means. On 10,000 x 10 intervals are over twice as fast."""
 
-    def __init__(self, fit: Fit, columns: Sequence[Any], rows: int) -> None:
+    def __init__(self, fit: Solution, columns: Sequence[Any], rows: int) -> None:
         self.fit, self.rows = fit, rows
-        self.inverse, self.denominator = inverse_of(fit)
-        table, self.scales = fit.sums.table, fit.sums.scales[first_column(fit) : -1]
+        self.inverse, self.denominator = fit.inverse()
+        table, self.scales = fit.sums.table, fit.sums.scales[fit.first_column : -1]
         self.columns = [[1.0] * rows] if fit.has_intercept else []
         self.centres = [0.0] * len(self.columns)
         for j, column in enumerate(columns, 1):
@@ -138,8 +137,8 @@ class FloatRows(WholeRows):
     def are_safe(self) -> bool:
         sums, inflation = self.fit.sums, 0.0
         for j, (centre, scale) in enumerate(zip(self.centres, self.scales)):
-            row = sums.table[first_column(self.fit) + j]
-            square = row[first_column(self.fit) + j]
+            row = sums.table[self.fit.first_column + j]
+            square = row[self.fit.first_column + j]
             if centre:
                 square -= row[0] ** 2 // sums.table[0][0]
             square_in_floats = square / (scale**2 * sums.weight_scale)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..data.columns import Powers
 from ..solvers.moments import means_and_variances, root_of
-from ..sums import Fit
+from ..solvers.solution import Solution
 
 type PowersKey = frozenset[tuple[str, int]]
 
@@ -26,7 +26,7 @@ class Location(NamedTuple):
         return round(self.mean, -floor(log10(self.spread)))
 
 
-def locations(fit: Fit, monomials: list[Powers]) -> dict[str, Location]:
+def locations(fit: Solution, monomials: list[Powers]) -> dict[str, Location]:
     """Each variable's, read off a column that is its power times another column.
 
     That takes the two to be unrelated. Where they are not, the spread comes out too wide.
@@ -52,7 +52,7 @@ def locations(fit: Fit, monomials: list[Powers]) -> dict[str, Location]:
 
 
 def product_moments(
-    fit: Fit, monomials: list[Powers]
+    fit: Solution, monomials: list[Powers]
 ) -> dict[PowersKey, tuple[Fraction, Fraction]]:
     """The mean and variance of each product of powers that makes a column, lowest powers first."""
     products = {powers_key({}): (Fraction(1), Fraction(0))}
@@ -70,12 +70,12 @@ def total_power(key: PowersKey) -> int:
     return sum(power for _, power in key)
 
 
-def column_moments(fit: Fit) -> tuple[list[tuple[Fraction, Fraction]], Fraction]:
+def column_moments(fit: Solution) -> tuple[list[tuple[Fraction, Fraction]], Fraction]:
     """Each column's mean and variance, and y's variance, or its square if y is constant.
 
     Some saved models know none of these, and give no columns.
     """
-    if not fit.sums.table[0][0]:
+    if not fit.has_totals:
         return [], Fraction(1)
     _, *columns, (mean, variance) = means_and_variances(fit.sums)
     return columns, variance if variance * 10**40 > mean**2 else mean**2 or Fraction(1)

@@ -3,13 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ..data.columns import Column
-from ..data.dataset import Data
-from ..metrics import differences
-from ..models.family import Family
 from ..models.model import Model, info_of
-from ..solvers.predicting import exact_residuals, predict_columns
-from ..sums import Fit
 
 
 def fitted(model: Model, X: object, y: object = None) -> list[float]:
@@ -23,13 +17,13 @@ def fitted(model: Model, X: object, y: object = None) -> list[float]:
     [1.0, 1.0, None, 4.0]
     """
     info = info_of(model, "fitted")
-    if y is None and not info.holds_response:
-        new = info.new_rows(X)
+    if y is None and not info.design.holds_response:
+        new = info.design.new_rows(X)
         columns = info.fitted_values(new.columns, new.count)
         return _lined_up(info.like_y(columns), range(new.count), new.count)
     observed = info.observed(X, y, None)
     columns = info.fitted_values(observed.data.columns, observed.data.rows)
-    return _lined_up(info.like_y(columns), observed.indices, observed.given)
+    return _lined_up(info.like_y(columns), observed.kept.indices, observed.kept.given)
 
 
 def residuals(model: Model, X: object, y: object = None) -> list[float]:
@@ -43,16 +37,8 @@ def residuals(model: Model, X: object, y: object = None) -> list[float]:
     info = info_of(model, "residuals")
     observed = info.observed(X, y, None)
     pairs = zip(info.fits, observed.responses)
-    columns = [response_residuals(info.family, fit, y, observed.data) for fit, y in pairs]
-    return _lined_up(info.like_y(columns), observed.indices, observed.given)
-
-
-def response_residuals(family: Family, fit: Fit, response: Column, data: Data) -> list[float]:
-    """On the scale of y, which for a curve in logarithms is not that of the fit."""
-    if family.link == "identity":
-        return exact_residuals(fit, data.columns, response)
-    fitted_values = family.inverse_link(predict_columns(fit, data.columns, data.rows))
-    return differences(list(response), fitted_values)
+    columns = [info.family.residuals(fit, observed.data, y) for fit, y in pairs]
+    return _lined_up(info.like_y(columns), observed.kept.indices, observed.kept.given)
 
 
 def _lined_up(values: Iterable[object], indices: Sequence[int], given: int) -> list[Any]:

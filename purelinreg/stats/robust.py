@@ -17,12 +17,12 @@ from ..matrix import SingularMatrixError, dot
 from ..models.design import Observed
 from ..models.info import ModelInfo
 from ..models.model import Model
-from ..solvers.elimination import factorised
+from ..solvers.elimination import eliminations
 from ..solvers.predicting import quick_residuals
 from ..solvers.products import products_of
+from ..solvers.solution import Solution
 from ..solvers.tables import part_of, square_of, times
-from ..sums import Fit
-from .inference import check_fitted_rows, inferable, residual_df, weighted_rows
+from .inference import check_fitted_rows, inferable, weighted_rows
 from .leverage import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
 from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
 
@@ -53,7 +53,8 @@ def robust_summary(
     >>> robust_summary(LinearRegression().fit(x, y), x, y, kind="HC1").stderr
     [4.0, 5.0]
     """
-    info = inferable(model, "robust_summary", least_squares_only=True)
+    info = inferable(model, "robust_summary")
+    info.family.check_residuals("robust_summary", "summary")
     if kind not in [None, *LEVERAGE_POWERS]:
         raise ValueError(f"kind is {shown(kind)}: use 'HC0', 'HC1', 'HC2' or 'HC3'")
     if cluster is not None and lags is not None:
@@ -62,7 +63,7 @@ def robust_summary(
         raise ValueError(f"kind is {kind!r}, but cluster and lags always use HC1: leave it out")
     lags = None if lags is None else checked_count("lags", lags, 0)
     observed = weighted_rows(info, X, y, sample_weight, cluster)
-    n, df = info.fits[0].sums.n, residual_df(info.fits[0])
+    n, df = info.fits[0].sums.n, info.fits[0].df
     if not df:
         raise ValueError("there are no spare degrees of freedom to estimate errors from: add rows")
 
@@ -135,7 +136,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
 def _order_in_time(info: ModelInfo, observed: Observed) -> tuple[Sequence[int], str]:
     """The rows by date, if the model has dates and the rows are not in their order already."""
     rows = range(observed.data.rows)
-    pairs = zip(info.predictors(), observed.values)
+    pairs = zip(info.design.predictors(), observed.values)
     dates = {x.name: days for x, days in pairs if x.day_zero and None not in days}
     if not dates or any(days in (sorted(days), sorted(days)[::-1]) for days in dates.values()):
         return rows, "in the order given"
@@ -149,7 +150,7 @@ def _order_in_time(info: ModelInfo, observed: Observed) -> tuple[Sequence[int], 
 
 
 def _summarised(
-    info: ModelInfo, fit: Fit, observed: Observed, y: Column, method: Method, level: float
+    info: ModelInfo, fit: Solution, observed: Observed, y: Column, method: Method, level: float
 ) -> Summary:
     data = observed.data
     residuals = quick_residuals(fit, data.columns, y)
@@ -286,7 +287,9 @@ def _solved(
     A: list[list[int]], sides: list[list[int]], judge: Callable[[list[int]], None] | None = None
 ) -> tuple[list[list[int]], int]:
     """A⁻¹·side for each side, over one denominator, with enough bits for answers that cancel."""
-    elimination = factorised(A, judge)
+    for elimination in eliminations(A):
+        if judge and not elimination.is_complete:
+            judge(elimination.weak_combination)
     bits = 2 * max(elimination.lengths, default=0)
     answers = [elimination.solve(side, bits) for side in sides]
     common = max(denominator for _, denominator in answers)  # They are all powers of two.
@@ -306,7 +309,7 @@ def _row_factors(
         return factors
     leverages = X.leverages(weights)
     if max(leverages) > FULL_LEVERAGE:
-        row = f"{observed.unit} {observed.positions[leverages.index(max(leverages))]}"
+        row = f"{observed.kept.unit} {observed.kept.positions[leverages.index(max(leverages))]}"
         remedy = 'use kind="HC1", or --robust HC1'
         raise ValueError(f"{row} alone decides a coefficient, so {kind} is undefined: {remedy}")
     return [factor / (1 - h) ** power for factor, h in zip(factors, leverages)]

@@ -15,19 +15,14 @@ from ..models.family import exp_or_infinity
 from ..models.info import ModelInfo
 from ..models.model import Model
 from ..solvers.moments import float_or_infinity, quotient_or_infinity, root_or_infinity
-from ..solvers.solution import inverse_of
+from ..solvers.solution import Solution
 from ..solvers.tables import part_of, times
-from ..sums import Fit
 from .distributions import chi2_tail, f_tail, normal_tail, t_tail
 from .inference import (
-    coefficients_of,
     critical_value,
-    degrees_for_tests,
     error_variance,
-    first_column,
     inferable,
     one_or_many,
-    residual_df,
     sum_explained,
     sums_of_squares,
 )
@@ -177,19 +172,19 @@ def basis_of(result: Summary) -> Covariance:
 
 def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
     fit, df = covariance.fit, covariance.df
-    coef, stderr = coefficients_of(fit), covariance.standard_errors()
+    coef, stderr = fit.coefficients(), covariance.standard_errors()
     margin, (total, _, _) = critical_value(level, df), covariance.squares
     statistic, p_value, low, high = [], [], [], []
     for b, se in zip(coef, stderr):
         t = b / se if se else b * inf
-        if not (total or info.family.is_binomial):
+        if not total and df is not None:  # y is constant, and t would be 0 / 0.
             t = nan
         statistic.append(t)
         p_value.append(2 * (normal_tail(abs(t)) if df is None else t_tail(abs(t), df or 1)))
         low.append(b - margin * se)
         high.append(b + margin * se)
     result = Summary(
-        terms=(["(Intercept)"] if fit.has_intercept else []) + info.column_names(),
+        terms=(["(Intercept)"] if fit.has_intercept else []) + info.design.column_names(),
         coef=coef,
         stderr=stderr,
         statistic=statistic,
@@ -201,12 +196,12 @@ def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
         odds_high=[nan] * len(coef),
         level=float(level),
         n=fit.sums.n,
-        df=residual_df(fit) if df is None else df,
+        df=fit.df if df is None else df,
         notes=info.notes(),
     )
     result._basis = covariance  # type: ignore[attr-defined]
     if info.weighted:
-        by = f" by {info.weights_text}" if info.weights_text else ""
+        by = f" by {info.design.weights_text}" if info.design.weights_text else ""
         result.notes.append(f"The rows are weighted{by}.")
     deviances = info.family.deviances()
     if deviances:
@@ -222,7 +217,7 @@ def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
 
 def _add_goodness_of_fit(result: Summary, info: ModelInfo, covariance: Covariance) -> None:
     fit, (total, residual, denominator) = covariance.fit, covariance.squares
-    n, df, slopes = fit.sums.n, residual_df(fit), len(fit.coef_)
+    n, df, slopes = fit.sums.n, fit.df, len(fit.coef_)
     if not fit.has_intercept:
         result.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
     explained = max(total - residual, 0)
@@ -255,7 +250,7 @@ def _add_criteria(result: Summary, log_likelihood: float, parameters: int) -> No
 
 def labelled_by_y(results: list[Summary], info: ModelInfo) -> Summary:
     if len(results) > 1:
-        for result, label in zip(results, info.y.labels):
+        for result, label in zip(results, info.design.y.labels):
             result.notes.insert(0, f"This is the fit of y column {shown(label)}.")
     return one_or_many(results)
 
@@ -268,10 +263,10 @@ class Covariance:
 
     kind = "ordinary"
 
-    def __init__(self, info: ModelInfo, fit: Fit) -> None:
-        self.info, self.fit, self.df = info, fit, degrees_for_tests(info, fit)
-        self.scales = fit.sums.scales[first_column(fit) : -1]
-        self.inverse, self.denominator = inverse_of(fit)
+    def __init__(self, info: ModelInfo, fit: Solution) -> None:
+        self.info, self.fit, self.df = info, fit, info.family.test_df(fit)
+        self.scales = fit.sums.scales[fit.first_column : -1]
+        self.inverse, self.denominator = fit.inverse()
         self.squares = sums_of_squares(fit)
         variance = error_variance(self.squares, self.df)
         self.unit = variance and variance * Fraction(fit.sums.weight_scale, self.denominator)
@@ -307,10 +302,10 @@ class Covariance:
 
     def columns_named(self, terms: str | Iterable[str]) -> list[int]:
         """The positions of some coefficients. A factor's name stands for all of its levels."""
-        first_slope = 1 if self.fit.has_intercept else 0
-        names = ["(Intercept)"] * first_slope + self.info.column_names()
+        first_slope = self.fit.first_slope
+        names = ["(Intercept)"] * first_slope + self.info.design.column_names()
         places = {name: [j] for j, name in enumerate(names)}
-        for term in self.info.model_terms():
+        for term in self.info.design.model_terms():
             places[term.name] = [first_slope + j for j in term.columns]
         chosen = []
         for name in terms if is_sequence(terms) else [terms]:
@@ -326,7 +321,7 @@ class Covariance:
         fit, count, wald = self.fit, len(chosen), nan
         if self.unit is not None:
             with suppress(SingularMatrixError):
-                distance = self.distance(chosen, fit.numerators[first_column(fit) :])
+                distance = self.distance(chosen, fit.numerators[fit.first_column :])
                 distance /= (fit.denominator * fit.sums.scales[-1]) ** 2
                 if self.unit:
                     wald = float_or_infinity(distance / self.unit)

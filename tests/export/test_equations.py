@@ -116,7 +116,9 @@ def test_the_equation_and_the_source_give_the_predictions_of_random_formulas():
             continue
         names, expected, spread = {}, model.predict(data), pstdev(data["y"])
         exec(source, names)
-        found = list(map(names["predict"], *[data[x.name] for x in model._info.predictors()]))
+        found = list(
+            map(names["predict"], *[data[x.name] for x in model._info.design.predictors()])
+        )
         assert found == pytest.approx(expected, rel=0, abs=1e-8 * spread), source
         typed = [typed_in(str(model), x=x, z=z) for x, z in zip(data["x"], data["z"])]
         assert typed == pytest.approx(expected, rel=0, abs=1e-3 * spread), str(model)

@@ -117,7 +117,7 @@ def run(host, model, rows, folder, **options):
 
 
 def rows_of(model, X):
-    return [[X[x.name][row] for x in model._info.predictors()] for row in range(40)]
+    return [[X[x.name][row] for x in model._info.design.predictors()] for row in range(40)]
 
 
 def right_on(host, expected):
@@ -207,11 +207,11 @@ def test_conditions(monkeypatch, tmp_path):
     a, b = Expression("column", text="a"), Expression("column", text="b")
     both = Expression("&", (Expression(">", (a, b)), Expression("!", (b,))))
     either = Expression("|", (both, Expression("<", (a, Expression("number", text="0")))))
-    monkeypatch.setattr(model._info, "definitions", lambda: {"a": either})
+    monkeypatch.setattr(model._info.design, "definitions", lambda: {"a": either})
     for host in "python", "c", "javascript":
         assert run(host, model, [[2, 0], [2, 1], [0, 0], [-1, 5]], tmp_path) == [1, 0, 0, 1]
     text = Expression("==", (b, Expression("text", text="yes")))
-    monkeypatch.setattr(model._info, "definitions", lambda: {"a": text})
+    monkeypatch.setattr(model._info.design, "definitions", lambda: {"a": text})
     with pytest.raises(ValueError, match="'b' holds text"):
         p.to_source(model)
 

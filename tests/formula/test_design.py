@@ -9,9 +9,9 @@ import pytest
 from purelinreg import SingularMatrixError, lm, model_matrix, read_csv
 from purelinreg.data.columns import Sparse
 from purelinreg.formula.coding import (
-    decode_design,
-    encode_design,
-    learn_design,
+    decode_coding,
+    encode_coding,
+    learn_coding,
 )
 from purelinreg.formula.in_memory import InMemory, as_source
 from purelinreg.formula.parse import parse_formula
@@ -29,7 +29,7 @@ def rows_of(text, data=DATA, **options):
 
 
 def design_of(text, data=DATA):
-    return learn_design(rows_of(text, data))
+    return learn_coding(rows_of(text, data))
 
 
 def columns_of(design, data=DATA):
@@ -175,13 +175,13 @@ def test_rows_know_where_they_stood(tmp_path):
 
 def test_a_design_survives_json():
     design = design_of("log(y + 1) ~ 0 + sin(pi * x):factor(g, ref='b') + I(-x > 0.5) * h")
-    opened = decode_design(json.loads(json.dumps(encode_design(design), sort_keys=True)))
+    opened = decode_coding(json.loads(json.dumps(encode_coding(design), sort_keys=True)))
     assert (opened.formula, opened.names()) == (design.formula, design.names())
     assert list(map(list, columns_of(opened))) == list(map(list, columns_of(design)))
 
 
 def format_1_design(saved):
-    return decode_design({**migration._design_from_format_1(saved), "term_names": None})
+    return decode_coding({**migration._design_from_format_1(saved), "term_names": None})
 
 
 def test_format_1_opens_as_trees():
@@ -201,7 +201,7 @@ def test_format_1_keeps_its_own_coding_of_factors_even_when_saved_again():
         "origins": {},
         "texts": ["g", "h"],
     }
-    design = decode_design(encode_design(format_1_design(saved)))
+    design = decode_coding(encode_coding(format_1_design(saved)))
     assert design.names() == ["x:ga", "x:gb", "ga:hu", "gb:hu", "ga:hv", "gb:hv"]
     assert list(columns_of(design)[3]) == [0, 1, 0, 0]
 

@@ -155,7 +155,7 @@ def test_any_damage_is_refused(name):
 @pytest.mark.parametrize(
     "change, message",
     [
-        ({"format": 4}, "newer.*upgrade"),
+        ({"format": 5}, "newer.*upgrade"),
         ({"model": "read_csv"}, "not a model"),
         ({"model": "__builtins__"}, "not a model"),
     ],

@@ -226,7 +226,7 @@ def test_nist_from_a_file(name, tmp_path):
 
 @pytest.mark.parametrize("n", [10, 1000])
 def test_independent_columns_are_never_looked_at(n, monkeypatch):
-    monkeypatch.setattr(collinearity, "Judge", lambda *_: pytest.fail("it cost something"))
+    monkeypatch.setattr(collinearity, "DependenceTest", lambda *_: pytest.fail("it cost something"))
     rng = random.Random(0)
     X = [[rng.gauss(100, 1) for _ in range(5)] for _ in range(n)]
     assert len(p.LinearRegression().fit(X, [rng.random() for _ in X]).coef_) == 5

@@ -1,0 +1,18 @@
+"""The notes that a summary prints."""
+
+lazy from typing import Literal, Self
+
+type NoteKind = Literal[
+    "baseline", "day zero", "family", "file", "missing", "outside subset", "other"
+]
+
+
+class Note(str):
+    """A sentence for the reader, with a kind by which code can pick it out."""
+
+    kind: NoteKind
+
+    def __new__(cls, text: str, kind: NoteKind = "other") -> Self:
+        note = super().__new__(cls, text)
+        note.kind = kind
+        return note
