@@ -5,7 +5,8 @@
 
 Fit lists or arrays       LinearRegression().fit(X, y), then .coef_, .intercept, .predict(X)
 Fit a formula or a file   lm("y ~ x + group", read_csv(path)), logit, lm_by
-Fit something else        PolynomialRegression, Ridge, Lasso, HuberRegression, LogisticRegression
+Fit something else        PolynomialRegression, Ridge, Lasso, LogisticRegression
+Fit despite outliers      HuberRegression, TheilSenRegression
 Fit rows as they arrive   StreamingRegression, or Sums
 Test it                   summary, robust_summary, anova, compare, diagnose, cross_validate
 Say how sure it is        predict_interval, inverse_predict
@@ -43,6 +44,7 @@ lazy from .models.model import (
 )
 lazy from .models.ridge import Ridge as Ridge
 lazy from .models.streaming import StreamingRegression as StreamingRegression
+lazy from .models.theil_sen import TheilSenRegression as TheilSenRegression
 lazy from .regression import (
     LinearRegression as LinearRegression,
     baseLinearRegression as baseLinearRegression,

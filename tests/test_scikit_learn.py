@@ -43,6 +43,7 @@ def data():
         (p.PolynomialRegression(), {"degree": [1, 2]}),
         (p.ExponentialRegression(), {}),
         (p.PowerRegression(), {}),
+        (p.TheilSenRegression(), {"level": [0.9, 0.95]}),
         (p.Ridge(), {"alpha": [100, 0.1]}),
         (p.Lasso(), {"alpha": [100, 0.01]}),
         (p.StreamingRegression(), {"window": [2, None]}),

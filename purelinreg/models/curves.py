@@ -31,10 +31,10 @@ class Curve(Model):
         return ModelInfo(self._fit_data(design.data_from(raw, family)), design, family, raw.tally)
 
 
-def _read_curve(X: object, y: object, weights: object, has_intercept: bool) -> tuple[Data, Numbers]:
+def read_one_x(X: object, y: object, weights: object, has_intercept: bool) -> tuple[Data, Numbers]:
     raw = read_data(X, y, weights, has_intercept)
     if len(raw.columns) != 1:
-        raise ValueError(f"X has {len(raw.columns)} columns: a curve takes one; lm takes more")
+        raise ValueError(f"X has {len(raw.columns)} columns: this model takes one; lm takes more")
     x = Shape(raw.x.labels, True, raw.x.is_array)  # So a flat list to predict is a column.
     return raw.transformed(raw.columns, raw.targets, x), list(raw.columns[0])
 
@@ -86,7 +86,7 @@ class PolynomialRegression(Curve):
         self.fit_intercept = fit_intercept
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
-        raw, x = _read_curve(X, y, weights, self.fit_intercept)
+        raw, x = read_one_x(X, y, weights, self.fit_intercept)
         degree = checked_count("degree", self.degree, 1)
         _check_degree(degree, x, raw)
         return self._fit_curve(raw, PowersDesign(raw.x, raw.y, degree), GAUSSIAN)
@@ -132,7 +132,7 @@ class ExponentialRegression(Curve):
         return None if self.coef_ is None else self.coef_[0]
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
-        raw, _ = _read_curve(X, y, weights, True)
+        raw, _ = read_one_x(X, y, weights, True)
         return self._fit_curve(raw, Design(raw.x, raw.y), LOGARITHMS)
 
 
@@ -194,7 +194,7 @@ class PowerRegression(ExponentialRegression):
     _design_type = LogarithmDesign
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
-        raw, x = _read_curve(X, y, weights, True)
+        raw, x = read_one_x(X, y, weights, True)
         (low, high), _ = whole_numbers([min(x), max(x)] if x else [0, 0])
         anchor = (x[0], logarithms(x[:1], "X")[0]) if 1000 * high < 1001 * low else None
         return self._fit_curve(raw, LogarithmDesign(raw.x, raw.y, anchor), LOGARITHMS)

@@ -12,6 +12,7 @@ from ..models.logistic import LogisticRegression
 from ..models.model import Model
 from ..models.ridge import Ridge
 from ..models.streaming import StreamingRegression
+from ..models.theil_sen import TheilSenRegression
 from ..regression import LinearRegression
 from .format import FORMAT, checksum, decode_params
 from .migration import migrated_state
@@ -29,6 +30,7 @@ SAVED_MODELS: list[type[Model]] = [
     PowerRegression,
     Ridge,
     StreamingRegression,
+    TheilSenRegression,
 ]
 
 

@@ -49,6 +49,7 @@ EXAMPLES = {
     "expression": lambda: (p.lm("I(1/y) ~ log(x + 1) + factor(g, ref='b')", TABLE, "1/x^2"), TABLE),
     "logit": lambda: (p.logit("I(y/4) ~ x", TABLE, [10] * 10), TABLE),
     "huber": lambda: (p.HuberRegression().fit(POST_X, POST_Y), [1, 2]),
+    "theil-sen": lambda: (p.TheilSenRegression(0.9).fit(POST_X, POST_Y), [1, 2]),
 }
 
 
@@ -65,7 +66,7 @@ def behaviour(model, X):
         model.feature_names,
         model.predict(X),
     ]
-    if not isinstance(model, (p.Ridge, p.Lasso, p.HuberRegression)):
+    if not isinstance(model, (p.Ridge, p.Lasso, p.HuberRegression, p.TheilSenRegression)):
         summaries = p.summary(model)
         facts += [vars(one) for one in (summaries if isinstance(summaries, list) else [summaries])]
         facts.append(p.predict_interval(model, X, kind="confidence"))
@@ -88,13 +89,13 @@ def test_a_restored_model_is_the_same(name, clone):
 def test_released_files_open(path):
     saved, (fresh, X) = (
         p.from_dict(json.loads(path.read_text())),
-        EXAMPLES[path.stem.split("-")[0]](),
+        EXAMPLES[path.stem.rpartition("-")[0]](),
     )
     assert (saved.get_params(), saved.feature_names) == (fresh.get_params(), fresh.feature_names)
     assert getattr(saved, "dropped", 0) == getattr(fresh, "dropped", 0)
     for ours, theirs in zip(saved.predict(X) + saved.coef_, fresh.predict(X) + fresh.coef_):
         assert ours == (theirs if isinstance(theirs, str) else near(theirs, 1e-11))
-    if not isinstance(saved, (p.Ridge, p.Lasso, p.HuberRegression)):
+    if not isinstance(saved, (p.Ridge, p.Lasso, p.HuberRegression, p.TheilSenRegression)):
         # Format 1 did not save which columns had the gaps.
         assert str(p.summary(saved)) in (
             str(p.summary(fresh)).replace(gaps, "") for gaps in ("", ", in y")
