@@ -11,6 +11,7 @@ from .shared import ROOT, peer
 pytestmark = pytest.mark.hosts
 
 RIGHT = """\
+from datetime import datetime
 from typing import assert_type
 
 import purelinreg as p
@@ -35,6 +36,9 @@ assert_type(p.compare({"m": summary(m)}).to_markdown(), str)
 assert_type(anova(m).p_value, "list[float]")
 assert_type(p.diagnose(m, X, y).term_vif, "dict[str, float]")
 assert_type(predict_interval(m, X, kind="confidence")[0].low, float)
+print(p.inverse_predict(m, 5).x + 1, p.inverse_predict(lm("y ~ x", data), 5).x + 1)
+if isinstance(when := p.inverse_predict(lm("y ~ day", data), 5).x, datetime):
+    print(when.date())
 assert_type(p.residuals(m, X, y), "list[float]")
 assert_type(p.cross_validate(m, X, y), float)
 assert_type(to_source(m, "c"), str)
@@ -53,6 +57,7 @@ MISTAKES = [
     'to_source(m, "rust")',
     "m.coef_.upper()",
     "anova(m).pvalue",
+    "p.inverse_predict(m, 5).x.upper()",
     "lm(3, data)",
     "p.sumary",
     "LinearRegression().fit(X, None)",

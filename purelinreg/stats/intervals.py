@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import inf, nan, sqrt
 from typing import Literal, NamedTuple, cast
 
+from ..data.caller import for_caller
 from ..data.cells import Numbers, shown
 from ..data.columns import Column
 from ..models.info import ModelInfo
@@ -51,23 +52,21 @@ def predict_interval(
     else:
         new, weights = info.design.weighted_new_rows(X, sample_weight)
         if weights is None and info.weighted is not False:
-            raise missing_weight_error(info, "the new rows the columns that the weights came from")
+            raise missing_weight_error(info, "add the columns of the weights to the new rows")
         weights = weights or [1] * new.count
     bands = [interval_band(info, fit, new.columns, new.count, level, weights) for fit in info.fits]
     intervals = info.like_y([list(map(Interval, *lines)) for lines in bands])
     return cast(list[Interval], intervals[0] if new.single else intervals)
 
 
-def missing_weight_error(info: ModelInfo, alternative: str) -> ValueError:
+def missing_weight_error(info: ModelInfo, remedy_at_the_shell: str) -> ValueError:
+    cause, remedy = "the fit was weighted", "give sample_weight"
     if info.weighted is None:
-        return ValueError(
-            "this saved model does not record whether the fit was weighted, and the scatter of a "
-            "new row depends on its weight: give sample_weight, which is 1 if there were no weights"
-        )
-    return ValueError(
-        "the fit was weighted, so the scatter of a new row depends on its weight: "
-        f"give {alternative}, or give sample_weight"
-    )
+        cause = "this saved model does not record whether the fit was weighted"
+        remedy += ", which is 1 if there were no weights"
+        remedy_at_the_shell = "fit it again from the data"
+    remedy = for_caller(python=remedy, shell=remedy_at_the_shell)
+    return ValueError(f"{cause}, and the scatter of a new row depends on its weight: {remedy}")
 
 
 def interval_band(

@@ -65,7 +65,6 @@ def test_inference_is_refused_where_it_is_invalid(model):
         (p.summary, ()),
         (p.anova, ()),
         (p.robust_summary, (POST_X, POST_Y)),
-        (p.inverse_predict, (2,)),
         (p.predict_interval, ([1],)),
         (p.diagnose, (POST_X, POST_Y)),
     ]:
@@ -200,6 +199,25 @@ def test_the_band_crosses_y_at_the_limits(model, law, start):
     assert found[1] < found[0] < found[2] and middle == near(y, tolerance)
     for limits in first, second:
         assert min(limits, key=lambda limit: abs(limit - y)) == near(y, tolerance)
+
+
+@pytest.mark.parametrize("model", [p.Ridge(), p.Lasso(0.1), p.HuberRegression()], ids=repr)
+def test_a_fit_without_standard_errors_gives_the_point_alone(model):
+    x, low, high = p.inverse_predict(model.fit(POST_X, POST_Y), 2)
+    assert model.predict([x]) == near([2], 1e-14) and isnan(low) and isnan(high)
+
+
+@pytest.mark.parametrize("start", ["", "0 +"])
+@pytest.mark.parametrize("weights, options", [(None, {}), ("w", {"sample_weight": 0.3})])
+@pytest.mark.parametrize("slope", [-2, 0.01, 0.15, 0.3, 5])
+def test_fiellers_limits_are_those_that_a_search_finds(start, weights, options, slope):
+    """I(x) is not known to be a line, so it is searched. Weak slopes lack one limit or both."""
+    y = [slope * x + k * k % 7 / 3 - 0.6 for k, x in enumerate(POST_X)]
+    data = {"x": POST_X, "y": y, "w": [0.5, 1.25] * 5}
+    line, curve = (p.lm(f"y ~ {start} {x}", data, weights) for x in ("x", "I(x)"))
+    for reading in -30, 0.1, 2, 30:
+        expected = p.inverse_predict(curve, reading, replicates=2, **options)
+        assert p.inverse_predict(line, reading, replicates=2, **options) == near(expected)
 
 
 def test_no_root_several_roots_and_a_weak_slope():
