@@ -36,13 +36,33 @@ def unwrap(value: Any) -> Any:
     """What numpy, pandas, polars, Arrow or JavaScript made, as Python's own lists and numbers."""
     if type(value) in (list, float, int):
         return value
-    dtype: Any = getattr(value, "dtype", None)
-    if getattr(dtype, "kind", "") in ("m", "M") and str(dtype).endswith("[ns]"):
-        value = value.astype(str(dtype).replace("ns", "us"))  # Or they would pass for ints.
+    if type(value).__name__ == "JsNull":  # Pyodide's form of JavaScript's null.
+        return None
+    if is_finer_than_microseconds(value):
+        value = in_microseconds(value)  # Or tolist would give ints, which would pass for numbers.
     for method in ("to_pylist", "tolist", "to_list", "to_py"):
         if hasattr(type(value), method):
             return getattr(value, method)()
     return value
+
+
+def is_finer_than_microseconds(value: Any) -> bool:
+    """Whether it holds numpy times in a unit that Python's own times cannot hold."""
+    dtype: Any = getattr(value, "dtype", None)
+    is_numpy_time = getattr(dtype, "kind", "") in ("m", "M") and hasattr(value, "flat")
+    return is_numpy_time and dtype.name.endswith(("[ns]", "[ps]", "[fs]", "[as]"))
+
+
+def in_microseconds(numpy_times: Any) -> Any:
+    return numpy_times.astype(f"{numpy_times.dtype.kind}8[us]")
+
+
+def is_mapping(value: object) -> bool:
+    """As isinstance(value, Mapping), without the time that it takes to import collections."""
+    match value:
+        case {}:
+            return True
+    return False
 
 
 def as_number(value: Any) -> Number:
@@ -123,8 +143,11 @@ def logarithms(column: Numbers, name: str) -> list[float]:
     return [log(top) - log(bottom) for top, bottom in map(ratio, column)]
 
 
-def sorted_labels[Label](labels: Iterable[Label]) -> list[Label]:
+def sorted_labels[Label](labels: Iterable[Label], declared: Sequence[Label] = ()) -> list[Label]:
+    """The distinct labels, in the order that a categorical column declares, or else sorted."""
     distinct: set[Any] = set(labels)
+    if declared:
+        return [label for label in declared if label in distinct]
     try:
         return sorted(distinct)
     except TypeError:

@@ -2,7 +2,7 @@
 
 lazy from typing import Any
 
-from .cells import Number, Saved, as_numbers, is_missing, shown, unwrap
+from .cells import Number, Saved, as_numbers, is_mapping, is_missing, shown, unwrap
 
 type Cells = list[Any]  # A column as the user gave it, before its cells are checked.
 type Labels = list[str] | list[int]
@@ -145,8 +145,16 @@ def _is_row_of_frame(X: Any, like: Shape) -> bool:
 
 
 def is_one_record(table: object) -> bool:
-    """Whether a dict holds one value for each name, rather than a column of them."""
-    return isinstance(table, dict) and not any(map(is_sequence, table.values()))
+    """Whether a mapping holds one value for each name, rather than a column of them."""
+    return is_mapping(table) and not any(map(is_sequence, _parts_of(table).values()))
+
+
+def _parts_of(X: Any) -> Any:
+    """A mapping as it is, and anything else as the only value in a dict.
+
+    A table from read_csv counts as one value, since it reads a column only when asked for it.
+    """
+    return X if is_mapping(X) and not hasattr(X, "chunks") else {None: X}
 
 
 def read_labels(y: object, name: str) -> tuple[list[Cells], Shape]:
@@ -181,11 +189,37 @@ def is_array(X: Any) -> bool:
 
 def holds_float32(X: Any) -> bool:
     """Whether X, or a column of it, declares that it holds 32-bit floats."""
-    if isinstance(X, dict):
-        return any(map(holds_float32, X.values()))
-    is_frame = hasattr(X, "columns") and hasattr(X, "dtypes")
-    kinds = X.dtypes if is_frame else [getattr(X, "dtype", "")]
-    return any("float32" in str(kind).lower() for kind in kinds)
+    types: list[str] = []
+    for part in _parts_of(X).values():
+        is_frame = hasattr(part, "columns") and hasattr(part, "dtypes")
+        types += map(str, part.dtypes) if is_frame else [declared_type(part)]
+    return any(float_bits(name) == 32 for name in types)
+
+
+def declared_type(column: Any) -> str:
+    """What numpy, pandas, polars or Arrow calls the type of a column's values. For a list, ""."""
+    return str(getattr(column, "dtype" if hasattr(column, "dtype") else "type", ""))
+
+
+def float_bits(type_name: str) -> int:
+    """16 or 32 for a type of short floats, and otherwise 64. Arrow's float has 32 bits."""
+    name = type_name.lower().removesuffix("[pyarrow]")
+    if "float16" in name or name == "halffloat":
+        return 16
+    return 32 if "float32" in name or name == "float" else 64
+
+
+def declared_levels(column: Any) -> Cells:
+    """The categories of a pandas categorical, a polars enum or an ordered Arrow dictionary."""
+    name = declared_type(column)
+    if name.startswith(("category", "Enum")):
+        return as_list(column.dtype.categories, "categories")
+    if not (name.startswith("dictionary") and "ordered=1" in name):
+        return []
+    if hasattr(column, "iloc"):  # pandas can hold an Arrow column.
+        column = column.array.__arrow_array__()
+    chunks = getattr(column, "chunks", [column])
+    return list(dict.fromkeys(level for chunk in chunks for level in unwrap(chunk.dictionary)))
 
 
 def is_sequence(value: Any) -> bool:
@@ -203,7 +237,7 @@ def as_list(values: Any, name: str) -> Cells:
         values = unwrap(materialised(values, name))
     if type(values) is list:
         return values
-    if not is_sequence(values) or isinstance(values, (set, frozenset, dict)):
+    if not is_sequence(values) or isinstance(values, (set, frozenset)) or is_mapping(values):
         raise ValueError(f"{name} is {shown(values)}: give a list of values")
     return list(values)
 
@@ -215,7 +249,7 @@ def as_table(X: Any, name: str) -> Any:
     if type(X) is list and set(map(type, X)) == {dict}:
         return _records_as_columns(X, name)
     X = materialised(X, name)
-    if hasattr(X, "columns") or isinstance(X, dict):
+    if hasattr(X, "columns") or is_mapping(X):
         check_same_order({name: X})
         return X
     X = _with_names(X) or unwrap(X)
@@ -274,10 +308,10 @@ def materialised(X: Any, name: str) -> Any:
     if hasattr(kind, "toarray"):
         check_width(X.shape[-1], name)
         return X.toarray()
-    if hasattr(kind, "to_pydict"):
+    if hasattr(kind, "to_pydict"):  # Its columns keep their types, which lists would lose.
         if len(set(X.column_names)) < len(X.column_names):
             raise ValueError(f"{name} has two columns of one name: rename one")
-        return X.to_pydict()
+        return dict(zip(X.column_names, X.columns, strict=True))
     return X.__array__() if hasattr(kind, "__array__") and not hasattr(kind, "__len__") else X
 
 
@@ -285,8 +319,7 @@ def check_same_order(given: dict[str, Any]) -> None:
     """Rows are paired by position, so refuse pandas objects whose indexes pair them otherwise."""
     indexes = {}
     for name, values in given.items():
-        parts = values if isinstance(values, dict) else {None: values}
-        for key, part in parts.items():
+        for key, part in _parts_of(values).items():
             if hasattr(part, "iloc"):
                 indexes[name if key is None else f"{name} column {key!r}"] = part.index
     seen: dict[str, Any] = {}

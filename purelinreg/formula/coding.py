@@ -9,7 +9,7 @@ from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
-from ..data.cells import shown
+from ..data.cells import shown, sorted_labels
 from ..data.columns import Powers, Product, Sparse
 from ..data.expression import CONDITION_SIGNS, Expression
 from ..data.notes import Note
@@ -27,7 +27,7 @@ from .evaluate import (
     texts_sought,
 )
 from .parse import Formula, check_expansion, columns_wanted, term_label
-from .rows import Rows, levels_in_order
+from .rows import Rows
 
 _OTHER_TEXT = "(other)"
 
@@ -303,7 +303,8 @@ def _values_and_first_days(
 def _ordered_levels(factor: Expression, values: set[object], source: Source) -> list[str]:
     """The baseline comes first."""
     (name,) = factor.column_names()
-    levels = list(dict.fromkeys(map(level_name, levels_in_order(source, name, values))))
+    in_order = sorted_labels(values, source.declared.get(name, ()))
+    levels = list(dict.fromkeys(map(level_name, in_order)))
     if len(levels) < 2:
         raise ValueError(f"column {shown(name)} has only the levels {shown(levels)}: drop it")
     if len(factor.operands) < 2:

@@ -168,6 +168,8 @@ class FormulaDesign(Design):
             X = X.to_dict()
         elif hasattr(X, "_fields"):
             X = X._asdict()
+        elif hasattr(type(X), "to_py"):  # An object from JavaScript.
+            X = X.to_py()
         single = is_one_record(X)
         source = as_source([X] if single else X)
         return source.for_prediction(self.reading.conventions or {}), single

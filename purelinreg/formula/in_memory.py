@@ -5,10 +5,27 @@ from collections.abc import Iterator
 from datetime import date
 from math import inf
 from os import PathLike
+from typing import Any
 
-from ..data.cells import are_plain_numbers, as_number, is_missing, shown, unwrap
+from ..data.cells import (
+    are_plain_numbers,
+    as_number,
+    in_microseconds,
+    is_finer_than_microseconds,
+    is_missing,
+    shown,
+    unwrap,
+)
 from ..data.expression import Expression
-from ..data.inputs import as_list, as_table, check_rows, column_keys, holds_float32
+from ..data.inputs import (
+    as_list,
+    as_table,
+    check_rows,
+    column_keys,
+    declared_levels,
+    declared_type,
+    holds_float32,
+)
 from ..files.source import Chunk, Source, Wanted
 from .evaluate import level_name
 
@@ -26,7 +43,7 @@ class InMemory(Source):
         self.table, self.declared = as_table(data, "data"), {}
         if isinstance(self.table, list):
             raise ValueError(f"data is {shown(self.table)}: give named columns, or a list of dicts")
-        self.keys, self.has_float32 = column_keys(self.table), holds_float32(data)
+        self.keys, self.has_float32 = column_keys(self.table), holds_float32(self.table)
         self.names = [str(key) for key in self.keys]
         self.kind_of: dict[str, str] = {}
         self.values_of: dict[str, list[object]] = {}
@@ -52,8 +69,9 @@ class InMemory(Source):
 
     def _cells(self, name: str) -> list[object]:
         column = self.table[self.keys[self.find(name)]]
-        if str(getattr(column, "dtype", "")).startswith(("category", "Enum")):
-            self.declared[name] = list(map(level_name, unwrap(column.dtype.categories)))
+        _refuse_nanoseconds(name, column)
+        if levels := declared_levels(column):
+            self.declared[name] = list(dict.fromkeys(map(level_name, levels)))
             cells = unwrap(column)
             level_of = {cell: level_name(cell) for cell in set(cells) if not is_missing(cell)}
             return list(map(level_of.get, cells))
@@ -71,7 +89,10 @@ class InMemory(Source):
             return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
         values: list[object] = []
         rows_of: dict[str, list[int]] = {"text": [], "date": [], "number": []}
-        for row, cell in enumerate(map(unwrap, cells)):
+        for row, cell in enumerate(cells):
+            if is_finer_than_microseconds(cell):
+                _refuse_nanoseconds(name, cell)
+            cell = unwrap(cell)
             if is_missing(cell):
                 cell = None
             elif isinstance(cell, (str, bool)):
@@ -106,6 +127,27 @@ class InMemory(Source):
                 f"read_csv; if they are labels, write {factor.label}"
             )
             raise self.fault(cells.index(disguised[0]), name, disguised[0], remedy)
+
+
+def _refuse_nanoseconds(name: str, times: Any) -> None:
+    """Python's times stop at microseconds, and these libraries would cut the rest in silence.
+
+    pandas has times of its own that keep every digit, and Arrow's timestamps become those.
+    """
+    type_name = declared_type(times)
+    if is_finer_than_microseconds(times):
+        would_be_cut = (times > in_microseconds(times)).any()
+    elif type_name == "Time" or "time_unit='ns'" in type_name:  # These are from polars.
+        would_be_cut = (times.to_physical() % 1000 != 0).any()
+    elif type_name == "time64[ns]":  # This is Arrow's time of day.
+        would_be_cut = any(count % 1000 for count in unwrap(times.cast("int64")) if count)
+    else:
+        return
+    if would_be_cut:
+        raise ValueError(
+            f"data column {name!r} has times finer than a microsecond, and those digits would be "
+            "lost: cast it to int64 to fit the count itself"
+        )
 
 
 _MONTH_PATTERN = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"

@@ -221,7 +221,9 @@ class FormulaLogistic(FormulaModel, Classifier):
     def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
         chunk = rows.kept().chunk
         labelled = chunk_data(coding, rows, chunk, labels=True)
-        classes = classes_of(labelled, as_labels=coding.response.operator == "factor")
+        classes = classes_of(
+            labelled, rows.declared_classes(), coding.response.operator == "factor"
+        )
         data = with_shares(labelled, classes)
         try:
             newton = Newton(data, alpha=0.0)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..data.cells import shown, sorted_labels
 from ..data.expression import COMPARISON_SIGNS, Expression
-from ..data.inputs import as_list, check_rows
+from ..data.inputs import Cells, as_list, check_rows, declared_levels
 from ..data.notes import Note
 from ..files.source import Chunk, Source, Wanted, has_gaps
 from ..matrix import SingularMatrixError
@@ -62,6 +62,7 @@ class Rows:
         self.held: KeptRows | None = None
         self._is_for_fit = texts is None
 
+        self._order_of_y = None if y is None else declared_levels(y)
         listed = {}
         if y is not None:
             names = formula.response.column_names()
@@ -122,7 +123,7 @@ class Rows:
             rows_of.setdefault(text_of.get(cell), []).append(row)
         in_no_group = len(rows_of.pop(None, []))
 
-        for level in levels_in_order(self.source, by, set(text_of)):
+        for level in sorted_labels(text_of, self.source.declared.get(by, ())):
             rows = rows_of.pop(text_of[level], None)
             if not rows:  # It is another spelling of an earlier level.
                 continue
@@ -139,6 +140,15 @@ class Rows:
                 group.dropped += in_no_group
                 group.gaps[by] += in_no_group
             yield level, group
+
+    def declared_classes(self) -> Cells:
+        """The categories of the response, in order, if it is a categorical column."""
+        response = self.formula.response
+        if response.operator not in ("column", "factor"):
+            return []
+        if self._order_of_y is not None:
+            return self._order_of_y
+        return self.source.declared.get(response.column_names()[0], [])
 
     def clusters(self, cluster: object, kept: KeptRows) -> list[object]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
@@ -274,12 +284,6 @@ def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
 def group_error(by: str, level: object, error: ValueError) -> ValueError:
     kind = SingularMatrixError if isinstance(error, SingularMatrixError) else ValueError
     return kind(f"in the group {by} = {shown(level_name(level))}, {error}")
-
-
-def levels_in_order(source: Source, name: str, cells: set[object]) -> list[object]:
-    """In the order that the column came with, or else sorted."""
-    declared: Sequence[object] = source.declared.get(name, ())
-    return [level for level in declared if level in cells] or sorted_labels(cells)
 
 
 def _joined_rows(parts: list[KeptRows]) -> KeptRows:

@@ -11,11 +11,11 @@ from math import exp, fsum, lgamma, log, log1p
 from operator import mul, sub
 from typing import Any, overload
 
-from ..data.cells import Saved, checked_setting, shown, sorted_labels
+from ..data.cells import Saved, checked_setting, is_mapping, shown, sorted_labels
 from ..data.columns import Column
 from ..data.dataset import Data, read_data
 from ..data.hexadecimal import decode, encode, json_scalar
-from ..data.inputs import is_array
+from ..data.inputs import as_table, column_keys, declared_levels, is_array
 from ..data.notes import Note
 from ..matrix import dot
 from ..metrics import average, shares_of, standard_deviation
@@ -110,7 +110,7 @@ class LogisticRegression(Classifier):
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
         labelled = read_data(X, y, weights, True, labels=True)
-        classes = classes_of(labelled)
+        classes = classes_of(labelled, _declared_classes(y))
         data = with_shares(labelled, classes)
         newton = self._solved(data)
         return ModelInfo([newton.fit], Design(data.x, data.y), newton.family(classes), data.tally)
@@ -126,6 +126,14 @@ class LogisticRegression(Classifier):
             names = [repr(data.x.labels[j]) for j in separating_columns(data, separation)]
             remedy = "add a penalty such as alpha=1.0, or drop a column"
             raise separation_error(f"X column {', '.join(names[:12])}", remedy) from None
+
+
+def _declared_classes(y: Any) -> Classes:
+    """The categories of y, which may be a column or a table of one column."""
+    if hasattr(y, "columns") or is_mapping(y):
+        table = as_table(y, "y")
+        y = table[column_keys(table)[0]]
+    return declared_levels(y)
 
 
 class Binomial(Family):
@@ -322,10 +330,14 @@ def _halfway(start: list[float], end: list[float]) -> list[float]:
     return [(a + b) / 2 for a, b in zip(start, end)]
 
 
-def classes_of(labelled: Data, as_labels: bool = False) -> Classes:
-    """The two values of y. Unless as_labels, numbers from 0 to 1 are shares of classes 0 and 1."""
+def classes_of(labelled: Data, declared: Classes, as_labels: bool = False) -> Classes:
+    """The two values of y, in the declared order if y is categorical, and otherwise sorted.
+
+    Other numbers from 0 to 1 are shares of the classes 0 and 1, unless as_labels.
+    """
     (labels,), weights = labelled.targets, labelled.weights
-    classes = sorted_labels(compress(labels, weights) if weights else labels)
+    classes = sorted_labels(compress(labels, weights) if weights else labels, declared)
+    as_labels = as_labels or bool(declared)
     if not as_labels and all(map(_is_share, classes)) and not set(classes) <= {0, 1}:
         return [0, 1]
     if len(classes) != 2:

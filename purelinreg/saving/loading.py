@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..data.cells import shown
+from ..data.cells import is_mapping, shown, unwrap
 from ..formula.lm import FormulaLogistic, FormulaRegression
 from ..models.curves import ExponentialRegression, PolynomialRegression, PowerRegression
 from ..models.huber import HuberRegression
@@ -41,6 +41,12 @@ def from_dict(saved: Mapping[str, Any]) -> Model:
     >>> from_dict(saved).predict([10])
     [21.0]
     """
+    try:
+        saved = _as_json(saved)
+    except RecursionError:
+        raise ValueError(
+            "this is nested too deeply for a saved model: restore a good copy"
+        ) from None
     if not isinstance(saved, dict) or type(saved.get("format")) is not int:
         raise ValueError(f"{shown(saved)} is not a saved model: give the dict that to_dict made")
     if saved["format"] > FORMAT:
@@ -60,3 +66,11 @@ def from_dict(saved: Mapping[str, Any]) -> Model:
     except ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError:
         pass
     raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy, or refit")
+
+
+def _as_json(value: Any) -> Any:
+    """As dicts, lists and None, even if it was frozen or came from JavaScript."""
+    value = unwrap(value)
+    if is_mapping(value):
+        return {key: _as_json(item) for key, item in value.items()}
+    return list(map(_as_json, value)) if isinstance(value, (list, tuple)) else value

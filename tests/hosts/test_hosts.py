@@ -69,7 +69,7 @@ def test_a_bundle_of_everything_on_pyodide(bundle_of_everything, bits, uses):
     home = os.environ.get("PYODIDE") or pytest.skip("set PYODIDE to the folder of the npm package")
     script = BITS.with_name("pyodide.mjs")
     found = run(tool("NODE", "node"), script, home, ROOT, bundle_of_everything)
-    assert found == bits + uses + SUMMARY
+    assert found == bits + uses + SUMMARY + "1 2\n21.0 21.0\n"  # The last are from data with nulls.
 
 
 @pytest.mark.parametrize("zipped", [False, True])
