@@ -15,6 +15,7 @@ Learn how it works        explain(X, y); then read matrix.py, textbook.py and su
 """
 
 lazy from . import matrix as matrix, metrics as metrics
+lazy from .data.notes import DataWarning as DataWarning
 lazy from .export.explain import Text as Text, explain as explain
 lazy from .export.plots import plot as plot, plot_residuals as plot_residuals
 lazy from .export.source_code import to_source as to_source

@@ -1,4 +1,4 @@
-"""The notes that a summary prints."""
+"""The notes that a summary prints, and the warning about doubtful data."""
 
 lazy from typing import Literal, Self
 
@@ -16,3 +16,7 @@ class Note(str):
         note = super().__new__(cls, text)
         note.kind = kind
         return note
+
+
+class DataWarning(UserWarning):
+    """A value may not be real data, such as a code for a missing value or a mistaken timestamp."""

@@ -11,6 +11,7 @@ table = {"x": x, "y": y, "c": classes, "g": list("aabbab")}
 line = lambda: LinearRegression().fit(x, y)
 """
 USES = {
+    "DataWarning": "DataWarning.__name__",
     "FormulaLogistic": "FormulaLogistic('c ~ x').fit(table).predict_proba(table)",
     "FormulaRegression": "FormulaRegression('y ~ x').fit(table).score(table)",
     "LogisticRegression": "LogisticRegression().fit(x, classes).predict_proba(x)",
