@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from fractions import Fraction
-from functools import reduce
+from functools import cached_property, reduce
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -134,6 +134,19 @@ class Coding:
 
     def _atoms(self) -> Iterable[Expression]:
         return dict.fromkeys(atom for each in self._columns for atom in each.numeric_part.powers)
+
+    def inputs(self) -> list[Expression]:
+        """The factors, and the columns that expressions use."""
+        inputs = []
+        for variable in self.formula.predictors:
+            columns = [Expression("column", text=name) for name in variable.column_names()]
+            inputs += [variable] if self.is_named_factor(variable) else columns
+        return list(dict.fromkeys(inputs))
+
+    @cached_property
+    def numeric_inputs(self) -> list[Expression]:
+        """Those of the inputs that are columns of numbers or dates."""
+        return [x for x in self.inputs() if x.text not in self.texts and not self.input_levels(x)]
 
     def input_levels(self, variable: Expression) -> list[str] | None:
         """A factor's levels. A column compared with texts has those, and one for the rest."""

@@ -10,6 +10,7 @@ from ..data.cells import Numbers, Saved
 from ..data.columns import Column, Powers, column_rounding
 from ..data.dataset import Data, Dataset, Tally
 from ..data.expression import Expression
+from ..data.hexadecimal import decode, encode
 from ..data.inputs import Shape, check_same_order, is_one_record
 from ..data.notes import Note
 from ..data.rounding import UNROUNDED, Rounding
@@ -18,6 +19,7 @@ from ..models.design import Design, ModelTerm, NewRows, Observed, Predictor, Row
 from ..models.family import Family
 from .coding import Coding, decode_coding, encode_coding
 from .evaluate import Evaluator, as_monomial
+from .extent import Extent
 from .in_memory import InMemory, as_source
 from .nesting import spanned_terms
 from .parse import columns_wanted, parse_weights
@@ -49,11 +51,12 @@ class FormulaDesign(Design):
         y: Shape,
         coding: Coding,
         reading: Reading,
+        extent: Extent,
         weights_text: str | None,
         subset_text: str | None,
     ) -> None:
         super().__init__(x, y)
-        self.coding, self.reading = coding, reading
+        self.coding, self.reading, self.extent = coding, reading, extent
         self.weights_text, self.subset_text = weights_text, subset_text
 
     def saved(self) -> Saved:
@@ -65,6 +68,8 @@ class FormulaDesign(Design):
                 "notes": [[str(note), note.kind] for note in notes],
                 "conventions": deepcopy(conventions),
             },
+            "ranges": {name: encode(ends) for name, ends in self.extent.ranges.items()},
+            "largest_weight": encode(self.extent.largest_weight),
             "weights": self.weights_text,
             "subset": self.subset_text,
         }
@@ -75,16 +80,19 @@ class FormulaDesign(Design):
         notes = [Note(text, kind) for text, kind in saved["notes"]]
         reading = Reading(int(saved["dropped"]), notes, deepcopy(saved["conventions"]))
         coding = decode_coding(state["design"])
-        return FormulaDesign(x, y, coding, reading, state["weights"], state["subset"])
+        ranges = {name: tuple(decode(ends)) for name, ends in state["ranges"].items()}
+        extent = Extent(ranges, decode(state["largest_weight"]))
+        return FormulaDesign(x, y, coding, reading, extent, state["weights"], state["subset"])
 
     def predictors(self) -> list[Predictor]:
         coding, predictors = self.coding, []
-        for variable in self._inputs():
+        for variable in coding.inputs():
             (name,) = variable.column_names()
             origin = coding.origins.get(name)
             day_zero = date.fromordinal(origin) if origin else None
             levels = coding.input_levels(variable)
-            predictors.append(Predictor(name, levels, day_zero, name in coding.zoned))
+            ends = None if levels else self.extent.ranges.get(name)
+            predictors.append(Predictor(name, levels, day_zero, name in coding.zoned, ends))
         return predictors
 
     def column_names(self) -> list[str]:
@@ -108,7 +116,7 @@ class FormulaDesign(Design):
     def weights_from(self, values: Sequence[Any]) -> Numbers | None:
         evaluator = self._evaluator_of(values)
         weights = self._parsed_weights(evaluator.source)
-        return None if weights is None else weights_in(weights, evaluator)
+        return None if weights is None else self.extent.new_weights(weights, evaluator)
 
     def terms_within(self, other: Design) -> set[str]:
         if isinstance(other, FormulaDesign):
@@ -131,7 +139,7 @@ class FormulaDesign(Design):
         if weights is None:
             return new, None
         chunk = rows_to_predict(source, columns_wanted([weights]))
-        return new, weights_in(weights, self.coding.evaluator(chunk, source))
+        return new, self.extent.new_weights(weights, self.coding.evaluator(chunk, source))
 
     def observed(
         self,
@@ -146,22 +154,13 @@ class FormulaDesign(Design):
         coding, weights = self.coding, self.weights_text if sample_weight is None else sample_weight
         rows = Rows(coding.formula, as_source(X), y, weights, self.subset_text, coding.texts)
         kept = rows.kept()
-        labelled = chunk_data(coding, rows, kept.chunk, family.takes_labels)
-        data = family.with_numeric_y(labelled)
         evaluator = coding.evaluator(kept.chunk, rows.source)
-        values = [list(coding.input_values(x, evaluator)) for x in self._inputs()]
+        data = family.with_numeric_y(chunk_data(coding, rows, evaluator, family.takes_labels))
+        values = [list(coding.input_values(x, evaluator)) for x in coding.inputs()]
         clusters = None if cluster is None else rows.clusters(cluster, kept)
         positions, _ = kept.chunk
         numbers = RowNumbers(rows.given, kept.indices, rows.source.unit, positions)
         return Observed(data, data.targets, values, clusters, numbers)
-
-    def _inputs(self) -> list[Expression]:
-        """The factors, and the columns that expressions use."""
-        inputs = []
-        for variable in self.coding.formula.predictors:
-            columns = [Expression("column", text=name) for name in variable.column_names()]
-            inputs += [variable] if self.coding.is_named_factor(variable) else columns
-        return list(dict.fromkeys(inputs))
 
     def _source_to_predict(self, X: Any) -> tuple[Source, bool]:
         if hasattr(X, "iloc") and X.ndim == 1:  # A row of a data frame.
@@ -191,9 +190,9 @@ class FormulaDesign(Design):
             return None
 
 
-def chunk_data(coding: Coding, rows: Rows, chunk: Chunk, labels: bool = False) -> Data:
+def chunk_data(coding: Coding, rows: Rows, evaluator: Evaluator, labels: bool = False) -> Data:
     """With labels, the response may be text."""
-    response, evaluator = coding.response, coding.evaluator(chunk, rows.source)
+    response = coding.response
     if labels:
         y: Any = response_labels(response, evaluator)
     elif response.operator == "factor":
@@ -206,6 +205,15 @@ def chunk_data(coding: Coding, rows: Rows, chunk: Chunk, labels: bool = False) -
     return Data(columns, [y], weights, coding.intercept, *shapes, shared=shared)
 
 
+def data_and_extent(
+    coding: Coding, rows: Rows, chunk: Chunk, earlier: Extent | None = None, labels: bool = False
+) -> tuple[Data, Extent]:
+    """A chunk's rows as they are fitted, and the extent of those rows with any earlier ones."""
+    evaluator = coding.evaluator(chunk, rows.source)
+    data, extent = chunk_data(coding, rows, evaluator, labels), earlier or Extent({}, None)
+    return data, extent.including(coding.numeric_inputs, evaluator, data.weights)
+
+
 def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[object]:
     if response.operator in ("column", "factor"):
         (name,) = response.column_names()
@@ -214,17 +222,18 @@ def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[obje
 
 
 class ChunkedData(Dataset):
-    """A long file's rows, read again for each pass. Their rounding is noted as they go by."""
+    """A long file's rows, read again for each pass, which notes their rounding and extent."""
 
     def __init__(self, coding: Coding, rows: Rows) -> None:
         x, y = _shapes(coding, rows)
         super().__init__(x, y, coding.intercept, Tally(0), coding.shared_variables())
         self.coding, self.rows, self.seen = coding, rows, [UNROUNDED] * len(x.labels)
+        self.extent = Extent({}, None)
 
     def chunks(self) -> Iterator[Data]:
         self.tally = Tally(0)
         for count, chunk in enumerate(self.rows.chunks()):
-            data = chunk_data(self.coding, self.rows, chunk)
+            data, self.extent = data_and_extent(self.coding, self.rows, chunk, self.extent)
             self.tally = self.tally.plus(data.tally)
             for j, (rounding, column) in enumerate(zip(self.seen, data.columns)):
                 if rounding.exact or count % 16 == 0:  # Digits are slow to count.

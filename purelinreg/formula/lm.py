@@ -26,11 +26,14 @@ from ..models.model import Model
 from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
 from .coding import Coding, learn_coding
-from .design import ChunkedData, FormulaDesign, Reading, chunk_data, response_labels
+from .design import ChunkedData, FormulaDesign, Reading, data_and_extent, response_labels
 from .evaluate import level_name
+from .extent import Extent
 from .in_memory import as_source
 from .parse import columns_wanted, parse_formula, without_column_in_dot
 from .rows import Rows, group_error, joined_chunks, rows_to_predict
+
+type FitOfRows = tuple[list[Solution], Tally, Family, Extent]
 
 
 def lm(
@@ -153,18 +156,18 @@ class FormulaModel(Model):
     def _fit_to(self, rows: Rows, wants_arrays: bool) -> Self:
         coding = learn_coding(rows)
         try:
-            fits, tally, family = self._fit_rows(coding, rows)
+            fits, tally, family, extent = self._fit_rows(coding, rows)
         except SingularMatrixError as error:
             raise coding.empty_cell(rows) or _by_term(error, coding) from None
         x = Shape(list(coding.wanted()), is_array=wants_arrays)
         y = Shape([coding.response.label], flat=True)
         conventions = rows.source.conventions(list(rows.wanted))
         reading = Reading(rows.dropped, rows.notes(), conventions or None)
-        design = FormulaDesign(x, y, coding, reading, rows.weights_text, rows.subset_text)
+        design = FormulaDesign(x, y, coding, reading, extent, rows.weights_text, rows.subset_text)
         self._info = ModelInfo(fits, design, family, tally)
         return self
 
-    def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
+    def _fit_rows(self, coding: Coding, rows: Rows) -> FitOfRows:
         raise NotImplementedError
 
 
@@ -191,10 +194,13 @@ class FormulaRegression(FormulaModel):
     def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data)
 
-    def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
-        data = chunk_data(coding, rows, rows.held.chunk) if rows.held else ChunkedData(coding, rows)
-        fits = least_squares(data)
-        return fits, data.tally, GAUSSIAN
+    def _fit_rows(self, coding: Coding, rows: Rows) -> FitOfRows:
+        if rows.held:
+            data, extent = data_and_extent(coding, rows, rows.held.chunk)
+            return least_squares(data), data.tally, GAUSSIAN, extent
+        long_file = ChunkedData(coding, rows)
+        fits = least_squares(long_file)
+        return fits, long_file.tally, GAUSSIAN, long_file.extent
 
 
 def logit(
@@ -218,9 +224,9 @@ class FormulaLogistic(FormulaModel, Classifier):
         except Separation as separation:
             raise _separated_by_term(self._design().coding, data, separation) from None
 
-    def _fit_rows(self, coding: Coding, rows: Rows) -> tuple[list[Solution], Tally, Family]:
+    def _fit_rows(self, coding: Coding, rows: Rows) -> FitOfRows:
         chunk = rows.kept().chunk
-        labelled = chunk_data(coding, rows, chunk, labels=True)
+        labelled, extent = data_and_extent(coding, rows, chunk, labels=True)
         classes = classes_of(
             labelled, rows.declared_classes(), coding.response.operator == "factor"
         )
@@ -230,7 +236,7 @@ class FormulaLogistic(FormulaModel, Classifier):
         except Separation as separation:
             by_level = _separated_by_level(coding, chunk, data)
             raise by_level or _separated_by_term(coding, data, separation) from None
-        return [newton.fit], data.tally, newton.family(classes)
+        return [newton.fit], data.tally, newton.family(classes), extent
 
 
 def _separated_by_level(coding: Coding, chunk: Chunk, data: Data) -> ValueError | None:

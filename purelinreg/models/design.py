@@ -4,7 +4,7 @@ lazy from collections.abc import Sequence
 lazy from datetime import date
 lazy from typing import Any
 
-from ..data.cells import Numbers, Saved
+from ..data.cells import Number, Numbers, Saved
 from ..data.columns import Column, Powers
 from ..data.dataset import Data, read_data
 from ..data.inputs import (
@@ -34,7 +34,8 @@ class ModelTerm:
 class Predictor:
     """A column of the user's X: a factor if it has levels, and days if it has a day_zero.
 
-    is_zoned says that its times had a zone, so that the days are in UTC.
+    is_zoned says that its times had a zone, so that the days are in UTC. range is its least and
+    greatest value in the rows that counted, in days for dates, or None if that is not known.
     """
 
     def __init__(
@@ -43,8 +44,10 @@ class Predictor:
         levels: list[str] | None = None,
         day_zero: date | None = None,
         is_zoned: bool = False,
+        range: tuple[Number, Number] | None = None,
     ) -> None:
         self.name, self.levels, self.day_zero, self.is_zoned = name, levels, day_zero, is_zoned
+        self.range = range
 
 
 class NewRows:

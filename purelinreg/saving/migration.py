@@ -11,7 +11,14 @@ from ..data.notes import NoteKind
 from ..formula.coding import coding_by_marginality
 from ..matrix import dot
 from ..solvers.solution import inverted
-from ..solvers.tables import about_zero, encode_sums, scaled_sums, square_of, table_for_each_y
+from ..solvers.tables import (
+    about_zero,
+    decode_sums,
+    encode_sums,
+    scaled_sums,
+    square_of,
+    table_for_each_y,
+)
 from ..sums import Sums, ratio, whole_numbers
 
 
@@ -33,7 +40,15 @@ def _from_format_3(old: Saved) -> Saved:
     if "reading" in old:
         notes = [[text, _kind_of_note(text)] for text in old["reading"]["notes"]]
         state["reading"] = old["reading"] | {"notes": notes}
+        state["ranges"], state["largest_weight"] = {}, _bound_on_weights(state)
     return state
+
+
+def _bound_on_weights(state: Saved) -> Any:
+    """The largest weight was not saved, but it was at most their total, which stands in for it."""
+    sums = decode_sums(state["fits"][0]["sums"])
+    total = Fraction(sums.table[0][0], sums.weight_scale * sums.scales[0] ** 2)
+    return encode(total) if total and state["weighted"] else None
 
 
 def _fit_from_format_3(old: Saved, cancels: bool) -> Saved:

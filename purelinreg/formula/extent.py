@@ -1,0 +1,89 @@
+"""How far the fitted rows reached, and the limit that this puts on the weights of new rows."""
+
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from itertools import compress
+from math import inf, nan
+from typing import Any, NamedTuple
+
+from ..data.cells import Number, Numbers
+from ..data.expression import Expression
+from .evaluate import Evaluator, RowValues
+from .rows import weights_in
+
+type Ranges = dict[str, tuple[Number, Number]]
+
+
+class Extent(NamedTuple):
+    """The least and greatest value of each numeric predictor, by name, and the largest weight.
+
+    largest_weight is None if the fit had no weights, or if an older saved model cannot tell.
+    """
+
+    ranges: Ranges
+    largest_weight: Number | None
+
+    def including(
+        self, columns: Iterable[Expression], evaluator: Evaluator, weights: Numbers | None
+    ) -> Extent:
+        """The extent with more rows. Those of weight 0 do not count."""
+        ranges = dict(self.ranges)
+        for column in columns:
+            values: Any = evaluator.where_known(column)
+            if weights:
+                values = list(compress(values, weights))
+            if evaluator.missing_rows(column):  # A condition can do without some cells.
+                values = [value for value in values if value is not None]
+            if values:
+                ends = min(values), max(values), *ranges.get(column.text, ())
+                ranges[column.text] = min(ends), max(ends)
+        return Extent(ranges, max(self.largest_weight or 0, max(weights)) if weights else None)
+
+    def new_weights(self, expression: Expression, evaluator: Evaluator) -> RowValues:
+        """The weights of new rows, with none that is worked out above the largest in the fit.
+
+        1/x^2 grows without limit towards x = 0, but the scatter of a reading does not vanish there.
+        Where the expression is negative or undefined, as 1/x is below 0, the nearest end of the
+        fitted range stands in for x.
+        """
+        is_given = expression.operator == "column" and expression.text not in self.ranges
+        if is_given or self.largest_weight is None:
+            return weights_in(expression, evaluator)
+        weights = _WeightEvaluator(evaluator, {}).numbers(expression)
+        if not all(weight >= 0 for weight in weights):
+            nearest = _WeightEvaluator(evaluator, self.ranges).numbers(expression)
+            weights = [own if own >= 0 else other for own, other in zip(weights, nearest)]
+        for row, weight in enumerate(weights):
+            if not weight >= 0:
+                problem = f"the weight {expression.label} is negative or undefined"
+                raise evaluator.fault(expression, row, f"{problem}; correct the row")
+        return [min(weight, self.largest_weight) for weight in weights]
+
+
+class _WeightEvaluator(Evaluator):
+    """Gives inf or nan in place of an error, after moving each value into its column's range."""
+
+    def __init__(self, plain: Evaluator, ranges: Ranges) -> None:
+        super().__init__((plain.positions, plain.cells), plain.source, plain.origins, plain.in_days)
+        self.ranges = ranges
+
+    def _numeric_column(self, column: Expression) -> RowValues:
+        low, high = self.ranges.get(column.text, (-inf, inf))
+        return [min(max(value, low), high) for value in super()._numeric_column(column)]
+
+    def _applied(
+        self,
+        expression: Expression,
+        function: Callable[..., float | Fraction],
+        operands: list[RowValues],
+    ) -> RowValues:
+        results: RowValues = []
+        for arguments in zip(*operands, strict=True):
+            try:
+                results.append(function(*arguments))
+            except ZeroDivisionError, OverflowError:
+                results.append(inf)
+            except ValueError:
+                is_power_of_zero = expression.operator == "^" and arguments[0] == 0
+                results.append(inf if is_power_of_zero else nan)
+        return results
