@@ -261,7 +261,6 @@ def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> S
 
 def learn_coding(rows: Rows) -> Coding:
     """A long file is read only if there are factors or dates."""
-    rows.hold_if_few()
     formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
     texts = [name for name in columns_wanted(formula.predictors) if kinds.get(name) == "text"]
     levels: dict[str, list[str]] = {}

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
+from ..data.caller import for_caller
 from ..data.cells import printable, shown
 from ..data.dataset import Data, Tally
 from ..data.expression import Expression
@@ -31,7 +32,7 @@ from .evaluate import level_name
 from .extent import Extent
 from .in_memory import as_source
 from .parse import columns_wanted, parse_formula, without_column_in_dot
-from .rows import Rows, group_error, joined_chunks, rows_to_predict
+from .rows import GroupRows, Rows, joined_chunks, rows_to_predict
 
 type FitOfRows = tuple[list[Solution], Tally, Family, Extent]
 
@@ -52,10 +53,29 @@ def lm(
     return FormulaRegression(formula, subset=subset).fit(data, sample_weight=weights)
 
 
+class GroupModels(dict[Any, "FormulaRegression"]):
+    """What lm_by returns: {level: model}. skipped holds {level: reason} for the groups left out."""
+
+    def __init__(self, models: dict[Any, FormulaRegression], skipped: dict[Any, str]) -> None:
+        super().__init__(models)
+        self.skipped = skipped
+
+    def __repr__(self) -> str:
+        return super().__repr__() + (f", skipping {list(self.skipped)}" if self.skipped else "")
+
+
 def lm_by(
-    formula: str, data: object, by: str, weights: object = None, *, subset: str | None = None
-) -> dict[Any, FormulaRegression]:
+    formula: str,
+    data: object,
+    by: str,
+    weights: object = None,
+    *,
+    subset: str | None = None,
+    skip: bool = False,
+) -> GroupModels:
     """A model for each level of the column by, fitted alone. Each has its group as its subset.
+
+    With skip, a group that cannot be fitted is left out, and is named in the result's skipped.
 
     >>> data = {"g": ["a", "a", "b", "b"], "x": [0, 1, 0, 1], "y": [1, 3, 5, 4]}
     >>> for level, model in lm_by("y ~ x", data, "g").items():
@@ -70,15 +90,32 @@ def lm_by(
     source.find(by)
     if isinstance(formula, str):  # parse_formula has the error for anything else.
         formula = without_column_in_dot(formula, Expression("column", text=by))
-    rows = Rows(parse_formula(formula, source), source, None, weights, subset)
-    models = {}
-    for level, group in rows.groups(by):
-        model = FormulaRegression(formula, subset=group.subset_text)
+    whole = Rows(parse_formula(formula, source), source, None, weights, subset, by=by)
+    models, errors = {}, {}
+    for group in whole.groups(by):
         try:
-            models[level] = model._fit_to(group, is_array(data))
+            rows = GroupRows(whole, group)
+            model = FormulaRegression(formula, subset=rows.subset_text)
+            models[group.level] = model._fit_to(rows, is_array(data))
         except ValueError as error:
-            raise group_error(by, level, error) from None
-    return models
+            errors[group.level] = error.with_traceback(None)  # Its frames would hold the rows.
+    if errors and not (skip and models):
+        raise _groups_error(by, errors, offer_skip=bool(models))
+    return GroupModels(models, {level: str(error) for level, error in errors.items()})
+
+
+def _groups_error(by: str, errors: dict[Any, ValueError], offer_skip: bool) -> ValueError:
+    """It names every group that failed, and gives the reason for the first."""
+    names, first = [shown(level_name(level)) for level in errors], next(iter(errors.values()))
+    message = f"in the group {by} = {names[0]}, {first}"
+    if offer_skip:  # This remedy takes the place of the group's own.
+        cause, colon, _ = str(first).rpartition(": ")
+        keyword = for_caller(python="skip=True", shell="--skip-groups")
+        message = f"in the group {by} = {names[0]}, {cause if colon else first}"
+        message += f": give {keyword} to fit the other groups"
+    if len(names) > 1:
+        message = f"the groups {', '.join(names)} cannot be fitted; {message}"
+    return (SingularMatrixError if isinstance(first, SingularMatrixError) else ValueError)(message)
 
 
 def model_matrix(

@@ -33,6 +33,7 @@ _MAX_NUMBER_EXPONENT = 300
 _PRECEDENCE = {"|": 1, "&": 2, "+": 4, "-": 4, "*": 5, "/": 5, "^": 6, "**": 6}
 _PRECEDENCE |= dict.fromkeys(COMPARISON_SIGNS, 3)
 
+_FACTOR_USAGE = 'write factor(g), or factor(g, ref="b") to make b the baseline'
 _TEXT_REMEDY = "text is only for comparing with a column; a column's name takes `backticks`"
 _TOO_DEEP_REMEDY = f"the limit is {_MAX_FORMULA_DEPTH} operations, one inside another: use fewer"
 
@@ -465,6 +466,8 @@ class ExpressionParser:
         token = self.tokens.peek()
         if token.text in ("factor", "poly"):
             raise self.tokens.error(f"{token.text}() can only be a term of its own, after the ~")
+        if token.text in ("as.factor", "C", "relevel"):
+            raise self.tokens.error(_FACTOR_USAGE)
         if token.text != "I" and token.text not in FORMULA_FUNCTIONS:
             known = f"the functions are {', '.join(FORMULA_FUNCTIONS)}, I, poly and factor"
             raise self.tokens.error(self._backticks_hint() or known)
@@ -475,22 +478,21 @@ class ExpressionParser:
         return Expression(token.text, (operand,))
 
     def _factor(self) -> Expression:
-        usage = 'write factor(g), or factor(g, ref="b") to make b the baseline'
         self.tokens.take("factor")
         self.tokens.take("(")
         if self.tokens.peek(1).text == "(":
-            raise self.tokens.error(usage)
+            raise self.tokens.error(_FACTOR_USAGE)
         operands = [self._column()]
         if self.tokens.take(","):
-            self.tokens.expect("ref", usage)
-            self.tokens.expect("=", usage)
+            self.tokens.expect("ref", _FACTOR_USAGE)
+            self.tokens.expect("=", _FACTOR_USAGE)
             if self.tokens.peek().kind == "number":
                 operands.append(self._number())
             elif self.tokens.peek().kind == "text":
                 operands.append(self._text())
             else:
-                raise self.tokens.error(usage)
-        self.tokens.expect(")", usage)
+                raise self.tokens.error(_FACTOR_USAGE)
+        self.tokens.expect(")", _FACTOR_USAGE)
         return Expression("factor", tuple(operands))
 
     def _number(self) -> Expression:

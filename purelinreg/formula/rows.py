@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from copy import copy
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from ..data.expression import COMPARISON_SIGNS, Expression
 from ..data.inputs import Cells, as_list, check_rows, declared_levels
 from ..data.notes import Note
 from ..files.source import Chunk, Source, Wanted, has_gaps
-from ..matrix import SingularMatrixError
+from ..models.design import refuse_two_way_clusters
 from .evaluate import (
     EPOCH_DAY,
     Evaluator,
@@ -19,7 +18,6 @@ from .evaluate import (
     are_dates,
     compared_text,
     exact_constant,
-    level_name,
     part_of_chunk,
     texts_sought,
 )
@@ -38,12 +36,24 @@ class KeptRows(NamedTuple):
         return KeptRows(part_of_chunk(self.chunk, rows), [self.indices[row] for row in rows])
 
 
-class Rows:
-    """y, if given, stands in for the response's column. weights is text such as "1/x", or a list.
+class Group(NamedTuple):
+    """The rows in which the column by has one level. in_no_group counts those where it has none."""
 
-    texts is a fitted design's, or None if these rows are for a fit. Once they have been read to the
-    end, given counts them all, outside those for which the subset is FALSE, and dropped those that
-    lack a value. gaps says how many of the last each column was missing in.
+    by: str
+    level: object
+    rows: KeptRows
+    in_no_group: int
+
+
+class Rows:
+    """The rows of a source that are in the subset and have every value that the formula needs.
+
+    y, if given, stands in for the response's column. weights is text such as "1/x", or a list.
+    texts names the columns that were text in an earlier fit, and is None if these rows are for a
+    new one. Those are held in memory, unless the file is long. by is a column to group by.
+
+    Each pass counts the rows: given counts them all, outside those for which the subset is FALSE,
+    and dropped those that lack a value. gaps counts the dropped rows by the column that they lack.
     """
 
     def __init__(
@@ -54,12 +64,12 @@ class Rows:
         weights: object = None,
         subset: str | None = None,
         texts: list[str] | None = None,
+        by: str | None = None,
     ) -> None:
         self.formula, self.source, self.subset_text = formula, source, subset
         self.weights_text = weights if isinstance(weights, str) else None
         self.given = self.outside = self.dropped = 0
         self.gaps: Counter[str] = Counter()
-        self.held: KeptRows | None = None
         self._is_for_fit = texts is None
 
         self._order_of_y = None if y is None else declared_levels(y)
@@ -88,18 +98,18 @@ class Rows:
         self._unmet: dict[tuple[str, str], list[str]] = {
             sought: [] for expression in self._needed for sought in texts_sought(expression)
         }
+        if by is not None:
+            self.wanted.setdefault(by, "labels")
+        self.held = self._if_few() if self._is_for_fit and by is None else None
 
-    def hold_if_few(self) -> None:
-        """Keep the rows for later passes, unless they are a long file's."""
-        if self.held:
-            return
+    def _if_few(self) -> KeptRows | None:
         parts, cells = [], 0
         for part in self._complete(self._in_subset()):
             if cells > MOST_CELLS_HELD:
-                return
+                return None
             parts.append(part)
             cells += len(part.indices) * len(self.wanted)
-        self.held = _joined_rows(parts)
+        return _joined_rows(parts)
 
     def chunks(self) -> Iterator[Chunk]:
         """The rows, some at a time, so that a file need not be held."""
@@ -110,9 +120,8 @@ class Rows:
         """All the rows at once."""
         return self.held or _joined_rows(list(self._complete(self._in_subset())))
 
-    def groups(self, by: str) -> Iterator[tuple[object, Rows]]:
-        """Each level of a column, in order, with the rows that its own subset would have chosen."""
-        self.wanted.setdefault(by, "labels")
+    def groups(self, by: str) -> Iterator[Group]:
+        """One for each level of the column, in order."""
         everything = _joined_rows(list(self._in_subset()))
         _, columns = everything.chunk
         text_of = {cell: compared_text(cell) for cell in set(columns[by]) if cell is not None}
@@ -122,24 +131,9 @@ class Rows:
         for row, cell in enumerate(columns[by]):
             rows_of.setdefault(text_of.get(cell), []).append(row)
         in_no_group = len(rows_of.pop(None, []))
-
         for level in sorted_labels(text_of, self.source.declared.get(by, ())):
-            rows = rows_of.pop(text_of[level], None)
-            if not rows:  # It is another spelling of an earlier level.
-                continue
-            sides = Expression("column", text=by), Expression("text", text=text_of[level])
-            condition = Expression("==", sides).label
-            group = copy(self)
-            group.subset_text = f"{condition} & ({self.subset_text})" if self._subset else condition
-            group.outside = self.given - len(rows) - in_no_group
-            try:
-                group.held = _joined_rows(list(group._complete([everything.only(rows)])))
-            except ValueError as error:
-                raise group_error(by, level, error) from None
-            if in_no_group:
-                group.dropped += in_no_group
-                group.gaps[by] += in_no_group
-            yield level, group
+            if rows := rows_of.pop(text_of[level], None):  # Or it respells an earlier level.
+                yield Group(by, level, everything.only(rows), in_no_group)
 
     def declared_classes(self) -> Cells:
         """The categories of the response, in order, if it is a categorical column."""
@@ -155,6 +149,7 @@ class Rows:
         if isinstance(cluster, str):
             name, source = cluster, self.source
         else:
+            refuse_two_way_clusters(cluster, self.source.names)
             name, source = "cluster", InMemory({"cluster": as_list(cluster, "cluster")})
         cells = _whole_column(source, name, "labels")
         check_rows(len(cells), name, self.given, "data")
@@ -233,7 +228,7 @@ class Rows:
             ((emptiest, count),) = gaps.most_common(1)
             raise ValueError(
                 f"{self.source.title} has no complete rows: column {shown(emptiest)} is missing "
-                f"in {count:,} of {read:,}, so fill it in or leave it out"
+                f"in {count:,} of {read:,}, so leave it out of the formula"
             )
         self.dropped, self.gaps = dropped, gaps
 
@@ -267,6 +262,25 @@ class Rows:
         return f"no row has {shown(text)} in column {shown(name)}; {hint}"
 
 
+class GroupRows(Rows):
+    """The rows that a group's own subset would choose, taken from those that were read for all."""
+
+    def __init__(self, whole: Rows, group: Group) -> None:
+        super().__init__(whole.formula, whole.source, by=group.by)
+        self.weights, self.weights_text = whole.weights, whole.weights_text
+        self.wanted, self._needed, self._unmet = whole.wanted, whole._needed, whole._unmet
+        column = Expression("column", text=group.by)
+        level = Expression("text", text=compared_text(group.level))
+        condition = Expression("==", (column, level)).label
+        self.subset_text = f"{condition} & ({whole.subset_text})" if whole._subset else condition
+        self.given = whole.given
+        self.outside = whole.given - len(group.rows.indices) - group.in_no_group
+        self.held = _joined_rows(list(self._complete([group.rows])))
+        if group.in_no_group:
+            self.dropped += group.in_no_group
+            self.gaps[group.by] += group.in_no_group
+
+
 def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
     """day > 2026-01-31 compares with the number 1994, and would keep every row."""
     if subset.operator in COMPARISON_SIGNS:
@@ -279,11 +293,6 @@ def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
                 )
     for operand in subset.operands:
         _refuse_unquoted_dates(operand, dated)
-
-
-def group_error(by: str, level: object, error: ValueError) -> ValueError:
-    kind = SingularMatrixError if isinstance(error, SingularMatrixError) else ValueError
-    return kind(f"in the group {by} = {shown(level_name(level))}, {error}")
 
 
 def _joined_rows(parts: list[KeptRows]) -> KeptRows:

@@ -4,7 +4,7 @@ lazy from collections.abc import Sequence
 lazy from datetime import date
 lazy from typing import Any
 
-from ..data.cells import Number, Numbers, Saved
+from ..data.cells import Number, Numbers, Saved, is_mapping, shown
 from ..data.columns import Column, Powers
 from ..data.dataset import Data, read_data
 from ..data.inputs import (
@@ -166,6 +166,8 @@ class Design:
     ) -> Observed:
         """cluster is the name of a column of X, or a list with a label for each row."""
         check_same_order({"X": X, "y": y, "cluster": cluster})
+        if hasattr(X, "columns") or is_mapping(X):
+            refuse_two_way_clusters(cluster, column_keys(X))
         if isinstance(cluster, str):
             X = as_table(X, "X")
             if type(X) is list or cluster not in column_keys(X):
@@ -188,3 +190,14 @@ class Design:
         """The columns that are fitted, from the X and y that were given."""
         names = Shape(self.column_names(), has_float32=raw.x.has_float32)
         return raw.transformed(self.columns_from(raw.columns), family.linked(raw.targets), names)
+
+
+def refuse_two_way_clusters(cluster: object, columns: list[Any]) -> None:
+    """Two or more different names of columns are not labels for the rows."""
+    if not isinstance(cluster, (list, tuple)) or not 1 < len(cluster) <= len(columns):
+        return
+    names = {name for name in cluster if isinstance(name, str) and name in columns}
+    if len(names) == len(cluster):
+        raise ValueError(
+            f"cluster is {shown(cluster)}, but two-way clusters are out of scope: name one column"
+        )

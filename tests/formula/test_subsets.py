@@ -1,11 +1,13 @@
 """subset, lm_by and model_matrix. test_against_r.py holds the conditions themselves to R."""
 
+import pickle
 from datetime import date, datetime
 from pathlib import Path
 
 import pytest
 
 import purelinreg as p
+from purelinreg.data.caller import AT_THE_SHELL
 from purelinreg.files.csv_text import CsvFile, Options
 from purelinreg.files.table import Table
 from purelinreg.formula import rows
@@ -183,3 +185,46 @@ def test_model_matrix_like_other_data(tmp_path):
         p.model_matrix("y ~ .", new | {"x": [5, None]}, like=old)
     with pytest.raises(ValueError, match="two columns named 'gb'"):
         p.model_matrix("y ~ g + gb", DATA | {"gb": DATA["x"]})
+
+
+SMALL_GROUPS = {
+    "g": list("aaabcccd"),
+    "x": [1, 2, 3, 1, 1, 2, 3, 2],
+    "y": [2, 4.1, 5.9, 3, 1, 2.2, 2.9, 5],
+}
+
+
+def test_every_group_that_fails_is_named_and_can_be_skipped():
+    with pytest.raises(p.SingularMatrixError) as error:
+        p.lm_by("y ~ x", SMALL_GROUPS, "g")
+    assert str(error.value) == (
+        "the groups 'b', 'd' cannot be fitted; in the group g = 'b', the fit needs 2 or more rows "
+        "and has 1: give skip=True to fit the other groups"
+    )
+    with AT_THE_SHELL.set(True), pytest.raises(ValueError, match="give --skip-groups to"):
+        p.lm_by("y ~ x", SMALL_GROUPS, "g")
+    models = p.lm_by("y ~ x", SMALL_GROUPS, "g", skip=True)
+    assert {level: model.coef_[0] for level, model in models.items()} == near(
+        {"a": 1.95, "c": 0.95}
+    )
+    for each in models, pickle.loads(pickle.dumps(models)):
+        assert list(each.skipped) == ["b", "d"] and "has 1" in each.skipped["d"]
+    assert repr(models).endswith("skipping ['b', 'd']")
+
+
+def test_skipping_every_group_is_an_error():
+    with pytest.raises(ValueError, match="'a', 'b', 'c', 'd' cannot be fitted.*has 3: add rows"):
+        p.lm_by("y ~ poly(x, 3)", SMALL_GROUPS, "g", skip=True)
+
+
+@pytest.mark.parametrize("term", ["as.factor(g)", "C(g)", 'relevel(factor(g), ref="b")'])
+def test_other_spellings_of_a_factor_point_to_ours(term):
+    with pytest.raises(ValueError, match=r'write factor\(g\), or factor\(g, ref="b"\)'):
+        p.lm(f"y ~ {term}", DATA)
+
+
+def test_two_way_clusters_are_out_of_scope():
+    plain = p.LinearRegression().fit({"x": DATA["x"]}, DATA["y"])
+    for model, y in (p.lm("y ~ x", DATA), None), (plain, DATA["y"]):
+        with pytest.raises(ValueError, match="two-way clusters are out of scope"):
+            p.robust_summary(model, DATA, y, cluster=["g", "x"])
