@@ -2,15 +2,29 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from itertools import combinations
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+from ..data.caller import option
 from ..data.cells import shown
-from .csv_text import Block, Options, option
+from .csv_text import Block, Options, missing_option
 from .source import Source
-from .spelling import ORDERS, Markers, Numeral, parse_date, parse_number, plain_numbers
+from .spelling import (
+    COMPACT_DAY,
+    ORDERS,
+    THREE_FIELDS,
+    UNITS_PER_DAY,
+    Markers,
+    Numeral,
+    parse_date,
+    parse_number,
+    plain_dates,
+    plain_numbers,
+)
 
 _MAX_DISTINCT = 2000  # Cells remembered of each sort. More levels than that cannot be fitted.
 _BOOLEANS = {"true": True, "false": False}
@@ -23,6 +37,9 @@ _MALFORMED = re.compile(
     r"|.*\d[.,:/]\d|[+-]?inf(?:inity)?$"
 )
 _MAY_BE_LIST = re.compile(r"\d+,(?:0|[1-9]\d*)|0\d+,\d+")  # 12,3 may be, but not 27,02 or -1,5.
+_LEADING_ZERO = re.compile(r"\n *0\d")  # In cells that each follow a line break.
+_FINER_THAN_MICROSECONDS = re.compile(r":\d\d\.\d{6}0*[1-9]")
+_MINUTES_AND_SECONDS = re.compile(r"(?:2[5-9]|[3-5]\d):[\d.,]+")  # 59:30 is no time of day.
 
 
 class Cell(NamedTuple):
@@ -37,6 +54,7 @@ class Hints(NamedTuple):
     points_are_decimal: bool
     order: str  # Of the fitted file's dates, or "".
     expects_dates: bool  # Then 2009-10 is a month, and not a season.
+    fitted_dates: list[str] | None  # For rows to predict, the columns that were dates in the fit.
 
 
 class Format(NamedTuple):
@@ -52,13 +70,20 @@ class ColumnReader:
     """Gathers evidence from the cells that it examines, in bounded memory, and reads by it.
 
     It starts with the file's opening rows. Where it keeps a Cell, that is the first of its sort,
-    for an error to point at.
+    for an error to point at. footnote_remedy gives the advice for a line that is below the data.
     """
 
     def __init__(
-        self, place: int, opening: Block, options: Options, markers: Markers, source: Source
+        self,
+        place: int,
+        opening: Block,
+        options: Options,
+        markers: Markers,
+        source: Source,
+        footnote_remedy: Callable[[int], str],
     ) -> None:
-        self.place, self.options, self.markers, self.source = place, options, markers, source
+        self.place, self.options, self.source = place, options, source
+        self.markers, self.footnote_remedy = markers, footnote_remedy
         self.cells: dict[str, dict[str, int]] = defaultdict(dict)  # By sort, with the line of each.
         self.units: dict[str, Cell] = {}
         self.marks: dict[str, Cell] = {}  # Numbers that can be read with only one decimal mark.
@@ -67,10 +92,13 @@ class ColumnReader:
         self.ruled_out: dict[str, Cell] = {}  # Dates that do not fit an order.
         self.ambiguous_dates: dict[tuple[str, str], Cell] = {}  # By two orders that disagree.
         self.markers_met: set[str] = set()
+        self.only_compact_dates = True  # Whether every number is also a date, as 20260130 is.
+        self.has_leading_zero = False
         self.has_seen_all = False
 
         self.examine(opening)
         self.opens_with_numbers = set(self.cells) - {"dash"} == {"number"}
+        self.opens_with_dates = set(self.cells) - {"dash"} == {"date"}
         self.opens_ambiguous = self.ambiguous_number is not None and not self.marks
         self.opening_marks = set(self.marks) if self.opens_with_numbers else set()
         self.may_be_lists = self.only_lists and self.opening_marks == {","}
@@ -78,7 +106,10 @@ class ColumnReader:
     def examine(self, block: Block) -> None:
         cells = block.columns[self.place]
         are_plain = plain_numbers(cells, ".") is not None
-        have_points = "." in "".join(cells)
+        joined = "\n" + "\n".join(cells)
+        have_points = "." in joined
+        self.has_leading_zero |= bool(_LEADING_ZERO.search(joined))
+        self.markers.met |= self.markers.texts.intersection(cells)
         seen = set(self.markers.texts)
         for line, text in zip(block.lines, map(str.strip, cells)):
             if text in seen:
@@ -88,7 +119,7 @@ class ColumnReader:
             if len(alike) < _MAX_DISTINCT:
                 alike.setdefault(text, line)
             # More plain numbers have nothing to tell. Stopping is 3 times as fast on 500 columns.
-            if are_plain and ("." in self.marks or not have_points):
+            if are_plain and not self.only_compact_dates and ("." in self.marks or not have_points):
                 return
 
     def _sort_of(self, cell: Cell) -> str:
@@ -96,6 +127,8 @@ class ColumnReader:
             self._add_number(cell, number)
             return "number"
         if moments := parse_date(cell.text):
+            if _FINER_THAN_MICROSECONDS.search(cell.text):
+                return "nanoseconds"
             self._add_date(cell, moments)
             return "season" if _is_season(cell.text) else "date"
         if _MALFORMED.match(cell.text) and not _LABEL.fullmatch(cell.text):
@@ -104,6 +137,10 @@ class ColumnReader:
 
     def _add_number(self, cell: Cell, number: Numeral) -> None:
         self.units.setdefault(number.unit, cell)
+        if self.only_compact_dates:
+            self.only_compact_dates = bool(
+                re.match(COMPACT_DAY, cell.text) and parse_date(cell.text)
+            )
         if len(number.values) == 1:
             (mark,) = number.values
             self.marks.setdefault(mark, cell)
@@ -121,20 +158,24 @@ class ColumnReader:
                 self.ambiguous_dates.setdefault((one, other), cell)
 
     def needs_all_rows(self, way: str, hints: Hints) -> bool:
-        """Numbers can be read as they come, once their decimal mark is known. Nothing else can.
+        """Whether the whole column must be examined before any of it is read.
 
-        So a long file of numbers is read only once. If it has gaps or decimal commas, that is over
-        five times as fast as examining it first.
+        Numbers can be read as they come once their decimal mark is known, and so can dates that
+        mean the same in any order. On a long file, that is over five times as fast.
         """
         if self.has_seen_all or way == "text":
             return False
-        if way == "labels" or not self.opens_with_numbers:
+        if self.opens_with_dates and not way:
+            return bool(self.ruled_out)
+        if way or not self.opens_with_numbers or self.only_compact_dates:
             return True
         return self.ambiguous_number is not None and not self._known_mark(hints)
 
     def format(self, way: str, hints: Hints) -> Format:
         """By the cells examined so far. way is as in Wanted."""
-        kind = "text" if way == "text" else self._kind(way == "labels", hints)
+        kind = "text" if way == "text" else self._kind(bool(way), hints)
+        if kind == "number":
+            kind = self._kind_of_digits(way, hints)
         if kind == "number":
             return self._number_format(hints)
         if kind == "date":
@@ -149,27 +190,50 @@ class ColumnReader:
         seasons_are_dates = counts["date"] or (hints.expects_dates and not labels)
         counts["date" if seasons_are_dates else "word"] += counts["season"]
         has_more_dates = counts["date"] > counts["number"] and not self.opens_with_numbers
-        kind = "date" if has_more_dates else "number"
-        fitting = (kind, "dash", "season") if has_more_dates else (kind, "dash")
-        strays = [cells for sort, cells in self.cells.items() if sort not in fitting]
+        kind = "date" if has_more_dates or self.opens_with_dates else "number"
+        fitting = (kind, "dash", "season") if kind == "date" else (kind, "dash")
+        strays = [sort for sort in self.cells if sort not in fitting]
         if labels:
             return "text" if strays or any(self.units) else kind
         if not strays:
             return kind
-        values = counts["number"] + counts["date"] + counts["malformed"]
+        values = counts["number"] + counts["date"] + counts["malformed"] + counts["nanoseconds"]
         # Unless four cells in five are words, it is likelier a spoilt column than one of labels.
-        if self.opens_with_numbers or counts["word"] <= 4 * values:
-            form = "date (YYYY-MM-DD)" if kind == "date" else "number"
-            if not counts[kind]:
-                form = "number or date (YYYY-MM-DD)"
-            remedy = (
-                f"write a plain {form}; for labels, use factor(); for a marker or a footnote, "
-                "give --missing or --last (missing= or last= in read_csv)"
-            )
-            text, line = next(iter(strays[0].items()))
-            raise self._fault(Cell(line, text), remedy)
+        if self.opens_with_numbers or self.opens_with_dates or counts["word"] <= 4 * values:
+            raise self._stray_fault(strays[0], kind, counts)
         self._refuse_two_spellings()
         return "text"
+
+    def _kind_of_digits(self, way: str, hints: Hints) -> str:
+        """Numbers may be labels, as 01234 is, or dates, as 20260130 is. New rows follow the fit."""
+        if way == "spelt" and self.has_leading_zero and hints.fitted_dates is None:
+            return "text"
+        may_be_dates = (
+            hints.fitted_dates is None
+            or self.source.names[self.place] in hints.fitted_dates
+            or self.options.dates == "ymd"
+        )
+        are_dates = self.only_compact_dates and "number" in self.cells
+        return "date" if are_dates and may_be_dates and not way else "number"
+
+    def _stray_fault(self, sort: str, kind: str, counts: Counter[str]) -> ValueError:
+        """The error for the first cell of a sort that does not belong in a column of this kind."""
+        text, line = next(iter(self.cells[sort].items()))
+        form = "date (YYYY-MM-DD)" if kind == "date" else "number"
+        if sort == "nanoseconds":
+            remedy = "a time holds six decimals of a second, so round it to microseconds"
+        elif not counts[kind]:
+            remedy = "write a plain number or date (YYYY-MM-DD), or use factor() for labels"
+        elif sort != "word":
+            remedy = f"write a plain {form}, as in the other rows"
+        elif counts["word"] > counts[kind]:
+            remedy = f"other cells hold a {form}; if they are all labels, use factor()"
+        else:
+            # A word among the markers replaces the usual ones, so those in use must be listed too.
+            in_use = {*self.markers.met, *self.markers_met, *(self.options.missing or [])} - {""}
+            as_marker = f"if it is a marker, give {missing_option([*sorted(in_use), text])}"
+            remedy = f"it is not a {form}; {self.footnote_remedy(line) or as_marker}"
+        return self._fault(Cell(line, text), remedy)
 
     def _refuse_two_spellings(self) -> None:
         first_spelling: dict[str, Cell] = {}
@@ -195,27 +259,32 @@ class ColumnReader:
         return self.options.decimal or hinted or next(iter(self.marks), "")
 
     def _number_format(self, hints: Hints) -> Format:
-        if len(self.units) > 1:
+        unit = next(iter(self.units), "")
+        if self._are_race_times():
+            unit = THREE_FIELDS
+        elif len(self.units) > 1:
             first, other, *_ = self.units.values()
-            remedy = "give every number the same unit, or none; for labels, use factor()"
+            remedy = "write every number in the same way, or use factor() for labels"
             raise self._fault(other, f"line {first.line} has {shown(first.text)}; {remedy}")
         decimal = self._known_mark(hints) or self._hinted_mark(hints)
-        advice = f"give {option('decimal', '. or ,')}"
         if self.ambiguous_number and not decimal:
-            remedy = f"it is ambiguous, decimals or thousands; {advice}"
+            remedy = f"it is ambiguous, decimals or thousands; give {option('decimal', '.', ',')}"
             raise self._fault(self.ambiguous_number, remedy)
         for mark, cell in self.marks.items():
             if mark != decimal:
-                remedy = f"the decimal mark here is {decimal!r}; use one throughout, or {advice}"
+                remedy = f"the decimal mark here is {decimal!r}; use one throughout"
                 raise self._fault(cell, remedy)
-        return Format("number", decimal=decimal, unit=next(iter(self.units), ""))
+        return Format("number", decimal=decimal, unit=unit)
+
+    def _are_race_times(self) -> bool:
+        """Whether it mixes 1:01:00 with such as 59:30, so that every last field must be seconds."""
+        has_both_forms = self.units.keys() == UNITS_PER_DAY.keys()
+        return has_both_forms and any(map(_MINUTES_AND_SECONDS.fullmatch, self.cells["number"]))
 
     def _date_format(self, hints: Hints) -> Format:
         given = self.options.dates
         if given in self.ruled_out:
-            remedy = (
-                f"it is no date in the order {given}; correct it, or {option('dates', 'ORDER')}"
-            )
+            remedy = f"it is no date under {option('dates', given)}; correct it"
             raise self._fault(self.ruled_out[given], remedy)
         orders = [given] if given else [order for order in ORDERS if order not in self.ruled_out]
         if not orders:
@@ -227,29 +296,31 @@ class ColumnReader:
             return Format("date", order=orders[0] if has_order else "")
         if hints.order in orders:
             return Format("date", order=hints.order)
-        remedy = f"give {option('dates', ' or '.join(orders))}, or write the dates as YYYY-MM-DD"
+        remedy = f"give {option('dates', *orders)}"
         raise self._fault(min(doubts), f"it is ambiguous; {remedy}")
 
     def _fault(self, cell: Cell, remedy: str) -> ValueError:
         return self.source.fault(cell.line, self.source.names[self.place], cell.text, remedy)
 
     def read_plain(self, block: Block, form: Format) -> list[Any] | None:
-        """The values, if every cell is a marker or a plain number: those need no examining.
+        """The values, if every cell is a marker, a plain number or an ISO date.
 
-        On a file of 1,000,000 x 5 numbers, this is over ten times as fast as examine and read.
+        Those need no examining. On a file of 1,000,000 x 5 numbers, or of 300,000 timestamps, this
+        is over ten times as fast as examine and read.
         """
-        if form.kind != "number" or form.unit:
+        if form.kind not in ("number", "date") or form.unit:
             return None
+        convert = plain_dates if form.kind == "date" else partial(plain_numbers, mark=form.decimal)
         cells, texts = block.columns[self.place], self.markers.texts
         codes = self.markers.numbers
-        if not codes and (values := plain_numbers(cells, form.decimal)) is not None:
+        if self.options.missing is None and (values := convert(cells)) is not None:
             return values
-        values = plain_numbers([cell for cell in cells if cell not in texts], form.decimal)
+        values = convert([cell for cell in cells if cell not in texts])
         if values is None or (codes and not codes.isdisjoint(values)):
             return None
         self.markers_met |= texts.intersection(cells)
-        numbers = iter(values)
-        return [None if cell in texts else next(numbers) for cell in cells]
+        remaining = iter(values)
+        return [None if cell in texts else next(remaining) for cell in cells]
 
     def read(self, block: Block, form: Format) -> list[float | str | datetime | None]:
         """The values of cells that have been examined."""

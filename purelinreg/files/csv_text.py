@@ -4,17 +4,20 @@ import csv
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from os import PathLike
+from shlex import quote
 from threading import Lock
 from typing import NamedTuple, TextIO
 
+from ..data.caller import for_caller, option
 from ..data.cells import shown
-from .spelling import ORDERS
+from .spelling import ORDERS, parse_number
 
 MAX_LINE = 2_000_000  # Characters.
 BLOCK_SIZE = 100_000  # Characters; more in a wide file, so that a block still has enough rows.
 SPACES = " "  # As a delimiter, it stands for any run of spaces and tabs.
+_MAX_FOOTNOTE_ROWS = 20
 _FIELD_LIMIT_LOCK = Lock()
 
 
@@ -29,6 +32,7 @@ class Options:
     dates: str | None = None
     header: int | None = None
     last: int | None = None
+    check: bool = True
 
     def __post_init__(self) -> None:
         if self.delimiter is not None and (len(self.delimiter) != 1 or self.delimiter in '"\r\n'):
@@ -39,20 +43,19 @@ class Options:
             raise self._fault("dates", "'dmy', 'mdy' or 'ymd'")
         if self.header is not None and (type(self.header) is not int or self.header < 0):
             raise self._fault("header", "the number of its line, or 0 for none")
-        if self.last is not None and (type(self.last) is not int or self.last < 1):
-            raise self._fault("last", "the number of the last line of data")
+        if self.last is not None and (type(self.last) is not int or self.last == 0):
+            raise self._fault("last", "the last line of data, or -1 to leave out the last row")
+        if type(self.check) is not bool:
+            raise self._fault("check", "True or False")
 
     def _fault(self, name: str, remedy: str) -> ValueError:
-        return ValueError(f"{name} is {shown(getattr(self, name))}: use {remedy}")
+        named = for_caller(python=name, shell=f"--{name}")
+        return ValueError(f"{named} is {shown(getattr(self, name))}: use {remedy}")
 
 
-def option(name: str, example: str) -> str:
-    """An option as an error names it, for the command line and for Python.
-
-    >>> option("last", "8")
-    '--last 8 (last= in read_csv)'
-    """
-    return f"--{name} {example} ({name}= in read_csv)"
+def missing_option(markers: list[str]) -> str:
+    """The flag takes an equals sign, or a marker such as -99,-9 would pass for another flag."""
+    return for_caller(python=f"missing={markers}", shell=quote(f"--missing={','.join(markers)}"))
 
 
 class CsvFile(NamedTuple):
@@ -84,8 +87,8 @@ class LineReader:
             line = self.count + 1 + text.count("\n", 0, getattr(error, "start", 0))
             encoding = self.file.options.encoding.upper().removesuffix("-SIG")
             raise ValueError(
-                f"{self.file.title} line {line} is not {encoding} text: save the file as CSV "
-                f"UTF-8, or name its encoding, as in {option('encoding', 'cp1252 or utf-16')}"
+                f"{self.file.title} line {line} is not {encoding} text: give its encoding, "
+                f"such as {option('encoding', 'cp1252', 'utf-16')}"
             ) from None
         if not text:
             return []
@@ -103,7 +106,8 @@ class LineReader:
             yield from lines
 
     def skip(self, count: int) -> None:
-        while self.count < count and self.read():
+        """Read on to the end of this line. No read can pass it, since a line takes a character."""
+        while self.count < count and self.read(count - self.count - 1):
             pass
 
 
@@ -117,14 +121,14 @@ class Row(NamedTuple):
 
 
 def split_rows(
-    lines: Iterable[str], delimiter: str, first: int, last: int, title: str
+    lines: Iterable[str], delimiter: str, first: int, last: int, title: str, strict: bool = True
 ) -> list[Row]:
     """The rows that start on lines first to last. More lines are taken only to close a quote."""
     if delimiter == SPACES:
         lines = (line.replace("\t", " ").strip() for line in lines)
     ended = (line + "\n" for line in lines)
     # Without strict, one stray quote would swallow the rest of the file unseen.
-    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=True)
+    reader = csv.reader(ended, delimiter=delimiter, skipinitialspace=True, strict=strict)
     rows, line = [], first
     with _FIELD_LIMIT_LOCK:  # The csv module has one limit for the whole process.
         usual_limit = csv.field_size_limit(MAX_LINE)
@@ -134,7 +138,7 @@ def split_rows(
                     rows.append(Row(line, next(reader)))
                     line = first + reader.line_num
         except csv.Error as error:
-            remedy = f"check its quotes, or give {option('delimiter', 'CHARACTER')}"
+            remedy = "close each quote, and double any quote inside a cell"
             raise ValueError(f"{title} line {line} is not CSV ({error}): {remedy}") from None
         finally:
             csv.field_size_limit(usual_limit)
@@ -147,6 +151,8 @@ class FileLayout(NamedTuple):
     header_line: int  # 0 if there is no header.
     first_line: int  # The line after the header, which may itself take several.
     unit_lines: list[int]  # Of rows under the header that are not data.
+    last_line: int | None  # Where the option last ends the data.
+    rows_after: int  # How many rows that leaves out.
 
 
 class Block(NamedTuple):
@@ -165,7 +171,7 @@ class Block(NamedTuple):
 
 def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:
     """One pass over everything under the header."""
-    last_line = file.options.last
+    last_line = layout.last_line
     with file.open() as reader:
         reader.skip(layout.first_line - 1)
         while last_line is None or reader.count < last_line:
@@ -180,7 +186,26 @@ def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:
                 yield Block(list(range(first, last + 1)), columns, [])
             else:
                 rows = split_rows(chain(lines, reader), layout.delimiter, first, last, file.title)
-                yield _as_block(rows, layout, file.title)
+                yield _as_block(rows, layout, file)
+
+
+def rows_from(file: CsvFile, delimiter: str, line: int) -> Iterator[Row]:
+    """The rows that are not empty, from this line to the end. Footnotes may have stray quotes."""
+    with file.open() as reader:
+        reader.skip(line - 1)
+        while lines := reader.read(BLOCK_SIZE):
+            more, first = chain(lines, reader), reader.count - len(lines) + 1
+            rows = split_rows(more, delimiter, first, reader.count, file.title, strict=False)
+            yield from (row for row in rows if not row.is_empty())
+
+
+def footnote_remedy(file: CsvFile, delimiter: str, line: int) -> str:
+    """How to leave out this row, if only a few rows with no numbers follow it. Otherwise ""."""
+    rows = list(islice(rows_from(file, delimiter, line), _MAX_FOOTNOTE_ROWS + 1))
+    below = [cell.strip() for row in rows[1:] for cell in row.cells]
+    if len(rows) > _MAX_FOOTNOTE_ROWS or any(map(parse_number, below)):
+        return ""
+    return f"if the data end above this line, give {option('last', -len(rows))}"
 
 
 def _split_plain(lines: list[str], layout: FileLayout) -> list[list[str]] | None:
@@ -199,7 +224,7 @@ def _split_plain(lines: list[str], layout: FileLayout) -> list[list[str]] | None
     return columns if all(map(str.strip, columns[0])) else None
 
 
-def _as_block(rows: list[Row], layout: FileLayout, title: str) -> Block:
+def _as_block(rows: list[Row], layout: FileLayout, file: CsvFile) -> Block:
     width = len(layout.names)
     lines, table, empty_lines = [], [], []
     for row in rows:
@@ -207,11 +232,11 @@ def _as_block(rows: list[Row], layout: FileLayout, title: str) -> Block:
             empty_lines.append(row.line)
         else:
             lines.append(row.line)
-            table.append(row.cells if len(row.cells) == width else _to_width(row, layout, title))
+            table.append(row.cells if len(row.cells) == width else _to_width(row, layout, file))
     return Block(lines, [[cells[j] for cells in table] for j in range(width)], empty_lines)
 
 
-def _to_width(row: Row, layout: FileLayout, title: str) -> list[str]:
+def _to_width(row: Row, layout: FileLayout, file: CsvFile) -> list[str]:
     """A short row ends in missing values, unless spaces leave it unclear which cell is missing."""
     width, count = len(layout.names), len(row.cells)
     if count < width and layout.delimiter != SPACES:
@@ -219,8 +244,17 @@ def _to_width(row: Row, layout: FileLayout, title: str) -> list[str]:
     if count > width and not "".join(row.cells[width:]).strip():
         return row.cells[:width]
     top = f"the header on line {layout.header_line}" if layout.header_line else "the first row"
-    remedy = f"quote any cell that holds {layout.delimiter!r}" if count > width else "fill it in"
+    if count > width and layout.header_line and row.line == layout.first_line:
+        remedy = (
+            f"if the header lacks a name, skip it with {option('header', 0)}, "
+            "and the columns will be V1, V2 and so on"
+        )
+    elif count < width:
+        remedy = "write NA for a missing value"
+    else:
+        remedy = f"quote any cell that holds {layout.delimiter!r}"
+    if row.line > layout.first_line:
+        remedy = footnote_remedy(file, layout.delimiter, row.line) or remedy
     raise ValueError(
-        f"{title} line {row.line} has {count} cells but {top} has {width}: {remedy}, or give "
-        "--delimiter, --header or --last (delimiter=, header= or last= in read_csv)"
+        f"{file.title} line {row.line} has {count} cells but {top} has {width}: {remedy}"
     )

@@ -2,15 +2,19 @@
 
 import csv
 import re
+import sys
+from collections import Counter, deque
 from itertools import chain, islice
 from unicodedata import normalize
 
-from .csv_text import SPACES, CsvFile, FileLayout, Options, Row, option, split_rows
-from .spelling import Markers, parse_date, parse_number
+from ..data.caller import option
+from .csv_text import SPACES, CsvFile, FileLayout, Options, Row, rows_from, split_rows
+from .spelling import UNITS_PER_DAY, Markers, parse_date, parse_number
 
 _HEAD = 200  # Lines that decide the layout.
 _MAX_UNIT_ROWS = 3
 _YEAR_AS_NAME = re.compile(r"(?:19|20)\d\d")
+_SIGN_OR_NO_UNIT = re.compile(r"|%|[A-Z]*[$€£¥₹]")
 _ONE_NUMBER = re.compile(r"-?[\d.]+(?:,\d+)?")
 _COMMENT = re.compile(r"#(?![,;\t\d])")  # "#" alone may be a name, and "#1" a cell.
 _BEFORE_NAMES = re.compile(r"^# +(?!of )")  # As numpy writes them, but not in "# of rooms".
@@ -26,17 +30,24 @@ def find_layout(file: CsvFile) -> FileLayout:
             head = reader.read()
         first = reader.count
         head = [_BEFORE_NAMES.sub("", line) for line in head] + list(islice(reader, _HEAD))
-        last = min(reader.count, options.last or reader.count)
-        delimiter = options.delimiter or _find_delimiter(head[: last - first + 1])
+        lines_of_data = options.last
+        if options.last and options.last > 0:
+            lines_of_data = options.last - first + 1
+        delimiter = options.delimiter or _find_delimiter(head[:lines_of_data])
+        last_line, rows_after = _find_end(file, delimiter, first)
+        last = reader.count if last_line is None else min(reader.count, last_line)
         rows = split_rows(chain(head, reader), delimiter, first, last, file.title)
         starts = [row.line for row in rows] + [reader.count + 1]
     rows = [Row(row.line, list(map(str.strip, row.cells))) for row in rows if not row.is_empty()]
     if options.header and (not rows or rows[0].line != options.header):
-        remedy = f"give the line of the names as {option('header', 'LINE')}"
+        remedy = f"give the line of the names as {option('header')}"
         raise ValueError(f"{file.title} line {options.header} is empty or past the end: {remedy}")
     if not rows:
-        raise ValueError(f"{file.title} is empty: it needs a line of column names, and rows")
+        remedy = f"leave out {option('last', options.last)}" if rows_after else "add names and rows"
+        raise ValueError(f"{file.title} is empty: {remedy}")
 
+    written = {row.line: row for row in rows}
+    rows = _without_shared_units(rows)
     if options.header is None:
         if delimiter == SPACES:
             rows = _without_sentences(rows)
@@ -44,12 +55,48 @@ def find_layout(file: CsvFile) -> FileLayout:
     else:
         header = rows[0] if options.header else None
     if header is None:
+        if rows[1:] and len(rows[0].cells) < _width(rows[1]) and not _is_data(rows[0]):
+            rows, first = rows[1:], rows[1].line  # Skip a header that has too few names.
         width = min(len(rows[0].cells), max(map(_width, rows)))
-        return FileLayout(delimiter, [f"V{j + 1}" for j in range(width)], 0, first, [])
-    names = [normalize("NFC", " ".join(name.strip("\ufeff").split())) for name in header.cells]
+        names = [f"V{j + 1}" for j in range(width)]
+        return FileLayout(delimiter, names, 0, first, [], last_line, rows_after)
+    cells = written.get(header.line, header).cells
+    names = [normalize("NFC", " ".join(name.strip("\ufeff").split())) for name in cells]
     next_line = next(line for line in starts if line > header.line)
-    below = [row for row in rows if row.line > header.line]
-    return FileLayout(delimiter, names, header.line, next_line, _unit_lines(below, options))
+    unit_lines = _unit_lines([row for row in rows if row.line > header.line], options)
+    return FileLayout(delimiter, names, header.line, next_line, unit_lines, last_line, rows_after)
+
+
+def _find_end(file: CsvFile, delimiter: str, first: int) -> tuple[int | None, int]:
+    """The last line of data, if the option last sets one, and the number of rows below it."""
+    last = file.options.last
+    if last is None:
+        return None, 0
+    lines = (row.line for row in rows_from(file, delimiter, first))
+    if last > 0:
+        return last, sum(line > last for line in lines)
+    left_out = deque(lines, maxlen=min(-last, sys.maxsize))
+    return (left_out[0] - 1 if left_out else None), len(left_out)
+
+
+def _without_shared_units(rows: list[Row]) -> list[Row]:
+    """The rows, with a plain number in place of each cell that has the unit of its column.
+
+    So "3 kg" above "5 kg" counts as data, while "2019 sales" above 17 may still be a name.
+    """
+    counts = Counter(pair for row in rows[-20:] for pair in enumerate(map(_unit_of, row.cells)))
+    plain = [Row(row.line, row.cells[:]) for row in rows]
+    for j, unit in [(j, unit) for (j, unit), count in counts.items() if unit and count > 1]:
+        for row in plain:
+            if j < len(row.cells) and _unit_of(row.cells[j]) == unit:
+                row.cells[j] = "0.5"
+    return plain
+
+
+def _unit_of(cell: str) -> str:
+    """Here 59:30 and 1:01:00 have the same unit."""
+    unit = number.unit if (number := parse_number(cell)) else ""
+    return "time" if unit in UNITS_PER_DAY else unit
 
 
 def is_ordinary(layout: FileLayout) -> bool:
@@ -150,7 +197,7 @@ def _find_header(rows: list[Row], title: str) -> Row | None:
         return None
     raise ValueError(
         f"{title} line {start.line} could be names or data: give the line of the names as "
-        f"{option('header', 'LINE')}, or 0 if there are none"
+        f"{option('header')}, which is 0 if there are none"
     )
 
 
@@ -168,17 +215,11 @@ def _unit_lines(below: list[Row], options: Options) -> list[int]:
         if _has_value(row.cells):
             markers, lines = Markers(options.missing), []
             for above in below[:count]:
-                if _share_a_unit(above, row) or not _has_word_over_value(above, row, markers):
+                if not _has_word_over_value(above, row, markers):
                     break
                 lines.append(above.line)
             return lines
     return []
-
-
-def _share_a_unit(row: Row, below: Row) -> bool:
-    """Then "100 g" is data, though over plain numbers it would be their unit."""
-    pairs = zip(map(parse_number, row.cells), map(parse_number, below.cells))
-    return any(upper and lower and upper.unit == lower.unit for upper, lower in pairs)
 
 
 def _is_data(row: Row) -> bool:
@@ -199,9 +240,9 @@ def _has_word_over_value(row: Row, below: Row, markers: Markers) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    """A number with a word after it does not count, since "2019 sales" may well be a name."""
+    """A number with a unit of measure does not count, since "2019 sales" may well be a name."""
     number = parse_number(cell)
-    return not number.unit.isalpha() if number else bool(parse_date(cell))
+    return bool(_SIGN_OR_NO_UNIT.fullmatch(number.unit) if number else parse_date(cell))
 
 
 def _has_value(cells: list[str]) -> bool:

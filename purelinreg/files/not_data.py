@@ -1,118 +1,334 @@
-"""Numbers that are not data: rows of totals or averages, and codes for a missing value."""
+"""Numbers that are not data: codes for a missing value, and rows of totals or averages.
+
+A file cannot always show whether -200 is a reading or a code. So two independent signs are grounds
+to refuse, and one is grounds to warn.
+"""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
+from bisect import bisect_left, bisect_right
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
-from math import isclose
-from typing import Any
+from itertools import islice, product
+from math import inf, isclose
+from typing import Any, NamedTuple
 
-from .csv_text import Block, Row, option
+from .csv_text import Block, Row
 from .source import has_gaps
 from .spelling import parse_number, plain_numbers
 
-_TOTAL_LABELS = {"total", "totals", "grand total", "subtotal", "sum", "σ"}
-_MEAN_LABELS = {"mean", "average", "avg"}
-# These may follow a total. Alone they prove nothing: Max is a name, and N is north.
-_OTHER_LABELS = {"median", "min", "max", "minimum", "maximum", "sd", "std", "stdev", "n", "count"}
+_MAX_CODES = 3  # At each end of a column.
+_VARIED = 5  # Distinct values. The levels of an experiment are seldom so many.
 _NINES = re.compile(r"-?99+(?:\.9+|\.0)?")
 
-
-def refuse_totals(
-    head: list[Row], tail: list[Row], blocks: Callable[[], Iterable[Block]], mark: str, title: str
-) -> None:
-    """head and tail are the rows at either end. blocks is read only if they raise a suspicion."""
-    first = next((row for row in head if _numbers_in(row.cells, mark)), None)
-    if first is None:
-        return
-    last_rows: list[Row] = []
-    for row in reversed(tail):
-        if _numbers_in(row.cells, mark):
-            last_rows.insert(0, row)
-            if not _labels(row) & (_TOTAL_LABELS | _MEAN_LABELS | _OTHER_LABELS):
-                break
-
-    for row in [first, *last_rows]:
-        lines = range(row.line + 1, tail[-1].line + 1) if row is first else range(row.line)
-        others = [other for other in head + tail if other.line in lines]
-        # Average is a level, as of a rating, if another row has it too.
-        means = _labels(row) & _MEAN_LABELS
-        is_level = any(means & _labels(other) for other in head + tail if other.line != row.line)
-        if _labels(row) & _TOTAL_LABELS or (means and not is_level):
-            finding = "is labelled as a total or an average"
-        elif _sums_up(row, others, lines, blocks, mark):
-            finding = "matches the totals or averages of the other rows"
-        else:
-            continue
-        remedy = "" if row is first else f", or end the data with --last {row.line - 1}"
-        raise ValueError(
-            f"{title} line {row.line} {finding}: delete it{remedy}; "
-            f"if it is data, give the last line as {option('last', 'LINE')}"
-        )
+_CLOSING_ROWS = 5
+_LABEL_COLUMNS = 3
+_MAX_LABELS = 1000  # Those remembered, so that memory stays bounded.
+_TOTAL_WORDS, _MEAN_WORDS = ("total", "subtotal", "sum", "σ"), ("mean", "average", "avg")
+_TOTAL_LABEL = re.compile(rf"\b(?:{'|'.join(_TOTAL_WORDS)})s?\b", re.IGNORECASE)
+_MEAN_LABEL = re.compile(rf"\b(?:{'|'.join(_MEAN_WORDS)})s?\b", re.IGNORECASE)
+_LABEL_WORD = re.compile(f"{_TOTAL_LABEL.pattern}|{_MEAN_LABEL.pattern}", re.IGNORECASE)
+_BARE_LABEL = re.compile(rf"\W*(?:grand |overall )?(?:{_LABEL_WORD.pattern})\W*", re.IGNORECASE)
 
 
-def _labels(row: Row) -> set[str]:
-    return {cell.strip(" :*.").lower() for cell in row.cells[:2]}
+class DataWarning(UserWarning):
+    """A number in a file may not be data: it may be a code for a missing value, or a total."""
 
 
-def _sums_up(
-    row: Row, nearby: list[Row], lines: range, blocks: Callable[[], Iterable[Block]], mark: str
-) -> bool:
-    """Whether it is the sum or mean of these lines in two of its columns, and a third of them."""
-    candidates = {
-        j: _Candidate(numbers[0])
-        for j, cell in enumerate(row.cells)
-        if (numbers := _numbers_in([cell], mark))
-    }
-    needed = max(2, len(candidates) / 3)
-    standing_out = {}
-    for j, candidate in candidates.items():
-        numbers = _numbers_in([other.cells[j] for other in nearby], mark)
-        if candidate.is_well_above(numbers) or candidate.has_more_decimals(numbers):
-            standing_out[j] = candidate
-    if len(standing_out) < needed:
-        return False
-    for block in blocks():
-        for j, candidate in standing_out.items():
-            cells = [cell for line, cell in zip(block.lines, block.columns[j]) if line in lines]
-            candidate.add(_numbers_in(cells, mark))
-    return sum(candidate.is_sum_or_mean() for candidate in standing_out.values()) >= needed
+# Codes.
 
 
-class _Candidate:
-    """A number that may be the sum or the mean of the others in its column.
+class Codes(NamedTuple):
+    values: list[float]
+    is_refusal: bool  # Whether there are two signs. One is only a warning.
 
-    Small or coarse numbers often match by luck. So a sum must also be well above the others, and
-    a mean must have more decimals than any of them.
+
+class CodeFinder:
+    """Counts the few lowest and highest values of a column as its rows go by."""
+
+    def __init__(self) -> None:
+        self.rows = 0
+        self.counts: Counter[float] = Counter()
+        self.kept = _MAX_CODES + _VARIED  # At each end, so that the rest can be seen to vary.
+        self.low, self.high = inf, -inf  # A value between these cannot be near an end.
+
+    def add(self, cells: list[Any]) -> None:
+        values = [cell for cell in cells if cell is not None] if has_gaps(cells) else cells
+        self.rows += len(values)
+        low, high = self.low, self.high
+        outer = sorted([value for value in values if not low < value < high])
+        start, stop = 0, len(outer)
+        for _ in range(self.kept):
+            if start < stop:
+                start, before = bisect_right(outer, outer[start]), start
+                self.counts[outer[before]] += start - before
+            if start < stop:
+                stop, before = bisect_left(outer, outer[stop - 1]), stop
+                self.counts[outer[stop]] += before - stop
+        distinct = sorted(self.counts)
+        for value in distinct[self.kept : -self.kept]:
+            del self.counts[value]
+        if len(distinct) >= 2 * _MAX_CODES + _VARIED:
+            self.low, self.high = distinct[_MAX_CODES], distinct[-_MAX_CODES - 1]
+
+    def finding(self) -> Codes | None:
+        """Try each way to set values aside at the two ends, since one code can hide another."""
+        values, warning = sorted(self.counts), None
+        for below, above in sorted(product(range(_MAX_CODES + 1), repeat=2), key=sum):
+            stop = max(len(values) - above, 0)
+            ends, rest = [values[:below], values[stop:]], values[below:stop]
+            rows_left = self.rows - sum(self.counts[value] for end in ends for value in end)
+            if rows_left < 3 or not all(_stand_apart(end, rest) for end in ends if end):
+                continue
+            apart = ends[0] + ends[1]
+            if codes := [value for value in apart if self._is_surely_code(value, rest)]:
+                return Codes(_near_to(codes, apart), is_refusal=True)
+            codes = [value for value in apart if self.counts[value] > 1 or _is_nines(value)]
+            if codes and len(rest) >= _VARIED and not warning:
+                warning = Codes(_near_to(codes, apart), is_refusal=False)
+        return warning
+
+    def _is_surely_code(self, value: float, rest: list[float]) -> bool:
+        """Whether a value that stands apart has a second sign against it."""
+        low, high, is_repeated = rest[0], rest[-1], self.counts[value] > 1
+        if value <= -9 and value < 2 * low:
+            return _is_nines(value) or (is_repeated and (value == -9 or len(rest) >= _VARIED))
+        # Real data often have a long tail on this side, and 99 is an everyday price.
+        is_far_above = value > 2 * high and value - high > 5 * (high - low) > 0
+        are_prices = all(str(other).endswith("9") for other in rest)
+        return _is_nines(value) and is_far_above and (is_repeated or value > 100) and not are_prices
+
+
+def _stand_apart(end: list[float], rest: list[float]) -> bool:
+    """Whether the values at one end of a column are far from the rest. Both lists are sorted."""
+    low, high = rest[0], rest[-1]
+    if end[0] > high:
+        return end[0] - high > 2 * (high - low)
+    are_only_negatives = end[-1] <= -9 and low >= 0 and (len(end) == 1 or len(rest) >= _VARIED)
+    ranges_away = 1 if _is_nines(end[-1]) else 2  # So that -99.9 shows among -20 to 35.
+    return are_only_negatives or low - end[-1] > ranges_away * (high - low)
+
+
+def _is_nines(value: float) -> bool:
+    return _NINES.fullmatch(repr(value)) is not None
+
+
+def _near_to(codes: list[float], values: list[float]) -> list[float]:
+    """Codes come in families, such as 998 and 999. Another value far away may be real."""
+    return [value for value in values if any(isclose(value, c, rel_tol=0.15) for c in codes)]
+
+
+# Totals and averages.
+
+
+class TotalRow(NamedTuple):
+    line: int
+    label: str
+    is_refusal: bool
+    first_closing_line: int  # The data end above it. Rows such as Min may come before a Mean.
+    from_end: int  # The number of rows from that line on, or 0 if it is not near the end.
+
+
+class _Others(NamedTuple):
+    """The numbers in one column of the rows that a total would sum up."""
+
+    rows: int = 0
+    total: float = 0.0
+    low: float = inf
+    high: float = -inf
+    decimals: int = 0  # The most that any of them has.
+
+    def including(self, values: list[float]) -> _Others:
+        decimals = self.decimals
+        for value in values:
+            if round(value, decimals) != value:
+                decimals = _decimals_in(value)
+        low, high = min([self.low, *values]), max([self.high, *values])
+        return _Others(self.rows + len(values), sum(values, self.total), low, high, decimals)
+
+    def are_dwarfed_by(self, value: float) -> bool:
+        return self.rows >= 3 and abs(value) > 2 * max(self.high, -self.low)
+
+    def add_up_to(self, value: float) -> bool:
+        """Each of them may have been rounded after they were added."""
+        slack = min(self.rows * _rounding_in(value), 0.02 * abs(value))
+        is_trivial = self.rows < 2 or self.low <= value <= self.high
+        return not is_trivial and isclose(value, self.total, abs_tol=slack)
+
+    def average_to(self, value: float) -> bool:
+        """A value that is rounded coarsely, for their range, would often match by luck."""
+        rounding = _rounding_in(value)
+        is_fine_enough = self.rows >= 3 and 10 * rounding < self.high - self.low
+        return is_fine_enough and isclose(value, self.total / self.rows, abs_tol=rounding)
+
+
+class TotalFinder:
+    """Notes the labels and the closing rows as a file goes by, and then judges the suspects.
+
+    head is the opening rows. blocks reads the file again, which is needed only for a suspect that
+    the opening rows cannot clear. mark is the decimal mark. No label is sought in value_columns.
     """
 
-    def __init__(self, value: float) -> None:
-        self.value = value
-        self.decimals = 0 if value == int(value) else -int(Decimal(repr(value)).as_tuple().exponent)
-        self.count, self.total = 0, 0.0
-        self.may_be_sum = self.may_be_mean = True
+    def __init__(
+        self,
+        head: list[Row],
+        blocks: Callable[[], Iterable[Block]],
+        mark: str,
+        value_columns: list[int],
+    ) -> None:
+        self.head, self.blocks, self.mark, self.value_columns = head, blocks, mark, value_columns
+        self.label_counts: Counter[str] = Counter()
+        self.labelled: list[Row] = []  # The first row with each label, such as "North total".
+        self.last_blocks: deque[Block] = deque(maxlen=2)  # The very last may have hardly any rows.
 
-    def is_well_above(self, others: list[float]) -> bool:
-        return all(abs(self.value) > 2 * abs(other) for other in others)
+    def add(self, block: Block) -> None:
+        self.last_blocks.append(block.part(slice(-100, None)))
+        for j, cells in enumerate(block.columns[:_LABEL_COLUMNS]):
+            text = "" if j in self.value_columns else "\n".join(cells).lower()
+            if not any(word in text for word in _TOTAL_WORDS + _MEAN_WORDS):
+                continue
+            for cell, count in Counter(cells).items():
+                if not _LABEL_WORD.search(cell):
+                    continue
+                if cell.strip() in self.label_counts:
+                    self.label_counts[cell.strip()] += count
+                elif len(self.labelled) < _MAX_LABELS:
+                    self.label_counts[cell.strip()] = count
+                    i = cells.index(cell)
+                    self.labelled += block.part(slice(i, i + 1)).rows()
 
-    def has_more_decimals(self, others: list[float]) -> bool:
-        return self.decimals > 0 and all(round(x, self.decimals - 1) == x for x in others)
+    def finding(self) -> TotalRow | None:
+        """The first row is compared with the rows below it, and any other with those above it."""
+        first = next(filter(self._numbers_of, self.head), None)
+        if first is None:
+            return None
+        tail = [row for block in self.last_blocks for row in block.rows()]
+        closing = list(islice(filter(self._numbers_of, reversed(tail)), _CLOSING_ROWS))
+        below = [row for row in self.head if row.line > first.line]
+        opening = [
+            _Others().including(_numbers_in([row.cells[j] for row in below], self.mark))
+            for j in range(len(first.cells))
+        ]
 
-    def add(self, others: list[float]) -> None:
-        self.count += len(others)
-        self.total = sum(others, self.total)
-        self.may_be_sum = self.may_be_sum and self.is_well_above(others)
-        self.may_be_mean = self.may_be_mean and self.has_more_decimals(others)
+        def found(row: Row, start: Row, is_refusal: bool) -> TotalRow:
+            from_end = len(tail) - tail.index(start) if start in closing and start != first else 0
+            return TotalRow(row.line, _label_of(row), is_refusal, start.line, from_end)
 
-    def is_sum_or_mean(self) -> bool:
-        if self.count < 3:
-            return False
-        rounding = 0.501 * 10.0**-self.decimals
-        if self.may_be_mean and isclose(self.value, self.total / self.count, abs_tol=rounding):
+        if self._stands_out(first, opening):
+            _, others = next(self._others_above([tail[-1].line + 1], skipped=first.line))
+            if self._sums_up(first, others, below, is_at_an_end=True):
+                return found(first, first, is_refusal=True)
+
+        rows = {row.line: row for row in self.labelled + closing}
+        suspects = [row for row in rows.values() if row in below or self._stands_out(row, opening)]
+        last_suspect = max((row.line for row in suspects if row != first), default=0)
+        ends_of_data: list[tuple[Row, list[_Others]]] = []
+        for line, others in self._others_above(sorted(k for k in rows if k <= last_suspect)):
+            row, above = rows[line], [other for other in self.head if other.line < line]
+            if self._sums_up(row, others, above, is_at_an_end=row in closing):
+                return found(row, row, is_refusal=True)
+            for start, data in reversed(ends_of_data):
+                if self._matches_its_label(row, data):
+                    return found(row, start, is_refusal=True)
+            if row in closing:
+                ends_of_data.append((row, others))
+
+        for row in [first, *reversed(closing)]:
+            if _BARE_LABEL.fullmatch(self._unique_label(row)):
+                return found(row, row, is_refusal=False)
+        return None
+
+    def _stands_out(self, row: Row, opening: list[_Others]) -> bool:
+        """Whether the opening rows fail to clear a row, so that the file must be read again."""
+        numbers = self._numbers_of(row)
+        large = {j for j, value in numbers.items() if opening[j].are_dwarfed_by(value)}
+        fine = {j for j, value in numbers.items() if _decimals_in(value) > opening[j].decimals}
+        label = self._unique_label(row)
+        if _MEAN_LABEL.search(label) or _BARE_LABEL.fullmatch(label) or (large and _label_of(row)):
             return True
-        # The others may each have been rounded after they were added.
-        slack = min(self.count * rounding, 0.02 * abs(self.value))
-        return self.may_be_sum and isclose(self.value, self.total, abs_tol=slack)
+        return len(large | fine) >= _columns_needed(numbers)
+
+    def _sums_up(
+        self, row: Row, others: list[_Others], nearby: list[Row], is_at_an_end: bool
+    ) -> bool:
+        """Whether there are two signs that the row holds the totals or averages of the others."""
+        numbers = self._numbers_of(row)
+        large = [j for j, value in numbers.items() if others[j].are_dwarfed_by(value)]
+        sums = [j for j in large if others[j].add_up_to(numbers[j])]
+        if sums and _TOTAL_LABEL.search(_label_of(row)):
+            return True
+        if large and _TOTAL_LABEL.search(self._unique_label(row)):
+            return True
+        if self._matches_its_label(row, others):
+            return True
+        # With no label to go by, a mean counts only if it has more decimals than the data.
+        means = [
+            j
+            for j, value in numbers.items()
+            if _decimals_in(value) > others[j].decimals and others[j].average_to(value)
+        ]
+        if len(nearby) < 8 and self._are_proportional(sums, row, nearby):
+            sums = sums[:1]  # In standards of 1, 2, 3, 4 and 10, the response adds up as well.
+        return is_at_an_end and len(sums + means) >= _columns_needed(numbers)
+
+    def _matches_its_label(self, row: Row, others: list[_Others]) -> bool:
+        """Whether a label that occurs once says total or mean, and enough columns bear it out."""
+        label, numbers = self._unique_label(row), self._numbers_of(row)
+        matches = 0
+        for j, value in numbers.items():
+            if _TOTAL_LABEL.search(label):  # With subtotals among them, they add up to double.
+                matches += others[j].add_up_to(value) or others[j].add_up_to(2 * value)
+            else:
+                matches += others[j].average_to(value)
+        needed = 1 if len(numbers) == 1 else _columns_needed(numbers)
+        return bool(label) and matches >= needed
+
+    def _are_proportional(self, columns: list[int], total: Row, rows: list[Row]) -> bool:
+        """Whether each row has nearly the same share of the total in all of these columns."""
+        totals = self._numbers_of(total)
+        for numbers in map(self._numbers_of, rows):
+            shares = [numbers[j] / totals[j] for j in columns if j in numbers]
+            if shares and not isclose(min(shares), max(shares), rel_tol=0.04, abs_tol=0.002):
+                return False
+        return True
+
+    def _others_above(
+        self, lines: list[int], skipped: int = 0
+    ) -> Iterator[tuple[int, list[_Others]]]:
+        """In one pass, each of these rising lines with the rows above it, but for a skipped one."""
+        waiting, others = deque(lines), [_Others()] * len(self.head[0].cells)
+        for block in self.blocks() if waiting else ():
+            start = bisect_right(block.lines, skipped)
+            while waiting:
+                stop = bisect_left(block.lines, waiting[0])
+                numbers = [_numbers_in(cells[start:stop], self.mark) for cells in block.columns]
+                others, start = list(map(_Others.including, others, numbers)), stop
+                if stop == len(block.lines):
+                    break
+                yield waiting.popleft(), others
+            if not waiting:
+                return
+        yield from ((line, others) for line in waiting)
+
+    def _unique_label(self, row: Row) -> str:
+        """A label that is repeated is a level, as Total is a kind of surgery."""
+        label = _label_of(row)
+        return label if self.label_counts[label] == 1 else ""
+
+    def _numbers_of(self, row: Row) -> dict[int, float]:
+        """By the place of each column that holds one."""
+        cells = enumerate(row.cells)
+        return {j: value for j, cell in cells for value in _numbers_in([cell], self.mark)}
+
+
+def _columns_needed(numbers: dict[int, float]) -> float:
+    """One column may match by luck, and so may a few among many."""
+    return max(2, len(numbers) / 3)
+
+
+def _label_of(row: Row) -> str:
+    """The first of its leading cells that has a word such as total or mean, or else ""."""
+    return next(filter(_LABEL_WORD.search, row.cells[:_LABEL_COLUMNS]), "").strip()
 
 
 def _numbers_in(cells: list[str], mark: str) -> list[float]:
@@ -124,64 +340,10 @@ def _numbers_in(cells: list[str], mark: str) -> list[float]:
     return [number.values[mark] for number in numbers if mark in number.values]
 
 
-class CodeFinder:
-    """Sets aside a column's suspect values as they go by, and counts the rest.
-
-    The suspects are the extremes that are all nines, and the lowest value if it is -9 or less.
-    """
-
-    def __init__(self) -> None:
-        self.nines: dict[float, int] = {}  # With the line of each.
-        self.lowest, self.lowest_line = -9.0, 0
-        self.counts: Counter[float] = Counter()  # Of the values that are not nines.
-
-    def add(self, lines: list[int], cells: list[Any]) -> None:
-        values = [cell for cell in cells if cell is not None] if has_gaps(cells) else cells
-        while values:
-            low, high = min(values), max(values)
-            suspect = high if _NINES.fullmatch(repr(high)) else low
-            if _NINES.fullmatch(repr(suspect)):
-                self.nines.setdefault(suspect, lines[cells.index(suspect)])
-            elif low <= self.lowest:
-                if low not in self.counts:
-                    self.lowest, self.lowest_line = low, lines[cells.index(low)]
-                self.counts[low] += values.count(low)
-            else:
-                # Only the number and range of the rest matter, so two of them stand for them all.
-                self.counts[low] += 1
-                self.counts[high] += len(values) - 1
-                return
-            values = [value for value in values if value != suspect]
-
-    def codes(self) -> dict[float, int]:
-        """Each with the line where it first stands."""
-        found, rest = {}, self.counts.copy()
-        if rest.pop(self.lowest, 0) > 1 and _is_far_below(self.lowest, rest):
-            found[self.lowest] = self.lowest_line
-        else:
-            rest = self.counts
-        return found | {code: line for code, line in self.nines.items() if _is_code(code, rest)}
+def _decimals_in(value: float) -> int:
+    return 0 if value == int(value) else -int(Decimal(repr(value)).as_tuple().exponent)
 
 
-def _is_far_below(value: float, others: Counter[float]) -> bool:
-    """The others must vary, or this is one of two levels, as in a design of -10 and 10."""
-    if sum(others.values()) < 5:
-        return False
-    low, high = min(others), max(others)
-    return high > low and value < 2 * low and low - value > 2 * (high - low)
-
-
-def _is_code(nines: float, others: Counter[float]) -> bool:
-    """Whether it is too far from the other values to be one of them."""
-    count = sum(others.values())
-    if count < 3:
-        return False
-    low, high = min(others), max(others)
-    if nines < 0:
-        is_only_negative = low >= 0 and (nines < -100 or count >= 10)
-        return is_only_negative or (nines < 2 * low and low - nines > high - low)
-    # Honest data often have a long tail on this side, and 99 and 99.99 are everyday prices.
-    is_far_above = nines > 2 * high and nines - high > 5 * (high - low)
-    if nines < 100:
-        return is_far_above and count >= 10 and nines > 8 * high
-    return is_far_above and (count >= 5 or nines > 1000)
+def _rounding_in(value: float) -> float:
+    """A little over half a unit of its last digit."""
+    return 0.501 * 10.0 ** -_decimals_in(value)

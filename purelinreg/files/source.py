@@ -9,7 +9,8 @@ from typing import Any
 from ..data.cells import shown
 
 type Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
-# Columns by name: "" as found, "labels" if any cell is allowed, "text" if none is to be converted.
+# How to read each named column. "" is as found. "labels" allows any cell, for a factor. "spelt" is
+# like "labels", but a file's numbers stay text if any has a leading zero. "text" converts nothing.
 type Wanted = dict[str, str]
 
 
@@ -34,6 +35,10 @@ class Source(ABC):
     def notes(self, names: list[str]) -> list[str]:
         """What a reader of the summary should know about how these columns were read."""
         return []
+
+    def units_per_day(self, name: str) -> int | None:
+        """1440 for a column of times such as 06:00, 86400 for 06:00:00, and None for any other."""
+        return None
 
     def markers(self, name: str) -> list[str]:
         """The cells that were taken for missing in a column that has been read."""

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from math import hypot, isfinite
@@ -12,7 +12,11 @@ from typing import NamedTuple
 _LOOKALIKES = str.maketrans("−－．，％’\u00a0\u202f\u2009", "--.,%'   ")
 _CURRENCY = r"[A-Z]{0,2}[$€£¥₹]"
 _UNIT_BEFORE = re.compile(rf"([+-]?)({_CURRENCY}) *")
-_UNIT_AFTER = re.compile(rf"(?:%|{_CURRENCY}|(?<= )(?:[^\W\d_]|°)[\w/^°·]*)$")
+_UNIT_AFTER = re.compile(
+    rf"(?:%|{_CURRENCY}|(?<= )(?:[^\W\d_]|°)[\w/^°·]*"
+    # An attached unit has no digits, so that 1e3, 2024Q1 and 1h30 have none. 1st and 9am have none.
+    r"|(?<=\d)(?!(?i:st|nd|rd|th|am|pm)$)(?:[^\W\d_]|[/°·]|(?<=m)[23])+)$"
+)
 _LONGEST_UNIT = 20
 
 _EXPONENT = r"(?:[eE][+-]?\d+)?"
@@ -25,6 +29,13 @@ _WITH_MARK = {
 }
 _TO_PYTHON = {".": str.maketrans("", "", ", '"), ",": str.maketrans(",", ".", ". '")}
 _LONG = 2**53  # From here on, a float cannot hold every whole number.
+
+_CLOCK = re.compile(
+    r"(-?)(?:(\d{1,9}):(?=\d\d:))?(\d{1,9}):([0-5]\d)([.,]\d+)? ?([ap]m)?", re.IGNORECASE
+)
+# The units of clock values. Each is read as a count of its last field: 5:30 is 330.
+TWO_FIELDS, THREE_FIELDS = "the form 0:00", "the form 0:00:00"
+UNITS_PER_DAY = {TWO_FIELDS: 1440, THREE_FIELDS: 86400}
 
 ORDERS = ("dmy", "mdy", "ymd")
 # Spelt out here because strptime and calendar follow the locale of the process.
@@ -41,6 +52,7 @@ _YEAR, _SHORT_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d\d)"
 _MONTH, _MONTH_NAME = r"(?P<month>\d\d?)", r"(?P<month>[a-z]{3,9})"
 _DAY = r"(?P<day>\d\d?)"
 _MARK, _SAME_MARK = r"(?P<mark>[-/.])", r"(?P=mark)"
+COMPACT_DAY = r"(?P<year>(?:1[89]|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
 # Each form of a day, and the orders under which a column may hold it.
 _FORMS = {
     _YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ORDERS,
@@ -49,17 +61,21 @@ _FORMS = {
     _DAY + _MARK + _MONTH + _SAME_MARK + _SHORT_YEAR: ("dmy",),
     _MONTH + _MARK + _DAY + _SAME_MARK + _SHORT_YEAR: ("mdy",),
     _SHORT_YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ("ymd",),
+    COMPACT_DAY: ORDERS,
     f"{_YEAR}-{_MONTH}": ORDERS,
     f"{_DAY}[- ]{_MONTH_NAME}[- ]{_YEAR}": ORDERS,
     f"{_DAY}-{_MONTH_NAME}-{_SHORT_YEAR}": ("dmy", "mdy"),
     f"{_MONTH_NAME} (?:{_DAY},? )?{_YEAR}": ORDERS,
 }
 _DAY_AND_TIME = re.compile(
-    r"(\d{1,4}[-/. ]\w{1,9}(?:[-/. ]\d{1,4})?|[a-z]{3,9} (?:\d\d?,? )?\d{4})"
+    r"(\d{8}|\d{1,4}[-/. ]\w{1,9}(?:[-/. ]\d{1,4})?|[a-z]{3,9} (?:\d\d?,? )?\d{4})"
     r"(?:[T, ]+(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?"
     r" ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?",
     re.IGNORECASE,
 )
+_DIGITS_TO_ZERO = str.maketrans("123456789", "000000000")
+_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,6})?)?(Z|[+-]00(?::?00)?)?)?")
+_EPOCH, _UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 
 _USUAL_MARKERS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "."]
 _USUAL_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
@@ -72,7 +88,7 @@ _MARKERS_AMONG_NUMBERS = re.compile(
 
 class Numeral(NamedTuple):
     values: dict[str, float]  # By each decimal mark with which the cell can be read.
-    unit: str  # "%", a currency, a word such as "kg", or "".
+    unit: str  # "%", a currency, a word such as "kg", a key of UNITS_PER_DAY, or "".
 
 
 def parse_number(cell: str) -> Numeral | None:
@@ -82,6 +98,8 @@ def parse_number(cell: str) -> Numeral | None:
     Numeral(values={'.': 1250, ',': 1.25}, unit='$')
     """
     text, unit = cell.translate(_LOOKALIKES), ""
+    if ":" in text:
+        return _parse_clock(text)
     if before := _UNIT_BEFORE.match(text):
         text, unit = before[1] + text[before.end() :], before[2]
     elif after := _UNIT_AFTER.search(text[-_LONGEST_UNIT:]):
@@ -94,6 +112,34 @@ def parse_number(cell: str) -> Numeral | None:
                 # By way of Decimal, since int() has a limit on digits, leading zeros included.
                 values[mark] = int(Decimal(plain)) if _is_whole(plain) else value
     return Numeral(values, unit) if values else None
+
+
+def _parse_clock(text: str) -> Numeral | None:
+    """A duration or a time of day, as a count of its last field."""
+    match = _CLOCK.fullmatch(text)
+    if not match:
+        return None
+    sign, *fields, fraction, half = match.groups("")
+    first, *rest = [int(field) for field in fields if field]
+    count = _on_24_hour_clock(first, half)
+    if count is None or max(rest) > 59:
+        return None
+    for field in rest:
+        count = 60 * count + field
+    unit = TWO_FIELDS if len(rest) == 1 else THREE_FIELDS
+    if fraction:
+        return Numeral({fraction[0]: float(f"{sign}{count}.{fraction[1:]}")}, unit)
+    return Numeral(dict.fromkeys(".,", -count if sign else count), unit)
+
+
+def _on_24_hour_clock(hour: int, half: str) -> int | None:
+    """half is "am", "pm" or "". The result is None if the hour contradicts it, as in 13:00 am."""
+    match half.lower():
+        case "am":
+            return hour % 12 if hour <= 12 else None
+        case "pm":
+            return hour % 12 + 12 if hour < 24 else None
+    return hour
 
 
 def plain_numbers(cells: list[str], mark: str) -> list[float] | None:
@@ -130,11 +176,9 @@ def parse_date(text: str) -> dict[str, datetime]:
     if not match:
         return {}
     day, hour, minute, second, half, zone_hours, zone_minutes = match.groups("")
-    hours = int(hour or 0)
-    if hours > 24:
+    hours = _on_24_hour_clock(int(hour or 0), half)
+    if hours is None or hours > 24:
         return {}
-    if half:
-        hours = hours % 12 + (12 if half.lower() == "pm" else 0)
     time = timedelta(hours=hours, minutes=int(minute or 0), seconds=float(second or 0))
     if zone_hours:
         offset = timedelta(hours=abs(int(zone_hours)), minutes=int(zone_minutes or 0))
@@ -143,6 +187,21 @@ def parse_date(text: str) -> dict[str, datetime]:
         return {order: midnight + time for order, midnight in _midnights(day.lower()).items()}
     except OverflowError:
         return {}
+
+
+def plain_dates(cells: list[str]) -> list[datetime] | None:
+    """What parse_date would give, if all are spelt as in ISO 8601."""
+    shapes = set("\n".join(cells).translate(_DIGITS_TO_ZERO).split("\n"))
+    matches = list(filter(None, map(_ISO_SHAPE.fullmatch, shapes)))
+    if len(matches) < len(shapes):
+        return None
+    try:
+        moments = list(map(datetime.fromisoformat, cells))
+        if any(match[1] for match in matches):  # Some have a zone.
+            return [_EPOCH + (moment - _UTC_EPOCH) for moment in moments]
+    except ValueError, OverflowError, TypeError:  # The last means that only some have a zone.
+        return None
+    return moments
 
 
 @lru_cache(maxsize=1 << 14)  # A file of timestamps repeats its days, and reads twice as fast.
@@ -168,18 +227,22 @@ def _full_year(text: str) -> int:
 
 
 class Markers:
-    """The cells that stand for a missing value: an empty one, and the usual or the given ones."""
+    """The cells that stand for a missing value. An empty cell always does.
+
+    Given markers add to the usual ones if they are all numbers, and otherwise replace them.
+    """
 
     def __init__(self, given: list[str] | None = None) -> None:
-        self.given = given
-        self.texts = {"", *(_USUAL_MARKERS if given is None else given)}
-        self.numbers = set()  # So that -99.99 also stands for -99.990 and -99,99.
-        for number in map(parse_number, given or []):
-            if number:
-                self.numbers.add(number.values["." if "." in number.values else ","])
+        numerals = list(map(parse_number, given or []))
+        self.keeps_usual = given is None or (bool(given) and all(numerals))
+        self.texts = {"", *(given or []), *(_USUAL_MARKERS if self.keeps_usual else [])}
+        self.met: set[str] = set()  # Those seen so far, in any column.
+        self.numbers = {  # So that -99.99 also stands for -99.990 and -99,99.
+            number.values["." if "." in number.values else ","] for number in numerals if number
+        }
 
     def among_numbers(self, cell: str) -> bool:
         """Whether a stripped cell is missing in a column of numbers or dates."""
         if cell in self.texts:
             return True
-        return self.given is None and _MARKERS_AMONG_NUMBERS.fullmatch(cell) is not None
+        return self.keeps_usual and _MARKERS_AMONG_NUMBERS.fullmatch(cell) is not None

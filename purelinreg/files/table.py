@@ -1,25 +1,31 @@
 """A CSV file as named columns."""
 
 from bisect import bisect_right
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
+from functools import partial
 from html import escape
 from itertools import islice
 from os import PathLike
 from typing import Any, Literal
+from warnings import warn
 
+from ..data.caller import for_caller, option
 from ..data.cells import printable, shown
 from .column_reader import ColumnReader, Format, Hints, loosely
-from .csv_text import Block, CsvFile, Options, Row, option, read_blocks
+from .csv_text import Block, CsvFile, Options, Row, footnote_remedy, missing_option, read_blocks
 from .layout import find_layout, is_ordinary
-from .not_data import CodeFinder, refuse_totals
+from .not_data import CodeFinder, Codes, DataWarning, TotalFinder, TotalRow
 from .source import Chunk, Source, Wanted
-from .spelling import Markers
+from .spelling import THREE_FIELDS, TWO_FIELDS, UNITS_PER_DAY, Markers
 
-_END_ROWS = 100  # Rows at the top, from which columns are first judged, and as many at the bottom.
+_OPENING_ROWS = 100  # Columns are first judged from these.
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 12, 24
+_CLOCK_NOTES = {
+    TWO_FIELDS: "is read as a count of its last field, so 5:30 is 330.",
+    THREE_FIELDS: "is in seconds, so 0:12:00 is 720.",
+}
 
 
 def read_csv(
@@ -32,17 +38,20 @@ def read_csv(
     dates: Literal["dmy", "mdy", "ymd"] | None = None,
     header: int | None = None,
     last: int | None = None,
+    check: bool = True,
 ) -> Table:
     """The file as a mapping from names to lists of numbers, text, bools or datetimes.
 
     None is a missing value. A column is interpreted when it is first used, so a fault in another
-    one is no obstacle. missing replaces the usual markers, such as NA. dates is "dmy", "mdy" or
-    "ymd". header is the line of the names, or 0 for none, and last is the last line of data.
+    one is no obstacle. missing gives markers: numbers add to the usual ones, such as NA, and words
+    replace them. dates is "dmy", "mdy" or "ymd". header is the line of the names, or 0 for none.
+    last is the last line of data, or -1 to leave out the last row. check=False says that every
+    number is data, so that none is taken for a total or for a code such as -999.
     """
     if isinstance(missing, (str, int, float)):
         missing = [missing]
     markers = None if missing is None else [str(marker).strip() for marker in missing]
-    options = Options(delimiter, decimal, encoding, markers, dates, header, last)
+    options = Options(delimiter, decimal, encoding, markers, dates, header, last, check)
     return Table(CsvFile(path, str(path), options), hold=True)
 
 
@@ -64,7 +73,9 @@ class Table(Source, Mapping[str, list[Any]]):
         """fitted holds the conventions of a model's data, if these are rows for it to predict."""
         self._options, self._fitted = options, fitted
         self._readers: list[ColumnReader] = []
-        self._may_have_totals = options.last is None and fitted is None
+        self._may_have_totals = options.check and fitted is None
+        self._checked: set[int] = set()  # The columns that have been searched for codes.
+        self._warnings: dict[int | None, str] = {}  # By column, or under None for a whole row.
         self._found: dict[str, Format] = {}  # As each column was last read.
         self._looked_up: dict[str, list[Any]] = {}  # For table["x"] in a loop.
 
@@ -103,7 +114,7 @@ class Table(Source, Mapping[str, list[Any]]):
 
     def _preview(self) -> tuple[str, list[list[str]]]:
         """The cells are shown as they are written, so that no fault in them can get in the way."""
-        count = sum(len(block.lines) for block in self._blocks())
+        count = sum(len(block.lines) for block in self.blocks())
         rows = []
         for cells in [self.names, *(row.cells for row in self._head(_SHOWN_ROWS))]:
             more = ["..."] if len(cells) > _SHOWN_COLUMNS else []
@@ -122,7 +133,7 @@ class Table(Source, Mapping[str, list[Any]]):
         except ValueError as error:
             if name in self or is_ordinary(self._layout):
                 raise
-            remedy = f"if the names are on another line, give {option('header', 'LINE')}"
+            remedy = f"if the names are on another line, give {option('header')}"
             raise ValueError(f"{error}; {remedy}") from None
 
     def kinds(self, wanted: Wanted) -> dict[str, str]:
@@ -131,40 +142,46 @@ class Table(Source, Mapping[str, list[Any]]):
 
     def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
         """Errors that need a whole column, such as a row of totals, come after the last chunk."""
-        hints = self._hints(wanted)
-        formats = self._formats(wanted, hints)
-        readers = {name: self._reader(name) for name in wanted}
+        formats = self._formats(wanted, self._hints(wanted))
         numeric = [name for name in wanted if formats[name].kind == "number" and not wanted[name]]
         self._refuse_other_units({name: formats[name].unit for name in numeric})
-        finders = {name: CodeFinder() for name in numeric if self._options.missing is None}
-        tail: deque[Block] = deque(maxlen=2)  # The very last block may have hardly any rows.
-        for block in self._blocks():
-            columns: dict[str, list[Any]] = {}
-            for name, reader in readers.items():
-                values = reader.read_plain(block, formats[name])
-                if values is None and wanted[name] != "text" and not reader.has_seen_all:
-                    reader.examine(block)
-                    formats |= self._formats({name: wanted[name]}, hints)
-                columns[name] = reader.read(block, formats[name]) if values is None else values
-            for name, finder in finders.items():
-                finder.add(block.lines, columns[name])
-            if self._may_have_totals:
-                tail.append(block.part(slice(-_END_ROWS, None)))
+        code_finders = {
+            name: CodeFinder()
+            for name in numeric
+            if self._options.check
+            and self.find(name) not in self._checked
+            and formats[name].unit not in UNITS_PER_DAY  # 16:39 is not the code 999.
+        }
+        total_finder = self._total_finder(formats) if self._may_have_totals else None
+        for block, columns in self._converted(wanted):
+            for name, finder in code_finders.items():
+                finder.add(columns[name])
+            if total_finder:
+                total_finder.add(block)
             yield block.lines[:], columns
-        if self._may_have_totals:
-            self._refuse_totals([row for block in tail for row in block.rows()])
-        self._refuse_codes(finders)
+        if total_finder and (total := total_finder.finding()):
+            self._report_total(total)
+        self._may_have_totals = False
+        self._report_codes({name: finder.finding() for name, finder in code_finders.items()})
+        self._checked.update(map(self.find, code_finders))
 
     def notes(self, names: list[str]) -> list[str]:
-        notes = []
-        if not self._layout.header_line:
+        notes, layout = [], self._layout
+        if not layout.header_line:
             notes.append("The file has no header, so its columns are named V1, V2 and so on.")
-        for line in self._layout.unit_lines:
+        for line in layout.unit_lines:
             notes.append(f"Line {line} was skipped, as units or more of the header.")
+        if layout.rows_after:
+            rows = "1 row" if layout.rows_after == 1 else f"{layout.rows_after:,} rows"
+            notes.append(f"Left out: {rows} at the end, after line {layout.last_line}.")
         for name, form in self._last_formats(names).items():
             if form.unit:
-                notes.append(f"{name} is in {form.unit}.")
-        return notes
+                notes.append(f"{name} {_CLOCK_NOTES.get(form.unit, f'is in {form.unit}.')}")
+        places = [None, *map(self.find, names)]
+        return notes + [f"{text}." for place, text in self._warnings.items() if place in places]
+
+    def units_per_day(self, name: str) -> int | None:
+        return UNITS_PER_DAY.get(self._last_formats([name])[name].unit)
 
     def markers(self, name: str) -> list[str]:
         return sorted(self._reader(name).markers_met)
@@ -181,20 +198,28 @@ class Table(Source, Mapping[str, list[Any]]):
             "missing": None if missing is None else list(missing),
             "signs": {name: form.unit for name, form in formats.items() if form.unit},
             "unit_rows": len(self._layout.unit_lines),
+            "date_columns": [
+                self.names[self.find(name)] for name in names if formats[name].kind == "date"
+            ],
+            "check": self._options.check,
         }
 
     def for_prediction(self, conventions: dict[str, Any]) -> Table:
         table, options = copy(self), self._options
         if options.missing is None:
             options = replace(options, missing=conventions.get("missing"))
+        options = replace(options, check=options.check and conventions.get("check", True))
         # A row that is wrongly skipped would shift every answer, so the fit must vouch for it.
         unit_lines = self._layout.unit_lines[: conventions.get("unit_rows", 0)]
         table._layout = self._layout._replace(unit_lines=unit_lines)
         table._start(options, conventions)
         return table
 
-    def _blocks(self) -> Iterator[Block]:
-        """Without the rows of units. In rows to predict, an empty one may not precede another."""
+    def blocks(self) -> Iterator[Block]:
+        """The cells as they are written. Each block has the same rows as a chunk.
+
+        Rows of units are left out. Among rows to predict, an empty one is an error.
+        """
         above_data = max(self._layout.unit_lines, default=0)
         first_empty = None
         for block in read_blocks(self._file, self._layout) if self._held is None else self._held:
@@ -211,17 +236,34 @@ class Table(Source, Mapping[str, list[Any]]):
                 )
             yield block
 
+    def _converted(self, wanted: Wanted) -> Iterator[tuple[Block, dict[str, list[Any]]]]:
+        """Each block, with the values of its wanted columns."""
+        hints = self._hints(wanted)
+        formats = self._formats(wanted, hints)
+        readers = {name: self._reader(name) for name in wanted}
+        for block in self.blocks():
+            columns: dict[str, list[Any]] = {}
+            for name, reader in readers.items():
+                values = reader.read_plain(block, formats[name])
+                if values is None and wanted[name] != "text" and not reader.has_seen_all:
+                    reader.examine(block)
+                    formats |= self._formats({name: wanted[name]}, hints)
+                columns[name] = reader.read(block, formats[name]) if values is None else values
+            yield block, columns
+
     def _head(self, count: int) -> list[Row]:
-        rows = (row for block in self._blocks() for row in block.part(slice(count)).rows())
+        rows = (row for block in self.blocks() for row in block.part(slice(count)).rows())
         return list(islice(rows, count))
 
     def _all_readers(self) -> list[ColumnReader]:
         if not self._readers:
-            head, markers = self._head(_END_ROWS), Markers(self._options.missing)
+            head, markers = self._head(_OPENING_ROWS), Markers(self._options.missing)
             columns = [[row.cells[j] for row in head] for j in range(len(self.names))]
             opening = Block([row.line for row in head], columns, [])
+            remedy = partial(footnote_remedy, self._file, self._layout.delimiter)
             self._readers = [
-                ColumnReader(j, opening, self._options, markers, self) for j in range(len(columns))
+                ColumnReader(j, opening, self._options, markers, self, remedy)
+                for j in range(len(columns))
             ]
         return self._readers
 
@@ -235,7 +277,7 @@ class Table(Source, Mapping[str, list[Any]]):
             reader for name, reader in readers.items() if reader.needs_all_rows(wanted[name], hints)
         ]
         if unsure:
-            for block in self._blocks():
+            for block in self.blocks():
                 for reader in unsure:
                     reader.examine(block)
             for reader in unsure:
@@ -262,43 +304,72 @@ class Table(Source, Mapping[str, list[Any]]):
             points_are_decimal=is_comma_separated and not has_commas,
             order=fitted.get("dates") or "",
             expects_dates=self._fitted is not None or self._options.dates is not None,
+            fitted_dates=None if self._fitted is None else fitted.get("date_columns", []),
         )
 
-    def _refuse_totals(self, last_rows: list[Row]) -> None:
-        marks = {mark for reader in self._all_readers() for mark in reader.opening_marks}
-        mark = self._options.decimal or ("," if marks == {","} else ".")
-        refuse_totals(self._head(_END_ROWS), last_rows, self._blocks, mark, self.title)
-        self._may_have_totals = False
-
     def _refuse_other_units(self, units: dict[str, str]) -> None:
-        """5% is read as 5, which a model of fractions such as 0.05 would take for 500%."""
+        """New rows may leave out the fit's unit, as in 1000 for $1,000, but may not change it.
+
+        A plain number cannot stand for a percentage or a time, since 0.05 may mean 5% or 0.05%.
+        """
         if self._fitted is None:
             return
         for name, unit in units.items():
             expected = self._fitted.get("signs", {}).get(name, "")
-            if unit != expected:
+            may_be_left_out = expected not in ("%", *UNITS_PER_DAY)
+            if unit != expected and (unit or not may_be_left_out):
                 found, fitted = (f"in {u}" if u else "plain numbers" for u in (unit, expected))
                 raise ValueError(
                     f"{self.title} column {shown(name)} is {found}, but in the fit it was "
                     f"{fitted}: write it in the same way"
                 )
 
-    def _refuse_codes(self, finders: dict[str, CodeFinder]) -> None:
-        """The remedy lists every code and marker, since it replaces the usual markers."""
-        codes = [
-            (line, name, str(code).removesuffix(".0"))
-            for name, finder in finders.items()
-            for code, line in finder.codes().items()
-        ]
-        if codes:
-            met = {marker for reader in self._readers for marker in reader.markers_met if marker}
-            markers = sorted(met | {text for _, _, text in codes})
-            remedy = (
-                "it is far from the rest, like a code for a missing value; give "
-                f"--missing={','.join(markers)}, or --missing= if it is real "
-                f"(missing={markers} or missing=[] in read_csv)"
+    def _total_finder(self, formats: dict[str, Format]) -> TotalFinder:
+        marks = {mark for reader in self._all_readers() for mark in reader.opening_marks}
+        mark = self._options.decimal or ("," if marks == {","} else ".")
+        # A column that is being read as numbers or dates cannot hold a label.
+        values = [self.find(name) for name, form in formats.items() if form.kind != "text"]
+        return TotalFinder(self._head(_OPENING_ROWS), self.blocks, mark, values)
+
+    def _report_total(self, row: TotalRow) -> None:
+        remedy = "delete it"
+        if row.from_end:
+            last = option("last", -row.from_end - self._layout.rows_after)
+            remedy = f"give {last} to leave out the rows from line {row.first_closing_line}"
+        label = f" ({shown(row.label)})" if row.label else ""
+        problem = f"{self.title} line {row.line}{label} looks like a row of totals or averages"
+        self._report(None, row.is_refusal, f"{problem}: {remedy}")
+
+    def _report_codes(self, findings: dict[str, Codes | None]) -> None:
+        """The remedy lists the codes of every column, so that one more try is enough."""
+        found = {name: finding for name, finding in findings.items() if finding}
+        refused = {name: finding for name, finding in found.items() if finding.is_refusal}
+        for name, finding in (refused or found).items():
+            codes = [code for each in refused.values() or [finding] for code in each.values]
+            markers = [*(self._options.missing or []), *map(_number_text, codes)]
+            line, value = next(
+                (line, value)
+                for block, columns in self._converted({name: ""})
+                for line, value in zip(block.lines, columns[name])
+                if value in finding.values
             )
-            raise self.fault(*min(codes), remedy)
+            remedy = (
+                "it is far from the rest, like a code for a missing value; "
+                f"give {missing_option(list(dict.fromkeys(markers)))}"
+            )
+            fault = self.fault(line, name, _number_text(value), remedy)
+            self._report(self.find(name), finding.is_refusal, str(fault))
+
+    def _report(self, place: int | None, is_refusal: bool, message: str) -> None:
+        message += f", or {for_caller(python='check=False', shell='--no-check')} if it is data"
+        if is_refusal:
+            raise ValueError(message)
+        self._warnings[place] = message
+        warn(message, DataWarning, stacklevel=2)
+
+
+def _number_text(value: float) -> str:
+    return str(value).removesuffix(".0")
 
 
 def _loose_name(name: str) -> str:

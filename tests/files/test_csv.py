@@ -78,10 +78,13 @@ def test_the_same_result(read, name):
 @pytest.mark.parametrize(
     "text, message",
     [
-        ('x,y\n"1,234",1\n5,2\n', "line 2, column 'x' is '1,234': .*ambiguous.*--decimal"),
+        ('x,y\n"1,234",1\n5,2\n', "line 2, column 'x' is '1,234': .*ambiguous.*decimal='.' or ','"),
         ("x;y\n25.461;1\n7.000;2\n", "line 2, column 'x' is '25.461': .*ambiguous"),
         ("x;y\n1,5;1\n2.5;2\n", "line 3, column 'x' is '2.5': the decimal mark"),
-        ("x,y\n01/02/2024,1\n03/02/2024,2\n", "line 2, column 'x' .*ambiguous.*YYYY-MM-DD"),
+        (
+            "x,y\n01/02/2024,1\n03/02/2024,2\n",
+            "line 2, column 'x' .*ambiguous.*dates='dmy' or 'mdy'",
+        ),
         ("x,y\n31/01/2024,1\n01/31/2024,2\n", "line 3, column 'x' .*another order"),
         ("x,y\n2024-01-31,1\n2024-02-31,2\n", "line 3, column 'x' .*plain date"),
         ("x,y\n" + "1.5,1\n" * 30000 + "about 3,2\n", "line 30002, column 'x' is 'about 3'"),
@@ -91,7 +94,7 @@ def test_the_same_result(read, name):
         ("x,y\n$5,1\n6,2\n", "line 3, column 'x' is '6': line 2 has '\\$5'"),
         ("x,y\n5 kg,1\n6 g,2\n", "line 3, column 'x' is '6 g': line 2 has '5 kg'"),
         ("x,y\nabout 1,5 kg\n2,6 kg\n", "line 2, column 'x' is 'about 1'"),
-        ("x,y\n5kg,1\n6kg,2\n", "line 2, column 'x' is '5kg'"),
+        ("x,y\n5kg,1\n6g,2\n", "line 3, column 'x' is '6g'"),
         ("x,y\n5,1\nkg,m\n6,2\n", "line 3, column 'x' is 'kg'"),
         ("x,y\nnorth,1\nNorth,2\n", "line 3, column 'x' is 'North': line 2 spells it 'north'"),
         ("x,y\n1/31/75,1\n1/31/55,2\n", "line 3, column 'x' .*YYYY"),
@@ -102,8 +105,8 @@ def test_the_same_result(read, name):
         ("x,y\n1,5,1\n2,5,2\n3,5,3\n", "line 2 has 3 cells"),
         ('x,y\n1,1\n2,"2\n3,3\n', "line 3 is not CSV"),
         ("x,x,y\n1,1,1\n", "2 columns named 'x'"),
-        ("x,y\n1,1\né,2\n".encode("cp1252"), "line 3 is not UTF-8.*--encoding"),
-        ("x,y\n1,1\n".encode("utf-16"), "line 1 is not UTF-8.*cp1252 or utf-16"),
+        ("x,y\n1,1\né,2\n".encode("cp1252"), "line 3 is not UTF-8.*encoding="),
+        ("x,y\n1,1\n".encode("utf-16"), "line 1 is not UTF-8.*'cp1252' or 'utf-16'"),
         ("", "is empty"),
     ],
     ids=lambda value: repr(value)[:30],
@@ -140,7 +143,7 @@ def test_what_is_not_a_fault(read):
     assert read("x\n1,5\n2\n")["x"] == [1.5, 2]
     assert read("x\n1/31/75\n1/31/24\n")["x"] == [datetime(1975, 1, 31), datetime(2024, 1, 31)]
     assert len(read("grade,x\naverage,1\n" + "good,2\n" * 20 + "average,3\n")["x"]) == 22
-    assert read("sex,x\nTotal,1\nMen,2\nTotal,3\n", last=4)["x"] == [1, 2, 3]
+    assert read("sex,x\nTotal,1\nMen,2\nTotal,3\n")["x"] == [1, 2, 3]
     assert read('"","x","y"\n"Al","u","yes"\n"Bo","v","no"\n')["x"] == ["u", "v"]
     assert read("Report,Q1,\nland,2019,2020\na,1,2\nb,3,4\n")["2019"] == [1, 3]
     assert read("Station,12\nLat,45.2\n\nx,y\n1,2\n3,4\n", header=4)["x"] == [1, 3]

@@ -19,6 +19,13 @@ from ..shared import FAULTS, near
         ("na_level.csv", "y ~ x + region", {"missing": []}, [0.1333333333, 0.95, 0.9666666667, 4]),
         ("units_row.csv", "head ~ flow", {}, [-0.1690488911, 0.1396440330]),
         ("stale_total.csv", "y ~ x", {"last": 6}, [42.2, 0.26]),
+        ("stale_total.csv", "y ~ x", {"last": -1}, [42.2, 0.26]),
+        ("minus_200.csv", "y ~ x", {"missing": -200}, [0, 100]),
+        ("compact_dates.csv", "kwh ~ day", {}, [10, 1]),
+        ("attached_units.csv", "V2 ~ V1", {}, [74.65, -1.7]),
+        ("headerless_units.csv", "V2 ~ V1", {}, [1, 2]),
+        ("short_header.csv", "V2 ~ V1", {"header": 0}, [-1 / 3, 2.25]),
+        ("durations.csv", "time ~ km", {}, [-12.857142857, 366.428571429]),
         ("repeated_code.csv", "RH ~ T", {"missing": -200}, [82.445021661, -1.825870468]),
         ("unused_list.csv", "y ~ secs", {"decimal": "."}, [1, 8]),
         ("seasons.csv", "y ~ season", {}, [2.5, -1, 1.5]),
@@ -38,6 +45,7 @@ from ..shared import FAULTS, near
         ),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.*price_99:purelinreg.DataWarning")
 def test_the_right_fit(name, formula, options, expected):
     model = lm(formula, read_csv(FAULTS / name, **options))
     assert [model.intercept_, *model.coef_] == near(expected)
@@ -56,21 +64,24 @@ def test_months_first_with_dots():
 @pytest.mark.parametrize(
     "name, formula, message",
     [
-        ("missing_code.csv", "ppm ~ year", "line 5, column 'ppm'.*--missing=-99.99.*missing=\\["),
-        ("unlabelled_totals.csv", "sales ~ staff", "line 9 matches the totals.*--last 8.*last="),
-        ("stale_total.csv", "y ~ x", "line 7 is labelled as a total.*--last 6"),
-        ("repeated_code.csv", "RH ~ T", "line 5, column '(T|RH)' is '-200'.*--missing=-200"),
-        ("unused_list.csv", "y ~ secs", "line 2, column 'secs'.*--decimal"),
-        ("totals_on_top.csv", "sales ~ staff", "line 2 matches the totals"),
-        ("unused_column.csv", "y ~ secs", "line 2, column 'secs'.*--decimal.*decimal="),
-        ("month_first_dots.csv", "y ~ day", "line 3, column 'day'.*--dates dmy or mdy.*dates="),
-        ("year_first_dots.csv", "y ~ day", "line 2, column 'day'.*--dates dmy or ymd"),
-        ("two_digit_years.csv", "y ~ day", "--dates dmy or ymd"),
+        ("missing_code.csv", "ppm ~ year", "line 5, column 'ppm'.*missing=..-99.99"),
+        ("unlabelled_totals.csv", "sales ~ staff", "line 9 looks like a row of totals.*last=-1"),
+        ("stale_total.csv", "y ~ x", "line 7 .'Total'. looks like.*last=-1"),
+        ("repeated_code.csv", "RH ~ T", "line 5, column '(T|RH)' is '-200'.*missing=..-200"),
+        ("minus_200.csv", "y ~ x", "line 4, column 'y' is '-200'.*missing=..-200"),
+        ("short_header.csv", "y ~ x", "line 2 has 3 cells.*header=0"),
+        ("unused_list.csv", "y ~ secs", "line 2, column 'secs'.*decimal="),
+        ("totals_on_top.csv", "sales ~ staff", "line 2 looks like a row of totals.*delete it"),
+        ("unused_column.csv", "y ~ secs", "line 2, column 'secs'.*decimal="),
+        ("month_first_dots.csv", "y ~ day", "line 3, column 'day'.*dates='dmy' or 'mdy'"),
+        ("year_first_dots.csv", "y ~ day", "line 2, column 'day'.*dates='dmy' or 'ymd'"),
+        ("two_digit_years.csv", "y ~ day", "dates='dmy' or 'ymd'"),
     ],
 )
 def test_refused(name, formula, message):
-    with pytest.raises(ValueError, match=message):
+    with pytest.raises(ValueError, match=message) as refusal:
         lm(formula, read_csv(FAULTS / name))
+    assert " --" not in str(refusal.value)
 
 
 @pytest.mark.parametrize(
@@ -79,6 +90,7 @@ def test_refused(name, formula, message):
         ("units_row.csv", ["flow"], ["Line 2 was skipped, as units or more of the header."]),
         ("formatted_cells.csv", ["discount", "units"], ["discount is in %."]),
         ("units.csv", ["Mean", "N"], ["Mean is in ns."]),
+        ("durations.csv", ["time"], ["time is in seconds, so 0:12:00 is 720."]),
         ("not_totals.csv", ["product", "price"], []),
         (
             "spaces_no_header.txt",

@@ -34,6 +34,7 @@ def false_alarms(shape, seeds, path):
     return alarms
 
 
+@pytest.mark.filterwarnings("ignore::purelinreg.DataWarning")
 @pytest.mark.parametrize("shape", SHAPES)
 def test_under_one_false_alarm_in_a_thousand(shape, tmp_path):
     alarms = false_alarms(shape, range(TABLES), tmp_path / "f.csv")

@@ -55,6 +55,16 @@ UNNAMED = {"V1": [1, 3], "V2": [2, 4]}
         ('"a;b" c\n' * 300 + "x,y\nkg,m\n1,2\n3,4\n", {"header": 301}, XY),
         ('x,y\n1,2\n3,4\n"Source" a,b,c\n', {"last": 3}, XY),
         ("x,y\n1,2\n3,4\n", {"last": 99}, XY),
+        ('x,y\n1,2\n3,4\n"Source" a,b,c\n\n,\n', {"last": -1}, XY),
+        ('x,y\n1,2\n3,4\n\nNotes\n"on two\nlines",\n', {"last": -2}, XY),
+        ("1,2 kg\n3,4 kg\n", {}, UNNAMED),
+        ("1°C 2m\n3°C 4m\n", {"delimiter": " "}, UNNAMED),
+        ("0:01,2\n0:03,4\n", {}, UNNAMED),
+        ("x,y\n1 kg,2 m\n3 kg,4 m\n", {}, XY),
+        ("10mg/L,20mg/L\n1,2\n3,4\n", {}, {"10mg/L": [1, 3], "20mg/L": [2, 4]}),
+        ("08:00,09:00\n1,2\n3,4\n", {}, {"08:00": [1, 3], "09:00": [2, 4]}),
+        ("x\n1,2\n3,4\n", {"header": 0, "delimiter": ","}, UNNAMED),
+        ('"y"\n"1" 2\n"3" 4\n', {"header": 0, "delimiter": " "}, UNNAMED),
     ],
     ids=lambda value: repr(value)[:30],
 )
@@ -65,11 +75,15 @@ def test_where_the_table_is(read, text, options, expected):
 @pytest.mark.parametrize(
     "text, options, message",
     [
-        ("a,1,2\nb,3,4\n", {}, "line 1 could be names or data.*--header.*header="),
+        ("a,1,2\nb,3,4\n", {}, "line 1 could be names or data.*header="),
         ("name,2019\na,1\nb,3\n\nc,x\nd,4\ne,7\n", {}, "line 1 could be names or data"),
         (",0,1\n0,5,6\n1,7,8\n", {}, "line 1 could be names or data"),
         ("0,1,label\n5,6,a\n7,8,b\n", {}, "line 1 could be names or data"),
         ("1,NA\n2,3\n4,5\n", {}, "line 1 could be names or data"),
+        ("a,3 kg\nb,5 kg\n", {}, "line 1 could be names or data"),
+        ("x,y\n1,2\n3,4\nFrom A, B, and C\nIn 2026\n", {}, "line 4 has 3 cells.*last=-2$"),
+        ("x,y\n1,2\n", {"last": -(10**30)}, "is empty: leave out last="),
+        ("x,y\n1,2\n", {"check": "no"}, "check is 'no'"),
         ("x y z\n1 2 3\n4 6\n", {}, "line 3 has 2 cells"),
         ("x,y\n\n1,2\n", {"header": 2}, "line 2 is empty"),
         ("x,y\n1,2\n", {"header": 9}, "line 9 is empty or past the end"),
@@ -86,7 +100,7 @@ def test_refused(read, text, options, message):
 
 
 def test_a_name_that_is_not_found_under_titles_points_to_the_option(read):
-    with pytest.raises(ValueError, match="no column 'x'.*--header"):
+    with pytest.raises(ValueError, match="no column 'x'.*header="):
         read("Station,12\nLat,45.2\nx,y\n1,2\n3,4\n").find("x")
 
 

@@ -23,6 +23,8 @@ def test_conventions(read):
         "missing": ["-9"],
         "signs": {"x": "%"},
         "unit_rows": 0,
+        "date_columns": ["day"],
+        "check": True,
     }
 
 
@@ -43,13 +45,35 @@ def test_the_files_own_evidence_and_options_come_first(new, read):
     assert read("x\n1\n2\n", missing="1").for_prediction({"missing": ["2"]})["x"] == [None, 2]
 
 
+def test_new_rows_may_leave_out_the_unit(new):
+    assert new('x\n"$1,000.00"\n', "x\n1000\n") == [1000]
+    assert new("x\n5 kg\n", "x\n6\n") == [6]
+
+
+def test_eight_digits_are_what_they_were_in_the_fit(new):
+    assert new("x\n19000000\n21000000\n", "x\n20010101\n") == [20010101]
+    assert new("x\n2001-02-03\n", "x\n20010101\n") == [datetime(2001, 1, 1)]
+
+
+def test_numbers_that_were_data_in_the_fit_stay_data(new):
+    assert new("x\n1\n", "x\n1\n2\n3\n-999\n", check=False)[-1] == -999
+
+
 def test_dates_that_fit_any_order_settle_nothing(new):
     with pytest.raises(ValueError, match="ambiguous"):
         new("x\n2024-01-31\n", "x\n02/03/2024\n")
 
 
 @pytest.mark.parametrize(
-    "fitted, cell", [("5%", "0.05"), ("0.05", "5%"), ("$5", "€5"), ("5 ns", "5 ms")]
+    "fitted, cell",
+    [
+        ("5%", "0.05"),
+        ("0.05", "5%"),
+        ("$5", "€5"),
+        ("5 ns", "5 ms"),
+        ("0:12:00", "720"),
+        ("0:12:00", "12:00"),
+    ],
 )
 def test_another_sign_is_refused(new, fitted, cell):
     with pytest.raises(ValueError, match="column 'x' is .*but in the fit it was"):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from purelinreg import lm
+from purelinreg import DataWarning, lm, summary
 
 SHOPS = ["A,12,340", "B,15,410", "C,9,265", "D,20,545", "E,17,470", "F,11,300", "G,13,395"]
 TOTAL, AVERAGE = "All shops,97,2725", ",13.86,389.3"
@@ -25,8 +25,11 @@ def pairs(xs, ys):
         ([AVERAGE, *SHOPS], 2),
         ([*SHOPS, TOTAL, "mean,13.86,389.3"], 9),
         ([*SHOPS, "mean,13.86,389.3", "Σ,97,2725"], 9),
-        ([*SHOPS, "Total,14,420"], 9),
-        (["Grand total,,1", *SHOPS], 2),
+        ([*SHOPS, "min,9,265", "max,20,545", "Mean,13.86,389.3"], 11),
+        (["a,100,900", "b,5,40", "c,7,60", "Total,112,1000"], 5),
+        ([*SHOPS * 9000, "Total,873000,24525000", *SHOPS * 9000], 63002),
+        (["Total,873000,24525000", *SHOPS * 9000], 2),
+        ([*SHOPS, "Subtotal,97,2725", *SHOPS, "Subtotal,97,2725", *SHOPS], 9),
         ([*SHOPS, "", TOTAL, *["a note"] * 20], 10),
         ([*SHOPS, ",13.9,2725"], 9),
         ([*SHOPS, ",98,2724"], 9),  # The parts were rounded after they were added.
@@ -41,18 +44,52 @@ def pairs(xs, ys):
     ids=lambda value: str(value)[-30:],
 )
 def test_refused(read, rows, line):
-    with pytest.raises(ValueError, match=f"line {line} .* averages?.*--last"):
+    with pytest.raises(ValueError, match=f"line {line} .*totals or averages"):
         lm("y ~ x", read(table(*rows)))
 
 
-def test_last_ends_the_data_and_overrides_the_check(read):
-    assert read(table(*SHOPS, TOTAL), last=8)["x"][-1] == 13
-    assert read(table(*SHOPS, TOTAL), last=9)["x"][-1] == 97
+@pytest.mark.parametrize(
+    "closing, last",
+    [
+        ([TOTAL], -1),
+        ([TOTAL, "Target,100,3000", "", "Source: us"], -3),
+        (["min,9,265", "max,20,545", "Mean,13.86,389.3"], -3),
+    ],
+)
+def test_the_advice_for_closing_rows_works_as_the_file_grows(read, closing, last):
+    with pytest.raises(ValueError, match=f"give last={last} to leave out the rows from line 9,"):
+        read(table(*SHOPS, *closing))["x"]
+    assert len(read(table(*SHOPS, *SHOPS, *closing), last=last)["x"]) == 14
+
+
+def test_only_check_turns_the_check_off(read):
+    with pytest.raises(ValueError, match="last=-2 .*check=False if it is data"):
+        read(table(*SHOPS, TOTAL, "Target,100,3000"), last=-1)["x"]
+    assert read(table(*SHOPS, TOTAL), check=False)["x"][-1] == 97
+
+
+@pytest.mark.parametrize(
+    "last, notes",
+    [
+        (-1, ["Left out: 1 row at the end, after line 7."]),
+        (5, ["Left out: 3 rows at the end, after line 5."]),
+        (8, []),
+    ],
+)
+def test_a_note_counts_the_rows_that_last_leaves_out(read, last, notes):
+    assert summary(lm("y ~ x", read(table(*SHOPS, "", ""), last=last))).notes == notes
+
+
+@pytest.mark.parametrize("rows", [[*SHOPS, "Total,14,420"], ["Grand total,9,1", *SHOPS]])
+def test_a_label_alone_is_a_warning_and_a_note(read, rows):
+    with pytest.warns(DataWarning, match="line [29] .*otal.*totals or averages") as caught:
+        result = summary(lm("y ~ x", read(table(*rows))))
+    assert (result.n, result.notes) == (8, [f"{warning.message}." for warning in caught])
 
 
 def test_a_label_in_a_column_of_numbers_hides_nothing(read):
     rows = [f"{2000 + i}{row[1:]}" for i, row in enumerate(SHOPS)]
-    with pytest.raises(ValueError, match="line 9 matches the totals"):
+    with pytest.raises(ValueError, match="line 9 looks like"):
         read(table(*rows, TOTAL))["x"]
 
 
@@ -91,5 +128,5 @@ def test_it_takes_a_third_of_the_columns(read):
         return read("\n".join(["shop,x,y" + ",z" * others, *rows]))
 
     assert wide(5)["x"][-1] == 97
-    with pytest.raises(ValueError, match="line 9 matches"):
+    with pytest.raises(ValueError, match="line 9 looks like"):
         wide(4)["x"]

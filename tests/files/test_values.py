@@ -5,11 +5,11 @@ from datetime import datetime
 import pytest
 from hypothesis import given, strategies as st
 
-from purelinreg import lm
+from purelinreg import DataWarning, lm, summary
 from purelinreg.files import csv_text
 from purelinreg.files.column_reader import ColumnReader
 from purelinreg.files.csv_text import CsvFile, Options
-from purelinreg.files.spelling import parse_number, plain_numbers
+from purelinreg.files.spelling import parse_date, parse_number, plain_dates, plain_numbers
 from purelinreg.files.table import Table
 
 
@@ -23,7 +23,7 @@ def column(cells):
         ([350.1, 351.7, 353.4], -99.99),
         ([-5, 12, 30], -99.9),
         ([0, 52_000, 130_000], -9999),
-        ([1, 5, 3, 4, 2] * 2, 99),
+        ([1, 5, 3, 4, 2, 99], 99),
         ([0, 52_000, 130_000, 9, 700] * 2, -99),
         ([18, 65, 40, 33, 90], 999),
         ([1990, 2020, 2001], 9999),
@@ -31,11 +31,11 @@ def column(cells):
 )
 def test_a_code_is_refused_until_it_is_named_or_vouched_for(read, rest, code):
     text = column([rest[0], code, *rest[1:]])
-    with pytest.raises(ValueError, match=f"line 3, column 'x'.*--missing={code},"):
+    with pytest.raises(ValueError, match=f"line 3, column 'x'.*missing=..{code}'.,"):
         read(text)["x"]
     assert read(text, missing=str(code))["x"][1] is None
     assert read(text, missing=[code])["x"][1] is None
-    assert read(text, missing=[])["x"][1] == code
+    assert read(text, check=False)["x"][1] == code
     assert len(list(read(text).chunks({"x": "labels"}))) == 1
 
 
@@ -43,7 +43,7 @@ def test_a_code_is_refused_until_it_is_named_or_vouched_for(read, rest, code):
 @pytest.mark.parametrize("rows", [5, 50_000])
 def test_a_repeated_negative_code_needs_no_nines(read, code, rows):
     rest = [1 + i % 5 for i in range(rows)]
-    with pytest.raises(ValueError, match=f"line 3, column 'x'.*--missing={code},"):
+    with pytest.raises(ValueError, match=f"line 3, column 'x'.*missing=..{code}'.,"):
         read(column([3, code, *rest, code]))["x"]
 
 
@@ -52,9 +52,9 @@ def test_a_falling_column_has_no_code(read):
     assert read(column(values))["x"] == values
 
 
-def test_the_remedy_for_a_code_names_the_other_codes_and_markers_too(read):
+def test_the_remedy_for_a_code_names_the_other_codes_too(read):
     table = read("x,y,g\n1,5,a\n-99.9,6,NA\n2,-9999,b\n4,8,a\n")
-    with pytest.raises(ValueError, match="--missing=-99.9,-9999,NA, "):
+    with pytest.raises(ValueError, match="missing=..-9999', '-99.9'., or check=False"):
         lm("y ~ x + g", table)
 
 
@@ -77,8 +77,110 @@ def test_the_remedy_for_a_code_names_the_other_codes_and_markers_too(read):
         [-50, 80, 20, -99, 140],
     ],
 )
+@pytest.mark.filterwarnings("ignore::purelinreg.DataWarning")
 def test_honest_extremes(read, values):
     assert read(column(values))["x"] == values
+
+
+def test_codes_at_both_ends_do_not_hide_each_other(read):
+    text = column([-3, 1, 9999, 4, -2, 0, -9999, 2])
+    with pytest.raises(ValueError, match="missing=..-9999', '9999'"):
+        read(text)["x"]
+    with pytest.raises(ValueError, match="missing=..9999', '-9999'"):
+        read(text, missing=9999)["x"]
+
+
+def test_a_real_outlier_is_not_listed_with_a_code(read):
+    with pytest.raises(ValueError, match=r"missing=\['998', '999'\]"):
+        read(column([*range(18, 90), 300, 998, 999]))["x"]
+
+
+def test_one_sign_is_one_warning_and_a_note(read):
+    table = read("x,y\n" + "".join(f"{x},{x % 7}\n" for x in [*range(100, 120), 65535, 65535]))
+    with pytest.warns(DataWarning, match="line 22, column 'x' is '65535'.*missing=") as caught:
+        lm("y ~ x", table)
+        result = summary(lm("y ~ x", table))
+    assert (result.n, result.notes) == (22, [f"{warning.message}." for warning in caught])
+    assert table.notes(["y"]) == []
+
+
+def test_markers_that_are_numbers_add_to_the_usual_ones(read):
+    table = read("x,g\n-200,a\n1,NA\n-,b\n", missing=-200)
+    assert dict(table) == {"x": [None, 1, None], "g": ["a", None, "b"]}
+
+
+def test_the_advice_for_a_word_among_numbers_works(read):
+    text = column([1, "NA", "lost", 2])
+    with pytest.raises(ValueError, match=r"missing=\['NA', 'lost'\]$"):
+        read(text)["x"]
+    assert read(text, missing=["NA", "lost"])["x"] == [1, None, None, 2]
+    with pytest.raises(ValueError, match="last=-2$"):
+        read(column([1, 2, 3, "Source", "Notes"]))["x"]
+
+
+@pytest.mark.parametrize(
+    "cells, values, per_day",
+    [
+        (["0:12:00", "1:01:00.5", "-0:00:30", "100:00:00"], [720, 3660.5, -30, 360000], 86400),
+        (["5:30", "06:00", "125:07,5"], [330, 360, 7507.5], 1440),
+        (["12:05 am", "12:05 PM", "6:30pm"], [5, 725, 1110], 1440),
+        (["59:30", "1:00:00", "1:01:00"], [3570, 3600, 3660], 86400),
+        (["0:01", "0:02", "0:03", "16:39"], [1, 2, 3, 999], 1440),
+        (["1", "2"], [1, 2], None),
+    ],
+)
+def test_a_time_is_a_count_of_its_last_field(read, cells, values, per_day):
+    table = read(column(cells))
+    assert (table["x"], table.units_per_day("x")) == (values, per_day)
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["06:00", "06:00:30"],
+        ["330", "5:30"],
+        ["5:30", "5:60"],
+        ["1:00:00", "1:60:00"],
+        ["1:00 am", "13:00 am"],
+        ["2026-01-01 1:00 am", "2026-01-01 13:00 am"],
+        ["2026-01-01T00:00:00.000001000", "2026-01-01T00:00:00.000001001"],
+    ],
+)
+def test_a_time_that_cannot_be_read_as_it_is_written(read, cells):
+    with pytest.raises(ValueError, match=f"line 3, column 'x' is '{cells[1]}'"):
+        read(column(cells))["x"]
+
+
+def test_eight_digits_are_dates_only_if_they_all_are(read):
+    days = [20260130, 20260131, 20260201] * 9000
+    assert read(column(days))["x"][2] == datetime(2026, 2, 1)
+    assert read(column([*days, 20260132]))["x"][2] == 20260201
+    assert read(column(days)).kinds({"x": "labels"}) == {"x": "number"}
+
+
+def test_a_leading_zero_can_be_kept(read):
+    def spelt(cells):
+        return [x for _, part in read(column(cells)).chunks({"x": "spelt"}) for x in part["x"]]
+
+    assert spelt([90210] * 30_000 + ["01234"])[-2:] == ["90210", "01234"]
+    assert spelt(["1.0", "0.5", "0"]) == [1, 0.5, 0]
+
+
+@given(
+    st.lists(st.datetimes(), min_size=1, max_size=3),
+    st.sampled_from(["minutes", "seconds", "microseconds"]),
+    st.sampled_from(["", "Z", "+09:00", "-0330", "+01"]),
+)
+def test_plain_dates_agree_with_the_general_way(moments, digits, zone):
+    cells = [moment.isoformat(timespec=digits) + zone for moment in moments]
+    general = [parse_date(cell).get("dmy") for cell in cells]
+    assert plain_dates(cells) == (None if None in general else general)
+
+
+def test_late_dates_in_another_form_are_judged_with_the_whole_column(read):
+    iso = ["2026-01-01"] * 20_000
+    values = read(column([*iso, "01/02/2026", *iso, "13/02/2026"]))["x"]
+    assert values[20_000] == datetime(2026, 2, 1)
 
 
 def test_a_numeric_marker_matches_however_it_is_spelt(read):
@@ -90,8 +192,8 @@ def test_a_numeric_marker_matches_however_it_is_spelt(read):
 def test_missing_replaces_the_usual_markers(read):
     assert read(column(["NA", "EU", "", "x"]), missing="x")["x"] == ["NA", "EU", None, None]
     for marker in "NA", "-":
-        with pytest.raises(ValueError, match=f"line 3, column 'x' is '{marker}'.*--missing"):
-            read(column([1, marker]), missing="x")["x"]
+        with pytest.raises(ValueError, match=f"line 3, column 'x' is '{marker}'.*missing="):
+            read(column([1, marker, 2]), missing="x")["x"]
 
 
 def test_markers_are_those_that_were_met(read):
@@ -135,7 +237,7 @@ def test_times_and_zones(read):
 
 
 def test_a_date_against_the_given_order(read):
-    with pytest.raises(ValueError, match="line 3, column 'x' .*order mdy"):
+    with pytest.raises(ValueError, match="line 3, column 'x' .*dates='mdy'"):
         read(column(["01/02/2024", "13/02/2024"]), dates="mdy")["x"]
 
 
@@ -165,6 +267,8 @@ def test_other_columns_settle_a_decimal_mark(read):
         (["-5%", "12.5 %"], "%"),
         (["-5 m/s", "12.5 m/s"], "m/s"),
         (["-5 °C", "12,5\u00a0°C"], "°C"),
+        (["-5°C", "12.5°C"], "°C"),
+        (["-5m2", "1.25e1m2"], "m2"),
         (["-$5", "$12.50"], "$"),
         (["R$ -5", "R$ 12,50"], "R$"),
         (["-5 €", "12,5\u00a0€"], "€"),
