@@ -20,6 +20,7 @@ from math import isfinite
 from pathlib import Path
 from tempfile import TemporaryDirectory, gettempdir
 from typing import NoReturn
+from warnings import catch_warnings
 
 from .cli_options import parsed_options
 from .data.caller import AT_THE_SHELL
@@ -29,6 +30,7 @@ from .data.notes import Note
 from .export.explain import explain_data
 from .export.source_code import to_source
 from .files.csv_text import CsvFile, Options
+from .files.not_data import DataWarning
 from .files.table import Table
 from .formula.design import FormulaDesign
 from .formula.evaluate import level_name
@@ -58,7 +60,11 @@ def main(arguments: list[str] | None = None) -> None:
         _fail("standard output is closed: send it to a file or a terminal")
     try:
         with AT_THE_SHELL.set(True), ExitStack() as cleanup:
+            recorder = catch_warnings(record=True, action="always", category=DataWarning)
+            warnings = cleanup.enter_context(recorder)
             results = _worked_out(options, cleanup)
+        for warning in warnings:
+            _print_error(f"warning: {warning.message}")
         _print_out(json.dumps(_as_json(results), indent=2) if options.json else _as_page(results))
     except KeyboardInterrupt:
         sys.exit(130)
@@ -276,6 +282,7 @@ def _reading_options(options: Namespace) -> Options:
         dates=options.dates,
         header=options.header,
         last=options.last,
+        check=not options.no_check,
     )
 
 
@@ -405,7 +412,11 @@ def _blaming(place: str) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, place) from None
 
 
-def _fail(message: str) -> NoReturn:
+def _print_error(message: str) -> None:
     if sys.stderr:  # Or print would fall back on standard output.
         print(f"purelinreg: {printable(message)}", file=sys.stderr)
+
+
+def _fail(message: str) -> NoReturn:
+    _print_error(message)
     sys.exit(1)

@@ -94,7 +94,7 @@ def _option_parser() -> _OneLineParser:
     parser = _OneLineParser(
         prog="purelinreg",
         usage="purelinreg FILE [FORMULA] [options]",
-        description="Solution a regression to a CSV file, as R's lm and summary would.",
+        description="Fit a regression to a CSV file, as R's lm and summary would.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -131,9 +131,10 @@ def _option_parser() -> _OneLineParser:
     add("--delimiter", metavar="CHAR", help="a character, tab or space (default: as found)")
     add("--decimal", choices=[".", ","], metavar="MARK", help=". or , (default: as found)")
     add("--encoding", default="utf-8-sig", metavar="NAME", help="such as cp1252 (default: UTF-8)")
-    add("--missing", action="append", metavar="A,B", help="markers in place of NA: --missing=-99")
+    add("--missing", action="append", metavar="A,B", help="markers of a gap: --missing=-99")
     add("--dates", metavar="ORDER", help="dmy, mdy or ymd (default: as found)")
     add("--header", type=int, metavar="LINE", help="the line of the names, or 0 for none")
-    add("--last", type=int, metavar="LINE", help="the last line of data")
+    add("--last", type=int, metavar="LINE", help="the last line of data; -1 drops the last row")
+    add("--no-check", action="store_true", help="no number is a total, or a code such as -999")
     add("--version", action="version", version=f"purelinreg {__version__}", help="show the version")
     return parser

@@ -211,6 +211,30 @@ def test_reading_options_carry_over_to_new_rows_but_for_the_lines(run, tmp_path)
     assert [row["fit"] for row in result["predictions"]] == [12] * 7
 
 
+@pytest.mark.parametrize(
+    "name, formula, advice, rows",
+    [
+        ("stale_total.csv", "y ~ x", "--last -1", 5),
+        ("stale_total.csv", "y ~ x", "--no-check", 6),
+        ("minus_200.csv", "y ~ x", "--missing=-200", 6),
+        ("minus_200.csv", "y ~ x", "--no-check", 8),
+        ("short_header.csv", "V2 ~ V1", "--header 0", 3),
+    ],
+)
+def test_advice_names_a_flag_that_works(run, run_json, name, formula, advice, rows):
+    status, _, err = run(str(FAULTS / name), formula.replace("V2 ~ V1", "y ~ x"))
+    assert status == 1 and advice in err
+    assert not any(keyword in err for keyword in ["last=", "check=", "header=", "missing=["])
+    assert run_json(str(FAULTS / name), formula, *advice.split())["n"] == rows
+
+
+def test_a_warning_is_one_line_and_a_note(run):
+    status, out, err = run(str(FAULTS / "price_99.csv"), "sold ~ price", "--robust", "--json")
+    assert status == 0 and err.count("\n") == 1
+    assert err.startswith("purelinreg: warning: ") and "line 7, column 'price' is '99'" in err
+    assert any("--missing=99, or --no-check" in note for note in json.loads(out)["notes"])
+
+
 def test_missing_with_no_markers_leaves_only_empty_cells(run):
     arguments = [str(FAULTS / "na_level.csv"), "y ~ x + region", "--json"]
     assert json.loads(run(*arguments)[1])["dropped"] == 3
