@@ -26,11 +26,10 @@ from .cli_options import parsed_options
 from .data.caller import AT_THE_SHELL
 from .data.cells import printable, shown
 from .data.expression import Expression
-from .data.notes import Note
+from .data.notes import DataWarning, Note
 from .export.explain import explain_data
 from .export.source_code import to_source
 from .files.csv_text import CsvFile, Options
-from .files.not_data import DataWarning
 from .files.table import Table
 from .formula.design import FormulaDesign
 from .formula.evaluate import level_name

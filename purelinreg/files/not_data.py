@@ -31,10 +31,6 @@ _LABEL_WORD = re.compile(f"{_TOTAL_LABEL.pattern}|{_MEAN_LABEL.pattern}", re.IGN
 _BARE_LABEL = re.compile(rf"\W*(?:grand |overall )?(?:{_LABEL_WORD.pattern})\W*", re.IGNORECASE)
 
 
-class DataWarning(UserWarning):
-    """A number in a file may not be data: it may be a code for a missing value, or a total."""
-
-
 # Codes.
 
 
@@ -47,16 +43,17 @@ class CodeFinder:
     """Counts the few lowest and highest values of a column as its rows go by."""
 
     def __init__(self) -> None:
-        self.rows = 0
-        self.counts: Counter[float] = Counter()
+        self.counts: Counter[float] = Counter()  # Exact up to 3, which is all that matters.
         self.kept = _MAX_CODES + _VARIED  # At each end, so that the rest can be seen to vary.
         self.low, self.high = inf, -inf  # A value between these cannot be near an end.
 
     def add(self, cells: list[Any]) -> None:
         values = [cell for cell in cells if cell is not None] if has_gaps(cells) else cells
-        self.rows += len(values)
         low, high = self.low, self.high
-        outer = sorted([value for value in values if not low < value < high])
+        outer = [value for value in values if value <= low or value >= high]
+        if {value for value, count in self.counts.items() if count >= 3}.issuperset(outer):
+            return
+        outer.sort()
         start, stop = 0, len(outer)
         for _ in range(self.kept):
             if start < stop:
@@ -77,7 +74,7 @@ class CodeFinder:
         for below, above in sorted(product(range(_MAX_CODES + 1), repeat=2), key=sum):
             stop = max(len(values) - above, 0)
             ends, rest = [values[:below], values[stop:]], values[below:stop]
-            rows_left = self.rows - sum(self.counts[value] for end in ends for value in end)
+            rows_left = sum(self.counts[value] for value in rest)
             if rows_left < 3 or not all(_stand_apart(end, rest) for end in ends if end):
                 continue
             apart = ends[0] + ends[1]

@@ -13,10 +13,11 @@ from warnings import warn
 
 from ..data.caller import for_caller, option
 from ..data.cells import printable, shown
+from ..data.notes import DataWarning
 from .column_reader import ColumnReader, Format, Hints, loosely
 from .csv_text import Block, CsvFile, Options, Row, footnote_remedy, missing_option, read_blocks
 from .layout import find_layout, is_ordinary
-from .not_data import CodeFinder, Codes, DataWarning, TotalFinder, TotalRow
+from .not_data import CodeFinder, Codes, TotalFinder, TotalRow
 from .source import Chunk, Source, Wanted
 from .spelling import THREE_FIELDS, TWO_FIELDS, UNITS_PER_DAY, Markers
 
