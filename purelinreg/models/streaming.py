@@ -1,23 +1,17 @@
 """Regression on rows that keep arriving. Sums can be added and subtracted without error."""
 
+import sys
 from math import lcm
 lazy from collections.abc import Sequence
 lazy from threading import RLock
 lazy from typing import Self
+lazy from warnings import warn_explicit
 
-from ..data.cells import (
-    Number,
-    Numbers,
-    Saved,
-    as_number,
-    checked_count,
-    checked_setting,
-    difference,
-    shown,
-)
+from ..data.cells import Number, Saved, as_number, checked_count, checked_setting, shown
 from ..data.dataset import Data, Dataset, Tally, read_data, tally_of
 from ..data.hexadecimal import decode, encode
 from ..data.inputs import Shape
+from ..data.notes import DataWarning
 from ..data.rounding import Rounding, is_short_decimal, rounding_of
 from ..solvers.solution import Solution
 from ..solvers.solving import exact_sums, least_squares, solve_or_refuse
@@ -27,19 +21,18 @@ from .design import Design
 from .family import GAUSSIAN
 from .info import ModelInfo
 from .model import Model, NotFittedError
+from .window import Horizon, StreamRow, StreamRows, Window
 
-type StreamRow = list[Number]  # Its x, then its y, then its weight.
-type Entry = tuple[int, StreamRow]  # A row, after its number in the order of arrival.
-
-ROWS_TO_JUDGE_BY = 32  # For the rounding of a stream's columns.
+ROWS_TO_JUDGE_BY = 32  # This many rows are enough to show how a column was rounded.
+MOST_LATE_ROWS = 100_000  # A stuck clock would otherwise fill memory with rows that are too old.
 
 
 class StreamingRegression(Model):
     """The exact fit of all rows so far, or of the recent ones.
 
     window keeps the last so many rows. span keeps those whose first x is within span of the largest
-    so far, in whatever order they come. Every change happens whole or not at all, and threads may
-    share a stream.
+    so far, in whatever order they come. A row that is already too old gives a DataWarning: see
+    rewind. Every change happens whole or not at all, and threads may share a stream.
 
     >>> trend = StreamingRegression(span=60)
     >>> for seconds, level in [(0, 50), (100, 4), (130, 10)]:
@@ -50,6 +43,7 @@ class StreamingRegression(Model):
 
     _parameters = ("fit_intercept", "window", "span")
     _history: History | None = None
+    _warned_at: Number | None = None  # The largest x at the time of the last warning.
 
     def __init__(
         self, fit_intercept: bool = True, *, window: int | None = None, span: float | None = None
@@ -61,7 +55,7 @@ class StreamingRegression(Model):
 
     def add(self, x: object, y: object, weight: object = 1) -> Self:
         """Take one row. x is a number, a list of numbers or a dict of them."""
-        try:  # A plain row can skip the general reader, which has the words for any fault.
+        try:  # A row of plain numbers skips partial_fit, which reads or refuses anything else.
             values = list(x) if type(x) in (list, tuple) else [x]  # type: ignore[call-overload]
             row = list(map(as_number, values + [y, weight]))
         except ValueError:
@@ -69,7 +63,7 @@ class StreamingRegression(Model):
         with self._lock:
             history = self._history
             if history and history.y.flat and len(row) == len(history.x.labels) + 2 and row[-1] > 0:
-                self._history = history.plus_rows([row])
+                self._advance(history.plus_rows([row]))
                 return self
         return self.partial_fit([x], [y], [weight])
 
@@ -78,16 +72,37 @@ class StreamingRegression(Model):
         with self._lock:
             history = self._history
             if history is None:
-                self._history = self._first_history(X, y, sample_weight)
+                self.fit(X, y, sample_weight)
             else:
                 data = read_data(X, y, sample_weight, history.has_intercept, history.x)
-                self._history = history.plus_data(data) if data.rows else history
+                self._advance(history.plus_data(data) if data.rows else history)
         return self
 
     def fit(self, X: object, y: object, sample_weight: object = None) -> Self:
         """Start again from these rows, with the present parameters."""
         with self._lock:
-            self._history = self._first_history(X, y, sample_weight)
+            window, data = self._new_window(), read_data(X, y, sample_weight, self.fit_intercept)
+            history = History.empty(data, window).plus_data(data) if data.rows else None
+            self._advance(history, is_new=True)
+        return self
+
+    def rewind(self) -> Self:
+        """Undo a mistaken largest x: drop the rows in the span, and fit those that came too old.
+
+        >>> import warnings
+        >>> trend = StreamingRegression(span=60)
+        >>> with warnings.catch_warnings(action="ignore"):
+        ...     _ = trend.add(100_000, 1).add(101, 2).add(102, 4)  # The first is in milliseconds.
+        >>> trend.coef_, trend.rewind().coef_
+        (None, [2.0])
+        """
+        with self._lock:
+            history = self._history
+            if not (history and history.window and history.late):
+                raise ValueError("no row has come too old to count: call rewind after its warning")
+            horizon = Horizon(history.window.horizon.size, history.window.horizon.span)
+            rows = [row for _, row in history.late.entries()]
+            self._advance(History.empty(history, Window(horizon, [])).plus_rows(rows), is_new=True)
         return self
 
     def merge(self, other: StreamingRegression) -> Self:
@@ -106,6 +121,18 @@ class StreamingRegression(Model):
             self._history = ours.plus_history(theirs) if ours and theirs else ours or theirs
         return self
 
+    def _advance(self, history: History | None, is_new: bool = False) -> None:
+        """Take a step. Any warning comes last, so that raising it as an error loses no row."""
+        late_before = None if is_new or not self._history else self._history.late
+        if is_new:
+            self._warned_at = None
+        self._history = history
+        if history and history.window and history.late is not late_before:
+            horizon = history.window.horizon
+            if self._warned_at is None or horizon.is_too_old(self._warned_at):  # Once in each span.
+                self._warned_at = horizon.largest
+                _warn_of_late_row(horizon)
+
     def _current_window(self) -> Window | None:
         history = self._history
         return history.window if history else self._new_window()
@@ -113,15 +140,7 @@ class StreamingRegression(Model):
     def _new_window(self) -> Window | None:
         size = None if self.window is None else checked_count("window", self.window, 1)
         span = None if self.span is None else checked_setting("span", self.span, 0)
-        return None if size is None and span is None else Window(size, span)
-
-    def _first_history(self, X: object, y: object, sample_weight: object) -> History | None:
-        window, data = self._new_window(), read_data(X, y, sample_weight, self.fit_intercept)
-        if not data.rows:
-            return None
-        size = len(data.columns) + 2
-        nothing = [Sums([[0] * size] * size, [1] * size, 1, 0)] * len(data.targets)
-        return History(data, nothing, Tally(0), window, []).plus_data(data)
+        return None if size is None and span is None else Window(Horizon(size, span), [])
 
     def _fitted(self) -> ModelInfo:
         history = self._history
@@ -140,19 +159,32 @@ class StreamingRegression(Model):
         self._history = History.restored(state)
 
     def __getstate__(self) -> Saved:
-        """A copy gets a lock of its own, and a list of its own with just the window's rows."""
-        state, history = dict(self.__dict__, _lock=None), self._history
-        if history:
-            window = history.window and history.window.compacted()
-            state["_history"] = History(history, history.sums, history.tally, window, history.seen)
-        return state
+        """A copy shares nothing that can change: it gets its own lock and its own windows."""
+        history = self._history
+        return dict(self.__dict__, _lock=None, _history=history and history.compacted())
 
     def __setstate__(self, state: Saved) -> None:
         self.__dict__.update(state, _lock=RLock())
 
 
+def _warn_of_late_row(horizon: Horizon) -> None:
+    text = (
+        f"a row is too old to count, being over {horizon.span} below the largest x, "
+        f"{shown(horizon.largest)}: if that x was a mistake, call rewind()"
+    )
+    caller = sys._getframe(1)
+    while caller.f_back and isinstance(caller.f_locals.get("self"), StreamingRegression):
+        caller = caller.f_back
+    # Plain warn would remember every different text for ever, and a stream may run for years.
+    place = caller.f_code.co_filename, caller.f_lineno, caller.f_globals.get("__name__", "")
+    warn_explicit(text, DataWarning, *place)
+
+
 class History(Dataset):
     """What a stream remembers: the Sums for each y column, and the rounding seen in X.
+
+    window holds the rows in those sums, if they must be subtracted later. late holds the rows that
+    came too old for the span, for rewind. It has the same span, measured from its own largest x.
 
     Nothing here changes, for each step makes a new History from the old. So a stream takes a step
     by one assignment, and an interruption or a reader sees all of it or none.
@@ -163,12 +195,23 @@ class History(Dataset):
         like: Dataset,
         sums: list[Sums],
         tally: Tally,
-        window: Window | None,
         seen: list[Rounding],
+        window: Window | None = None,
+        late: Window | None = None,
     ) -> None:
         super().__init__(like.x, like.y, like.has_intercept, tally)
-        self.sums, self.window, self.seen = sums, window, seen
+        self.sums, self.seen, self.window, self.late = sums, seen, window, late
         self._info: ModelInfo | None = None
+
+    @staticmethod
+    def empty(like: Dataset, window: Window | None) -> History:
+        size = len(like.x.labels) + 2
+        no_rows = Sums([[0] * size] * size, [1] * size, 1, 0)
+        return History(like, [no_rows] * len(like.y.labels), Tally(0), [], window)
+
+    def compacted(self) -> History:
+        window, late = (each and each.compacted() for each in (self.window, self.late))
+        return History(self, self.sums, self.tally, self.seen, window, late)
 
     def info(self) -> ModelInfo:
         """The fit of these rows, which is worked out when it is first asked for."""
@@ -176,9 +219,9 @@ class History(Dataset):
             try:
                 fits = solve_or_refuse(self.sums, self)
             except ValueError as reason:
-                rows, window = "the rows", self.window
-                if window and window.span is not None:  # One wild x may have pushed out the rest.
-                    rows += f" within {window.span} of the largest x, {window.largest},"
+                rows, horizon = "the rows", self.window and self.window.horizon
+                if horizon and horizon.span is not None:  # One wild x may have pushed out the rest.
+                    rows += f" within {horizon.span} of the largest x, {horizon.largest},"
                 raise NotFittedError(f"{rows} do not determine a fit yet: {reason}") from None
             self._info = ModelInfo(fits, Design(self.x, self.y), GAUSSIAN, self.tally)
         return self._info
@@ -196,19 +239,24 @@ class History(Dataset):
             return self.plus_rows(list(map(list, zip(*columns))))
         sums = [a + b for a, b in zip(self.sums, exact_sums(data))]
         seen = _merged(self.seen, data.roundings())
-        return History(self, sums, self.tally.plus(data.tally), None, seen)
+        return History(self, sums, self.tally.plus(data.tally), seen)
 
-    def plus_rows(self, rows: list[StreamRow]) -> History:
+    def plus_rows(self, rows: StreamRows) -> History:
         if self.window is None:
             sums, tally = self._with(self.sums, self.tally, rows, 1)
-            return History(self, sums, tally, None, self._seen_after(rows[0]))
-        window, entering, leaving = self.window.after(rows)
+            return History(self, sums, tally, self._seen_after(rows[0]))
+        window, entering, leaving, too_old = self.window.after(rows)
         sums, tally = self._with(self.sums, self.tally, entering, 1)
         sums, tally = self._with(sums, tally, leaving, -1)
-        return History(self, sums, tally, window, [])
+        late = self.late
+        if too_old:
+            size, span = window.horizon.size or MOST_LATE_ROWS, window.horizon.span
+            late = late or Window(Horizon(size, span), [])
+            late, *_ = late.after(too_old)
+        return History(self, sums, tally, [], window, late)
 
     def _with(
-        self, sums: list[Sums], tally: Tally, rows: list[StreamRow], sign: int
+        self, sums: list[Sums], tally: Tally, rows: StreamRows, sign: int
     ) -> tuple[list[Sums], Tally]:
         """The sums and the tally with some rows added or, if sign is -1, taken away."""
         if len(rows) == len(sums) == 1:
@@ -224,7 +272,11 @@ class History(Dataset):
         return sums, tally.plus(data.tally, sign)
 
     def _seen_after(self, row: StreamRow) -> list[Rounding]:
-        """Digits are slow to count, so most rows are only watched for a first rounded value."""
+        """The rounding of each column, once it has this row too.
+
+        Counting digits is slow, so after the first few rows only one in 16 is examined, and any
+        that brings a column's first rounded value.
+        """
         sampled = self.tally.n < ROWS_TO_JUDGE_BY or self.tally.n % 16 == 0
         seen = self.seen[:]
         for j, (rounding, x) in enumerate(zip(seen, row)):
@@ -240,7 +292,7 @@ class History(Dataset):
             scales = [theirs.scales[j] for j in order]
             sums.append(ours + Sums(table, scales, theirs.weight_scale, theirs.n))
         seen = _merged(self.seen, in_order(other.seen, other.x, self.x))
-        return History(self, sums, self.tally.plus(other.tally), None, seen)
+        return History(self, sums, self.tally.plus(other.tally), seen)
 
     def saved(self) -> Saved:
         return {
@@ -252,6 +304,7 @@ class History(Dataset):
             "roundings": [encode([r.digits, r.largest, r.exact, r.single]) for r in self.seen]
             or None,
             "window": self.window and self.window.saved(),
+            "late": self.late and self.late.saved(),
         }
 
     @staticmethod
@@ -261,18 +314,18 @@ class History(Dataset):
         like = Dataset(x, y, state["has_intercept"], tally)
         roundings = decode(state["roundings"]) or []
         seen = [Rounding(digits, float(largest), *flags) for digits, largest, *flags in roundings]
-        history = History(like, sums, tally, None, seen)
+        history = History(like, sums, tally, seen)
         if not state["window"]:
             return history
+        window, late = Window.restored(state["window"]), state["late"]
         # The floats of another machine may have kept a row that is just outside the span here.
-        window = Window.restored(state["window"])
-        outside = [row for number, row in window.log if not window.holds(number, row)]
+        outside = [row for number, row in window.log if not window.horizon.keeps(number, row)]
         sums, tally = history._with(sums, tally, outside, -1)
-        return History(like, sums, tally, window.compacted(), seen)
+        return History(like, sums, tally, seen, window, late and Window.restored(late)).compacted()
 
 
 def _plus_one_row(sums: Sums, row: StreamRow, sign: int) -> Sums:
-    """sums.plus(Sums.of(the row), sign). It makes 10,000 adds over twice as fast."""
+    """Add a row to sums, or subtract it. For 10,000 adds this is twice as fast as Sums.plus."""
     values, scales = [1], [1]
     for value, scale in zip(row, sums.scales[1:] + [sums.weight_scale]):
         top, bottom = ratio(value)
@@ -286,7 +339,7 @@ def _plus_one_row(sums: Sums, row: StreamRow, sign: int) -> Sums:
 
 
 def in_order[Part](parts: Sequence[Part], given: Shape, wanted: Shape) -> list[Part]:
-    """One part for each column, as the stream has them: by name if both have names."""
+    """Put parts, one for each given column, in the wanted order. Columns match by name, if any."""
     given_names, wanted_names = given.names("x"), wanted.names("x")
     by_name = given.named and wanted.named
     if len(given_names) != len(wanted_names) or (by_name and set(given_names) != set(wanted_names)):
@@ -297,94 +350,3 @@ def in_order[Part](parts: Sequence[Part], given: Shape, wanted: Shape) -> list[P
 
 def _merged(first: list[Rounding], second: list[Rounding]) -> list[Rounding]:
     return [a.merged(b) for a, b in zip(first, second)] if first else second
-
-
-class Window:
-    """Which rows a stream holds: those among the last size to arrive, and within span of largest.
-
-    They are among log[start:stop]. Successive windows share that list, and each writes only past
-    its own end. count is the number of arrivals, and no row came more than lag behind the largest.
-    """
-
-    def __init__(self, size: int | None, span: Number | None) -> None:
-        self.size = size
-        self.span = span if span is None or type(span) is int else float(span)  # As ages are.
-        self.log: list[Entry] = []
-        self.start = self.stop = self.count = 0
-        self.largest: Number | None = None
-        self.lag = 0.0
-
-    def age(self, row: StreamRow) -> float:
-        return 0 if self.largest is None else difference(self.largest, row[0])
-
-    def holds(self, number: int, row: StreamRow) -> bool:
-        is_recent = self.size is None or number > self.count - self.size
-        return is_recent and (self.span is None or self.age(row) <= self.span)
-
-    def entries(self, last: int | None = None) -> list[Entry]:
-        start = self.start if last is None else max(self.start, self.stop - last)
-        return [entry for entry in self.log[start : self.stop] if self.holds(*entry)]
-
-    def after(self, rows: list[StreamRow]) -> tuple[Window, list[StreamRow], list[StreamRow]]:
-        """The window once these rows have come, those of them that enter, and those that leave."""
-        new = self._holding(self.log, self.start, self.stop)
-        new.count += len(rows)
-        for row in [] if self.span is None else rows:
-            if new.largest is None or new.age(row) < 0:
-                new.largest = row[0]
-            elif new.holds(new.count, row):
-                new.lag = max(new.lag, new.age(row))
-
-        leaving = []
-        for place in range(self.start, self.stop):
-            number, row = self.log[place]
-            if not new.holds(number, row):
-                leaving += [row] if self.holds(number, row) else []
-                new.start += 1 if place == new.start else 0
-            elif not new.lag or new.age(row) + 2 * new.lag < 0.999 * self.span:  # type: ignore
-                break  # No later row lags enough to be out. The margins allow for rounding.
-
-        entering = [entry for entry in enumerate(rows, self.count + 1) if new.holds(*entry)]
-        self.log[self.stop :] = entering  # This overwrites whatever an interrupted step left there.
-        new.stop = len(self.log)
-        if 5 * new.start > new.stop + 40:  # Let go of the rows that have left.
-            new = new.compacted()
-        return new, [row for _, row in entering], leaving
-
-    def compacted(self) -> Window:
-        log = self.entries()
-        window = self._holding(log, 0, len(log))
-        window.lag = 0 if self.span is None else _longest_lag([row[0] for _, row in log])
-        return window
-
-    def _holding(self, log: list[Entry], start: int, stop: int) -> Window:
-        window = Window(self.size, self.span)
-        window.log, window.start, window.stop = log, start, stop
-        window.count, window.largest, window.lag = self.count, self.largest, self.lag
-        return window
-
-    def saved(self) -> Saved:
-        return {
-            "size": self.size,
-            "span": encode(self.span),
-            "largest": encode(self.largest),
-            "count": encode(self.count),
-            "rows": encode([[number] + row for number, row in self.entries()]),
-        }
-
-    @staticmethod
-    def restored(saved: Saved) -> Window:
-        window = Window(saved["size"] and int(saved["size"]), decode(saved["span"]))
-        window.count, window.largest = decode(saved["count"]), decode(saved["largest"])
-        window.log = [(values[0], values[1:]) for values in decode(saved["rows"])]
-        window.stop = len(window.log)
-        return window
-
-
-def _longest_lag(times: Numbers) -> float:
-    """How far any time is behind an earlier one."""
-    lag, largest = 0.0, times[0] if times else 0
-    for time in times:
-        behind = difference(largest, time)
-        lag, largest = max(lag, behind), time if behind < 0 else largest
-    return lag

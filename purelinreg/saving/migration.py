@@ -37,6 +37,8 @@ def _from_format_3(old: Saved) -> Saved:
     state = dict(old)  # What is not mentioned here has not changed.
     if "fits" in old:
         state["fits"] = list(map(_fit_from_format_3, old["fits"], old["cancels"]))
+    if "window" in old:
+        state["late"] = None  # A stream did not keep the rows that came too old for its span.
     if "reading" in old:
         notes = [[text, _kind_of_note(text)] for text in old["reading"]["notes"]]
         state["reading"] = old["reading"] | {"notes": notes}

@@ -4,6 +4,8 @@ import pickle
 import random
 import struct
 import sys
+import tracemalloc
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
 from fractions import Fraction
@@ -14,6 +16,7 @@ import pytest
 from hypothesis import given, strategies as st
 
 from purelinreg import (
+    DataWarning,
     LinearRegression,
     NotFittedError,
     StreamingRegression,
@@ -21,11 +24,13 @@ from purelinreg import (
     predict_interval,
     summary,
 )
+from purelinreg.models import streaming
 
 from ..hostile import KINDS, hostile
 from ..oracle import coefficients
 from ..shared import POST_X, POST_Y, near
 
+WITH_LATE_ROWS = pytest.mark.filterwarnings("ignore::purelinreg.DataWarning")
 VALUES = st.one_of(
     st.integers(-3, 3),
     st.floats(-1e150, 1e150),
@@ -183,16 +188,18 @@ def interrupted_after(steps, change):
     return False
 
 
-@pytest.mark.parametrize("window", [None, 4, 9])
+@WITH_LATE_ROWS
+@pytest.mark.parametrize("window, span", [(None, None), (4, None), (9, None), (None, 3), (7, 3)])
 @pytest.mark.parametrize(
-    "method, rows", [("add", (9, 9)), ("partial_fit", ([8, 9], [1, 2])), ("fit", ([8, 9], [1, 2]))]
+    "method, rows",
+    [("add", (9, 9)), ("partial_fit", ([9, 5.5, 8], [1, 2, 3])), ("fit", ([8, 9], [1, 2]))],
 )
-def test_an_interruption_at_any_line_leaves_all_or_nothing(window, method, rows):
+def test_an_interruption_at_any_line_leaves_all_or_nothing(window, span, method, rows):
     def fresh():
-        return StreamingRegression(window=window).fit(POST_X, POST_Y)
+        return StreamingRegression(window=window, span=span).fit(POST_X, POST_Y).add(6, 1)
 
     def sequel(stream):
-        return stream.add(1, 5).add(2, 3).add(7, 0).to_dict()
+        return stream.add(1, 5).add(2, 3).add(7, 0).add(9.5, 1).to_dict()
 
     outcomes = [sequel(fresh()), sequel(getattr(fresh(), method)(*rows))]
     for steps in itertools.count(1):
@@ -203,9 +210,9 @@ def test_an_interruption_at_any_line_leaves_all_or_nothing(window, method, rows)
     assert steps > 20
 
 
-@pytest.mark.parametrize("window", [None, 50])
-def test_threads_lose_no_rows_and_save_whole_models(window):
-    stream = StreamingRegression(window=window).fit([0, 1], [0, 2])
+@pytest.mark.parametrize("window, span", [(None, None), (50, None), (50, 10_000)])
+def test_threads_lose_no_rows_and_save_whole_models(window, span):
+    stream = StreamingRegression(window=window, span=span).fit([0, 1], [0, 2])
 
     def write(start):
         for x in range(start, start + 1500):
@@ -242,6 +249,7 @@ def test_a_pickled_window_holds_no_row_that_has_left():
     assert struct.pack(">d", 123456.789) not in pickle.dumps(stream)
 
 
+@WITH_LATE_ROWS
 @pytest.mark.parametrize("window", [None, 7])
 @pytest.mark.parametrize("lateness", [0, 4, 40])
 @pytest.mark.parametrize("chunk", [1, 5])
@@ -274,7 +282,61 @@ def test_a_span_in_the_place_of_fit_intercept():
         StreamingRegression(86400).add(1, 2)
 
 
+@WITH_LATE_ROWS
 def test_a_wild_time_that_empties_the_span_is_named():
     stream = StreamingRegression(span=60).fit([1, 2, 3000, 4], [1, 2, 3, 4])
     with pytest.raises(NotFittedError, match="within 60 of the largest x, 3000,"):
         stream.predict([5])
+
+
+NOW = 1_800_000_000
+
+
+@pytest.mark.parametrize("window", [None, 5])
+@pytest.mark.parametrize("clone", [lambda same: same, copy.copy, lambda s: from_dict(s.to_dict())])
+def test_rewind_fits_the_rows_that_followed_timestamps_in_milliseconds(window, clone):
+    stream = StreamingRegression(window=window, span=60).add(NOW, 0).add(NOW * 1000, 0)
+    good = [(NOW + 7 * k, k * k) for k in range(1, 30)]
+    with pytest.warns(DataWarning, match=f"largest x, {NOW * 1000}: .* rewind") as caught:
+        for row in good[:-3]:
+            stream.add(*row)
+    assert [warning.filename for warning in caught] == [__file__]
+    with pytest.warns(DataWarning, match=f"largest x, {(NOW + 190) * 1000}:"):
+        stream.add((NOW + 190) * 1000, 0).partial_fit(*zip(*good[-3:-1]))
+    stream = clone(stream).rewind().add(*good[-1])
+    assert coefficients(stream) == coefficients(exact(*zip(*good[-(window or 9) :])))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_warning_raised_as_an_error_loses_no_row():
+    stream = StreamingRegression(span=60).add(NOW * 1000, 0)
+    with pytest.raises(DataWarning):
+        stream.add(NOW, 1)
+    assert stream.rewind().add(NOW + 1, 3).coef_ == [2]
+
+
+@pytest.mark.filterwarnings("error")
+def test_rows_that_grow_old_inside_a_chunk_are_not_late():
+    stream = StreamingRegression(span=5).fit(range(100), range(100)).add(94, 94)
+    with pytest.raises(ValueError, match="no row has come too old"):
+        stream.rewind()
+    assert summary(stream).n == 7
+
+
+@pytest.mark.parametrize(
+    "late_time", [lambda k: 0, lambda k: k - 1000, lambda k: -k], ids=["stuck", "slow", "backward"]
+)
+def test_late_rows_and_their_warnings_take_bounded_memory(late_time, monkeypatch):
+    monkeypatch.setattr(streaming, "MOST_LATE_ROWS", 20)
+    stream, sizes = StreamingRegression(span=3), []
+    with warnings.catch_warnings(action="default"):
+        warnings.showwarning = lambda *_: None
+        tracemalloc.start()
+        try:
+            for k in range(4000):
+                stream.add(k, 1).add(late_time(k), 1)
+                if k in (999, 3999):
+                    sizes.append(tracemalloc.get_traced_memory()[0])
+        finally:
+            tracemalloc.stop()
+    assert sizes[1] < sizes[0] + 20_000
