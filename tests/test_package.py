@@ -115,6 +115,13 @@ def test_models_show_only_what_the_reference_documents():
     assert {name for name in vars(fitted) if name[0] != "_"} == {"fit_intercept", "exact"}
 
 
+def test_the_summary_method_of_statsmodels_points_to_the_function():
+    model = purelinreg.LinearRegression().fit([1, 2], [3, 5])
+    assert not hasattr(model, "summary")
+    with pytest.raises(AttributeError, match=r"use purelinreg.summary\(model\)"):
+        model.summary()
+
+
 def test_help_lists_the_fields_of_a_summary():
     result = purelinreg.summary(purelinreg.LinearRegression().fit([1, 2, 3], [3, 5, 8]))
     assert set(vars(result)) <= set(purelinreg.summary.__doc__.split())

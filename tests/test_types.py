@@ -47,6 +47,9 @@ assert_type(lm("y ~ x", p.read_csv("data.csv")).predict(data), "list[float]")
 assert_type(p.logit("y ~ x", data).predict_proba(data), "list[list[float]]")
 assert_type(p.StreamingRegression(span=60).add(1, 2), p.StreamingRegression)
 assert_type(p.from_dict(m.to_dict()).coef_, "list[float]")
+stream = p.from_dict(p.StreamingRegression().to_dict(), p.StreamingRegression)
+assert_type(stream.add(1, 2), p.StreamingRegression)
+assert_type(p.TheilSenRegression().fit(y, y).slope_low, float)
 assert_type(p.Sums.of(X, y).solve().stderr, "list[float]")
 assert_type(p.metrics.r2_score(y, y), float)
 assert_type(p.matrix.solve([[2.0]], [3.0]), "list[float]")
@@ -60,6 +63,9 @@ MISTAKES = [
     "p.inverse_predict(m, 5).x.upper()",
     "lm(3, data)",
     "p.sumary",
+    "m.summary()",
+    "m.coeff_",
+    "p.from_dict(m.to_dict(), p.Ridge).add(1, 2)",
     "LinearRegression().fit(X, None)",
     'LinearRegression().fit(["1", "2"], y)',
 ]

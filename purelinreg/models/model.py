@@ -135,6 +135,13 @@ class Model:
         names: list[str] = array_if(info.design.x.is_array, info.design.x.names("x"), object)
         return names
 
+    if not TYPE_CHECKING:  # A type checker should still report that there is no such attribute.
+
+        @property
+        def summary(self) -> None:
+            """Not an attribute. The error directs users of statsmodels to the function."""
+            raise AttributeError("a model has no summary method: use purelinreg.summary(model)")
+
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The parameters that the next fit will use."""
         return {name: getattr(self, name) for name in self._parameters}

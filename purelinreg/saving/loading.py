@@ -1,7 +1,7 @@
 """Restore a model from what to_dict gave. Saved data is only ever read as text and numbers."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, overload
 
 from ..data.cells import is_mapping, shown, unwrap
 from ..formula.lm import FormulaLogistic, FormulaRegression
@@ -34,8 +34,14 @@ SAVED_MODELS: list[type[Model]] = [
 ]
 
 
-def from_dict(saved: Mapping[str, Any]) -> Model:
+@overload
+def from_dict(saved: Mapping[str, Any]) -> Model: ...
+@overload
+def from_dict[Kind: Model](saved: Mapping[str, Any], kind: type[Kind]) -> Kind: ...
+def from_dict(saved: Mapping[str, Any], kind: type[Model] = Model) -> Model:
     """The model that gave this dict, with the same predictions bit for bit.
+
+    kind is the class that you expect. Any other is refused, and a type checker knows the result.
 
     >>> saved = LinearRegression().fit([1, 2], [3, 5]).to_dict()
     >>> from_dict(saved).predict([10])
@@ -53,9 +59,12 @@ def from_dict(saved: Mapping[str, Any]) -> Model:
         newer = f"the model is in format {saved['format']}, newer than this version's {FORMAT}"
         raise ValueError(f"{newer}: upgrade purelinreg")
     name = saved.get("model", "")
-    kinds = [kind for kind in SAVED_MODELS if kind.__name__ == name]
+    kinds = [each for each in SAVED_MODELS if each.__name__ == name]
     if not kinds:
         raise ValueError(f"{shown(name)} is not a model here: load it with the whole of purelinreg")
+    if kind not in kinds[0].__mro__:
+        expected = getattr(kind, "__name__", shown(kind))
+        raise ValueError(f"the saved model is a {name}, not a {expected}: give that class as kind")
     try:
         contents = {key: saved[key] for key in ("format", "model", "params", "state")}
         if saved["checksum"] == checksum(contents):

@@ -14,6 +14,8 @@ import purelinreg as p
 from ..oracle import exact_fit
 from ..shared import POST_X, POST_Y, ROOT, near
 
+pytestmark = pytest.mark.filterwarnings("ignore:a row is too old")  # The span has unsorted rows.
+
 MANY = [[1.7e9 + i, i * i % 17] for i in range(200)], [i % 11 + i / 50 for i in range(200)]
 TABLE = {
     "y": [*POST_Y[:9], None],
@@ -129,6 +131,13 @@ def test_an_unfitted_model_keeps_its_parameters():
         repr(through_json(p.Ridge(2.5, False)))
         == "Ridge(alpha=2.5, fit_intercept=False, standardize=False)"
     )
+
+
+def test_the_expected_class_is_checked():
+    saved = p.StreamingRegression().add(0, 1).to_dict()
+    assert p.from_dict(saved, p.StreamingRegression).add(1, 3).coef_ == [2]
+    with pytest.raises(ValueError, match="is a StreamingRegression, not a Ridge"):
+        p.from_dict(saved, p.Ridge)
 
 
 def damaged(value):
