@@ -1,4 +1,4 @@
-"""Curves that are straight lines in disguise: in powers of x, or in logarithms."""
+"""Polynomial, exponential and power curves: least squares on powers of x, or on logarithms."""
 
 from math import log1p
 lazy from collections.abc import Sequence
@@ -22,7 +22,7 @@ lazy from ..data.expression import Expression, exact_number
 
 
 class Curve(Model):
-    """A line in some functions of one x."""
+    """A model of one x, fitted by least squares after x or y is transformed."""
 
     def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data)
@@ -32,10 +32,11 @@ class Curve(Model):
 
 
 def read_one_x(X: object, y: object, weights: object, has_intercept: bool) -> tuple[Data, Numbers]:
+    """The checked data of a model that takes a single x, and the values of that x."""
     raw = read_data(X, y, weights, has_intercept)
     if len(raw.columns) != 1:
         raise ValueError(f"X has {len(raw.columns)} columns: this model takes one; lm takes more")
-    x = Shape(raw.x.labels, True, raw.x.is_array)  # So a flat list to predict is a column.
+    x = Shape(raw.x.labels, True, raw.x.is_array)  # predict will read a flat list as many rows.
     return raw.transformed(raw.columns, raw.targets, x), list(raw.columns[0])
 
 

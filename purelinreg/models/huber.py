@@ -15,13 +15,15 @@ from .family import HUBER
 from .info import ModelInfo
 from .model import Model
 
-HUBER_K = 1.345  # Within so many standard deviations, a row keeps its full weight.
+HUBER_K = 1.345  # A row within this many standard deviations of the fit keeps its full weight.
 MAD_OF_NORMAL = 0.6745  # The median size of a standard normal error, as MASS rounds it.
-MOST_HUBER_STEPS = 10_000  # With a handful of rows, the scale can creep for hundreds.
+MOST_HUBER_STEPS = 10_000  # With only a few rows, convergence can take hundreds of steps.
 
 
 class HuberRegression(Model):
-    """As R's MASS::rlm, run to convergence. It resists outliers in y, but not those in X.
+    """A fit that resists outliers in y. It is that of R's MASS::rlm, run to convergence.
+
+    A bad row at an extreme x can still pull the line: for one x, use TheilSenRegression then.
 
     >>> x, y = [1, 2, 3, 4, 5, 6, 7], [2.1, 3.9, 6.1, 80, 10.1, 11.9, 14.1]
     >>> round(HuberRegression().fit(x, y).predict([4])[0], 1)
@@ -42,10 +44,13 @@ class HuberRegression(Model):
 
 
 def _huber_fit(data: Data) -> Solution:
-    """Fit, give less weight to the rows beyond the limit, and repeat until nothing moves."""
+    """Iteratively reweighted least squares, until the residuals stop changing.
+
+    limit is HUBER_K robust standard deviations. A row whose residual is larger gets less weight.
+    """
     own_weights = list(map(float, data.weights or [1] * data.rows))
     roots = list(map(sqrt, own_weights))
-    step, last_pulls, last_try = data, None, float("inf")
+    step, last_clipped, limit_at_check = data, None, float("inf")
     for _ in range(MOST_HUBER_STEPS):
         (fit,) = least_squares(step)
         residuals = quick_residuals(fit, data.columns, data.targets[0])
@@ -56,21 +61,25 @@ def _huber_fit(data: Data) -> Solution:
             return fit
         weights = [limit / size if size > limit else 1.0 for size in sizes]
 
-        # A row's pull stops growing at the limit, so no outlier can drown the others' changes.
-        pulls = list(map(mul, residuals, weights))
-        if last_pulls and dist(pulls, last_pulls) < 1e-10 * limit * sqrt(len(pulls)):
+        # Convergence is judged on residuals clipped to the limit, so that no outlier dominates it.
+        clipped = list(map(mul, residuals, weights))
+        if last_clipped and dist(clipped, last_clipped) < 1e-10 * limit * sqrt(len(clipped)):
             return fit
-        if limit < last_try / 100:
-            last_try, perfect = limit, last_pulls and _perfect_fit(data, sizes, 100 * limit)
+        if limit < limit_at_check / 100:  # It may be shrinking towards zero.
+            limit_at_check = limit
+            perfect = last_clipped and _perfect_fit(data, sizes, 100 * limit)
             if perfect:
                 return perfect
-        step, last_pulls = data.reweighted(list(map(mul, weights, own_weights))), pulls
+        step, last_clipped = data.reweighted(list(map(mul, weights, own_weights))), clipped
     remedy = "add rows, or leave the outliers out and use least squares"
     raise ValueError(f"the fit did not converge in {MOST_HUBER_STEPS:,} steps: {remedy}")
 
 
 def _perfect_fit(data: Data, sizes: list[float], far: float) -> Solution | None:
-    """If all but the far rows lie on one line, the limit shrinks for ever towards that line."""
+    """The line through all rows whose residuals are smaller than far, if they lie exactly on one.
+
+    The iteration would approach such a line for ever, with its limit shrinking at each step.
+    """
     own_weights = data.weights or [1] * data.rows
     weights = [weight if size < far else 0 for weight, size in zip(own_weights, sizes)]
     try:
