@@ -58,13 +58,13 @@ lazy from .stats.calibration import (
 )
 lazy from .stats.checks import Check as Check, Diagnosis as Diagnosis, diagnose as diagnose
 lazy from .stats.comparison import Comparison as Comparison, compare as compare
+lazy from .stats.covariance import FTest as FTest
 lazy from .stats.cross_validation import cross_validate as cross_validate
 lazy from .stats.intervals import Interval as Interval, predict_interval as predict_interval
 lazy from .stats.residuals import fitted as fitted, residuals as residuals
 lazy from .stats.robust import robust_summary as robust_summary
 lazy from .stats.summary import (
     Coefficient as Coefficient,
-    FTest as FTest,
     Summary as Summary,
     SummaryRow as SummaryRow,
     f_test as f_test,

@@ -29,7 +29,7 @@ LinearRegression().fit(zip(y, y), [[value] for value in y]).coef_[0][0]
 assert_type(summary(m), p.Summary)
 assert_type(summary(m).r2, float)
 assert_type(summary(m)["x0"].stderr, float)
-assert_type(summary(m).rows()[0]["p_value"], float)
+print(summary(m).rows()[0]["p_value"] + 1, summary(m).rows()[0]["term"].upper())
 assert_type(p.robust_summary(m, X, y, kind="HC1").stderr, "list[float]")
 assert_type(p.f_test(summary(m), "x0").p_value, float)
 assert_type(p.compare({"m": summary(m)}).to_markdown(), str)

@@ -11,6 +11,7 @@ lazy from fractions import Fraction
 lazy from functools import cached_property
 
 from ..data.cells import Grid, Inverse, Whole
+from ..data.columns import add_multiples
 from ..matrix import SingularMatrixError, dot
 from .packing import packed, unpacked
 from .tables import is_null_vector, square_of, times
@@ -42,16 +43,17 @@ def eliminations(
 
 
 def sparsest_first(A: Grid, columns: Sequence[int]) -> list[int]:
-    """A factor's dummies never meet, so eliminating them first keeps the table mostly zeros."""
+    """A factor's dummies share no rows, so eliminating them first keeps the table sparse."""
     return sorted(columns, key=lambda j: 2 * A[j].count(0) < len(A))
 
 
 class Elimination:
     """Gaussian elimination of a symmetric table, on some of its columns in a given order.
 
-    Each column is first divided by 2^lengths[k], which leaves its own square near 1. Then
-    leftovers[k] holds the multiples of the first columns that make what is left of column k, and
-    pivots[k] is the square of that. It stops at a column of which too little is left.
+    Each column is first divided by 2^lengths[k], which leaves its sum of squares near 1. Then
+    leftovers[k] is row k of L⁻¹: the combination of columns that gives column k's residual on those
+    before it. pivots[k] is that residual's sum of squares. The elimination stops at a column whose
+    residual is too small for the bits in use.
     """
 
     def __init__(self, A: Grid, order: Sequence[int], bits: int, good_bits: int) -> None:
@@ -112,6 +114,20 @@ class Elimination:
             if max(map(abs, step), default=0) >> 3 * self.bits + longest == 0:
                 return x, 1 << shift
 
+    def inverse_times(self, B: Grid) -> Inverse:
+        """A⁻¹·B. A factor's dummies leave L⁻¹ sparse, so this is far quicker than by way of A⁻¹."""
+        shifts, zeros = [max(self.lengths) - n for n in self.lengths], [0] * len(B[0])
+        rows = [[value << shift for value in B[j]] for j, shift in zip(self.order, shifts)]
+        product = [zeros] * len(rows)
+        for leftover, pivot in zip(self.leftovers, self.pivots, strict=True):
+            used = list(compress(range(len(leftover)), leftover))
+            along = add_multiples(zeros, [leftover[k] for k in used], [rows[k] for k in used])
+            shares = [(value << self.bits) // pivot for value in along]
+            for k in used:
+                j = self.order[k]
+                product[j] = add_multiples(product[j], [leftover[k] << shifts[k]], [shares])
+        return product, 1 << 2 * (self.bits + max(self.lengths))
+
     def _along(self, side: list[int]) -> list[int]:
         """The product of a side with each leftover."""
         return times(self.leftovers, [side[j] >> n for j, n in zip(self.order, self.lengths)])
@@ -132,7 +148,7 @@ class Elimination:
 
     @cached_property
     def weak_combination(self) -> list[int]:
-        """The column at which it stopped, less its regression on those before it."""
+        """The near-null vector: the column at which it stopped, less its fit on earlier ones."""
         k = self.order[len(self.pivots)]
         multiples, own = self.solve(self.A[k], 2 * max(self.lengths) + 100)
         return [own if j == k else -multiple for j, multiple in enumerate(multiples)]

@@ -11,22 +11,21 @@ WIDTH = 80
 USUAL_THRESHOLDS = (0.001, 0.01, 0.05, 0.1)
 
 
-def p_text(p: float) -> str:
-    """Two digits, or as many as show on which side of a usual threshold it lies.
+def p_text(p: float, digits: int = 2) -> str:
+    """A p-value, with more digits if rounding would put it on a threshold such as 0.05.
 
     >>> p_text(0.0412), p_text(0.0498)
     ('0.041', '0.0498')
     """
     if p < 1e-300:
         return "<1e-300"
-    digits = 2
     while float(f"{p:.{digits}g}") in USUAL_THRESHOLDS and p not in USUAL_THRESHOLDS:
         digits += 1
     return f"{p:.{digits}g}"
 
 
 def r2_text(r2: float) -> str:
-    """Four decimals, or as many as show two digits of what is missing from 1.
+    """R² to four decimals, or to as many as it takes to show two digits of 1 - R².
 
     >>> r2_text(0.96671), r2_text(0.9999871)
     ('0.9667', '0.999987')

@@ -7,24 +7,26 @@ scores' products, once those that may depend on one another have been added toge
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import isnan, nan
+from math import nan
 from operator import mul, sub
 from typing import Literal, NamedTuple
 
-from ..data.cells import checked_count, shown
+from ..data.caller import for_caller
+from ..data.cells import Grid, checked_count, shown
 from ..data.columns import Column, ListOrSparse, Sparse
 from ..matrix import SingularMatrixError, dot
 from ..models.design import Observed
 from ..models.info import ModelInfo
 from ..models.model import Model
-from ..solvers.elimination import eliminations
+from ..solvers.elimination import eliminations, factorised
 from ..solvers.predicting import quick_residuals
 from ..solvers.products import products_of
 from ..solvers.solution import Solution
-from ..solvers.tables import part_of, square_of, times
-from .inference import check_fitted_rows, inferable, weighted_rows
+from ..solvers.tables import part_of, square_of, sum_of_squares, times
+from .covariance import Covariance, FTest
+from .inference import check_fitted_rows, inferable, one_or_many, weighted_rows
 from .leverage import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
-from .summary import Covariance, FTest, Summary, labelled_by_y, summarise
+from .summary import Summary
 
 # Each residual is divided by this power of 1 - leverage.
 LEVERAGE_POWERS = {"HC0": 0, "HC1": 0, "HC2": 0.5, "HC3": 1}
@@ -68,7 +70,7 @@ def robust_summary(
         raise ValueError("there are no spare degrees of freedom to estimate errors from: add rows")
 
     if cluster is not None:
-        method = _clustered(observed, n, df)
+        method = _clustered(observed, cluster, n, df)
     elif lags is not None:
         method = _newey_west(info, observed, lags, n, df)
     else:
@@ -77,12 +79,16 @@ def robust_summary(
         correction = Fraction(n, df if name == "HC1" else n)
         method = Method(name, note, correction, df, n, pool=lambda score: score)
     pairs = zip(info.fits, observed.data.targets)
-    results = [_summarised(info, fit, observed, y, method, level) for fit, y in pairs]
-    return labelled_by_y(results, info)
+    sandwiches = [_sandwich_for(info, fit, observed, y, method) for fit, y in pairs]
+    return one_or_many([Summary(sandwich, level) for sandwich in sandwiches])
 
 
 class Method(NamedTuple):
-    """pool adds up the scores that may depend on one another. rank bounds that of the meat."""
+    """One kind of robust error.
+
+    pool adds up the scores that may depend on one another. correction is the small-sample factor,
+    df is for the t tests, and rank is the highest that the meat's can be.
+    """
 
     kind: str
     note: str
@@ -92,7 +98,7 @@ class Method(NamedTuple):
     pool: Callable[[ListOrSparse], ListOrSparse]
 
 
-def _clustered(observed: Observed, n: int, df: int) -> Method:
+def _clustered(observed: Observed, cluster: object, n: int, df: int) -> Method:
     labels, weights = observed.clusters or [], observed.data.weights
     # Rows of weight 0 have scores of 0, so they may join any group, and must not start one.
     counted = [label for label, weight in zip(labels, weights) if weight] if weights else labels
@@ -114,7 +120,10 @@ def _clustered(observed: Observed, n: int, df: int) -> Method:
 
     note = f"Standard errors are clustered (HC1), with {count:,} clusters."
     correction = Fraction(count * (n - 1), (count - 1) * df)
-    return Method("clustered", note, correction, count - 1, count - 1, summed_by_group)
+    kind = (
+        f"clustered by {cluster}" if isinstance(cluster, str) else f"clustered ({count:,} groups)"
+    )
+    return Method(kind, note, correction, count - 1, count - 1, summed_by_group)
 
 
 def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int) -> Method:
@@ -123,7 +132,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
     (order, how), width = _order_in_time(info, observed), lags + 1
 
     def moving_sums(score: ListOrSparse) -> ListOrSparse:
-        """Rows j apart share width - j of these, which is Newey and West's weight."""
+        """Two rows j apart fall together in width - j windows, which is Bartlett's weight."""
         values = list(score)
         zero = sum(values) * 0
         running = list(accumulate([zero] * width + [values[row] for row in order] + [zero] * lags))
@@ -149,37 +158,19 @@ def _order_in_time(info: ModelInfo, observed: Observed) -> tuple[Sequence[int], 
     return sorted(rows, key=days.__getitem__), f"in order of {name}"
 
 
-def _summarised(
-    info: ModelInfo, fit: Solution, observed: Observed, y: Column, method: Method, level: float
-) -> Summary:
+def _sandwich_for(
+    info: ModelInfo, fit: Solution, observed: Observed, y: Column, method: Method
+) -> Sandwich:
     data = observed.data
     residuals = quick_residuals(fit, data.columns, y)
     check_fitted_rows(fit, data, residuals)
     X = design_rows(fit, data.columns, data.rows)
     sandwich = Sandwich(info, X, observed, residuals, method)
-    if sandwich.in_floats and sandwich.vanishing(1e-6):  # Too little is left for floats to tell.
-        X = WholeRows(fit, data.columns, data.rows)
-        sandwich = Sandwich(info, X, observed, residuals, method)
-
-    result = summarise(info, sandwich, level)
-    result.notes.insert(0, method.note)
-    if undefined := [term for term, error in zip(result.terms, result.stderr) if isnan(error)]:
-        result.notes.append(
-            f"The error of {', '.join(undefined[:6])} is undefined: the residuals that bear on it "
-            "are zero or cancel, as they do if a term has a level for each cluster."
-        )
-    slopes = list(range(len(result.terms) - len(fit.coef_), len(result.terms)))
-    if slopes:
-        result.f = result.f_p_value = nan
-    if len(slopes) > method.rank:
-        result.notes.append(f"F is undefined: too few clusters to test {len(slopes):,} slopes.")
-    elif len(slopes) > MOST_SLOPES_FOR_F:
-        result.notes.append("There are too many slopes to test at once: give some to f_test.")
-    elif slopes:
-        result.f, result.f_p_value, _, _ = sandwich.test(slopes)
-        if isnan(result.f):
-            result.notes.append("F is undefined: some combination of the slopes shows no variance.")
-    return result
+    if isinstance(X, FloatRows) and sandwich.vanishing(
+        1e-6
+    ):  # Floats have lost it to cancellation.
+        return Sandwich(info, WholeRows(fit, data.columns, data.rows), observed, residuals, method)
+    return sandwich
 
 
 class Sandwich(Covariance):
@@ -189,31 +180,31 @@ class Sandwich(Covariance):
         self, info: ModelInfo, X: WholeRows, rows: Observed, residuals: list[float], method: Method
     ) -> None:
         super().__init__(info, X.fit)
-        self.kind, self.df, self.rank = method.kind, method.df, method.rank
-        self.in_floats = isinstance(X, FloatRows)
+        self.method, self.kind, self.df = method, method.kind, method.df
         largest = max(map(abs, residuals)) or 1.0  # Dividing by it keeps the squares within range.
         residuals = [residual / largest for residual in residuals]
         factors, scale = X.factors_from(_row_factors(residuals, X, rows, method.kind))
         scores = [method.pool(_scaled_column(column, factors)) for column in X.columns]
         self.meat, meat_unit = X.whole_table(square_of(products_of(scores, None, len(scores))))
+        self.xx, _ = X.fit.sums.normal_equations(X.fit.has_intercept)
+        # The first two of the three factors, over a denominator of their own.
+        self.half, self.half_denominator = factorised(self.xx).inverse_times(self.meat)
+        self.variances = list(map(dot, self.half, self.inverse))
 
         ordinary_unit = self.unit
-        root_of_unit = Fraction(largest) * X.fit.sums.weight_scale / (scale * self.denominator)
-        self.unit = method.correction * meat_unit * root_of_unit**2
-        # Times this, a robust variance in whole numbers compares with the ordinary one.
+        meat_unit *= method.correction * (Fraction(largest) * X.fit.sums.weight_scale / scale) ** 2
+        self.unit = meat_unit / (self.half_denominator * self.denominator)
+        # Multiplied by this, an entry of a block can be compared with the same entry of inverse.
         self.to_ordinary = self.unit / ordinary_unit if ordinary_unit else None
-        self.variances = [dot(row, times(self.meat, row)) for row in self.inverse]
+        self.noise = Fraction(1e-10 if isinstance(X, FloatRows) else 1e-18)
 
-    def diagonal(self) -> list[int]:
-        return self.variances
-
-    def block(self, chosen: list[int]) -> list[list[int]]:
+    def block(self, chosen: list[int]) -> Grid:
         rows = [self.inverse[j] for j in chosen]
-        filled = [times(self.meat, row) for row in rows]
-        return square_of([[dot(u, v) for v in rows[: i + 1]] for i, u in enumerate(filled)])
+        lower = [[dot(self.half[j], row) for row in rows[: i + 1]] for i, j in enumerate(chosen)]
+        return square_of(lower)
 
     def vanishing(self, share: float = 1e-18) -> list[int]:
-        """The coefficients whose variance is so small a share of the ordinary that it is noise."""
+        """The coefficients whose robust variance is under this share of their ordinary one."""
         if self.to_ordinary is None:  # The fit is perfect, so every variance is truly zero.
             return []
         top, bottom = (Fraction(share) / self.to_ordinary).as_integer_ratio()
@@ -221,79 +212,91 @@ class Sandwich(Covariance):
         return [j for j, variance in pairs if variance * bottom < top * self.inverse[j][j]]
 
     def standard_errors(self) -> list[float]:
-        vanishing = self.vanishing()
-        errors = super().standard_errors()
+        vanishing, errors = self.vanishing(), self._roots_of(self.variances)
         return [nan if j in vanishing else error for j, error in enumerate(errors)]
 
-    def test(self, chosen: list[int]) -> FTest:
-        if len(chosen) > self.rank:
-            raise ValueError(
-                f"too few clusters to test {len(chosen)} coefficients at once: test fewer"
-            )
-        return super().test(chosen)
+    def notes(self) -> list[str]:
+        if not (undefined := [self.terms[j] for j in self.vanishing()]):
+            return [self.method.note]
+        return [
+            self.method.note,
+            f"The error of {', '.join(undefined[:6])} is undefined: the residuals that bear on it "
+            "are zero or cancel, as they do if a term has a level for each cluster.",
+        ]
+
+    def test_of_slopes(self) -> FTest:
+        slopes = list(range(self.fit.first_slope, len(self.terms)))
+        if self.method.rank >= len(slopes) > MOST_SLOPES_FOR_F:
+            reason = f"over {MOST_SLOPES_FOR_F} slopes would be slow to test at once"
+            return self._f_test(nan, len(slopes), reason)
+        return self.test(slopes)
+
+    def sequential_tests(self, chosen: list[int]) -> list[FTest]:
+        return [] if self.test(chosen).reason else super().sequential_tests(chosen)
 
     def distance(self, chosen: list[int], b: list[int]) -> Fraction:
+        if len(chosen) > self.method.rank:
+            raise SingularMatrixError(f"there are too few clusters to test {len(chosen):,} at once")
         if self.to_ordinary is None or set(chosen) & set(self.vanishing()):
             raise SingularMatrixError("a coefficient shows no variance")
+        floor = self.noise / self.to_ordinary
         if 2 * len(chosen) > len(b) > 20:
-            return self._distance_by_the_rest(chosen, b)
-        return self._distance_by_the_block(chosen, b)
+            return self._distance_by_the_rest(chosen, b, floor)
+        return self._distance_by_the_block(chosen, b, floor)
 
-    def _distance_by_the_block(self, chosen: list[int], b: list[int]) -> Fraction:
-        block, side = self.block(chosen), [b[j] for j in chosen]
-        judge = self._noise_judge(block, part_of(self.inverse, chosen), 1)
-        (x,), denominator = _solved(block, [side], judge)
-        judge(x)  # If any combination has no variance, dividing by that makes it most of x.
+    def _distance_by_the_block(self, chosen: list[int], b: list[int], floor: Fraction) -> Fraction:
+        block = _NoisyTable(self.block(chosen), part_of(self.inverse, chosen), floor)
+        side = [b[j] for j in chosen]
+        (x,), denominator = block.solve([side])
+        block.check(x)  # If any combination has no variance, dividing by that makes it most of x.
         return Fraction(dot(x, side), denominator)
 
-    def _distance_by_the_rest(self, chosen: list[int], b: list[int]) -> Fraction:
+    def _distance_by_the_rest(self, chosen: list[int], b: list[int], floor: Fraction) -> Fraction:
         """For a large factor: the sandwich's inverse is XᵀX·meat⁻¹·XᵀX, whose parts are sparse.
 
         At 400 levels this is over ten times as fast as forming the block.
         """
-        xx, _ = self.fit.sums.normal_equations(self.fit.has_intercept)
-        judge = self._noise_judge(self.meat, xx, self.denominator)
-        sides = [xx[j] for j in range(len(b)) if j not in chosen] + [times(xx, b)]
+        sides = [self.xx[j] for j in range(len(b)) if j not in chosen] + [times(self.xx, b)]
         # A level with one row has a score of 0. The least variance gives the same answer, and
         # leaves the meat an inverse.
-        meat = [[*row[:j], row[j] or 1, *row[j + 1 :]] for j, row in enumerate(self.meat)]
+        rows = [[*row[:j], row[j] or 1, *row[j + 1 :]] for j, row in enumerate(self.meat)]
+        meat = _NoisyTable(rows, self.xx, floor / self.half_denominator)
         try:
-            answers, denominator = _solved(meat, sides, judge)
+            answers, denominator = meat.solve(sides)
         except SingularMatrixError:  # The chosen block may have an inverse even so.
-            return self._distance_by_the_block(chosen, b)
+            return self._distance_by_the_block(chosen, b, floor)
 
         # The rest are not tested, so they take the values that make the distance least.
         *rows, last = square_of([times(sides[: i + 1], x) for i, x in enumerate(answers)])
-        (rest,), scale = _solved([row[:-1] for row in rows], [last[:-1]])
+        others = factorised([row[:-1] for row in rows])
+        rest, scale = others.solve(last[:-1], 2 * max(others.lengths, default=0))
         multiples = [-value for value in rest] + [scale]
-        judge([dot(multiples, entries) for entries in zip(*answers)])
-        return Fraction(dot(multiples, last), scale * denominator * self.denominator**2)
-
-    def _noise_judge(
-        self, robust: list[list[int]], ordinary: list[list[int]], factor: int
-    ) -> Callable[[list[int]], None]:
-        """vanishing, for a combination of the coefficients."""
-        share = Fraction(1e-10 if self.in_floats else 1e-18)
-
-        def judge(c: list[int]) -> None:
-            variance = dot(c, times(robust, c)) * factor * (self.to_ordinary or 0)
-            if variance < share * dot(c, times(ordinary, c)):
-                raise SingularMatrixError("a combination of the coefficients shows no variance")
-
-        return judge
+        meat.check([dot(multiples, entries) for entries in zip(*answers)])
+        denominator *= scale * self.half_denominator * self.denominator
+        return Fraction(dot(multiples, last), denominator)
 
 
-def _solved(
-    A: list[list[int]], sides: list[list[int]], judge: Callable[[list[int]], None] | None = None
-) -> tuple[list[list[int]], int]:
-    """A⁻¹·side for each side, over one denominator, with enough bits for answers that cancel."""
-    for elimination in eliminations(A):
-        if judge and not elimination.is_complete:
-            judge(elimination.weak_combination)
-    bits = 2 * max(elimination.lengths, default=0)
-    answers = [elimination.solve(side, bits) for side in sides]
-    common = max(denominator for _, denominator in answers)  # They are all powers of two.
-    return [[value * (common // bottom) for value in x] for x, bottom in answers], common
+class _NoisyTable(NamedTuple):
+    """A table of robust variances, in which those under floor times the ordinary are rounding."""
+
+    robust: Grid
+    ordinary: Grid
+    floor: Fraction
+
+    def check(self, combination: list[int]) -> None:
+        variance = sum_of_squares(combination, self.robust)
+        if variance < self.floor * sum_of_squares(combination, self.ordinary):
+            raise SingularMatrixError("some combination of the coefficients shows no variance")
+
+    def solve(self, sides: Grid) -> tuple[Grid, int]:
+        """robust⁻¹·side for each side, over one denominator, with spare bits for cancellation."""
+        for elimination in eliminations(self.robust):
+            if not elimination.is_complete:
+                self.check(elimination.weak_combination)
+        bits = 2 * max(elimination.lengths, default=0)
+        answers = [elimination.solve(side, bits) for side in sides]
+        common = max(denominator for _, denominator in answers)  # They are all powers of two.
+        return [[value * (common // bottom) for value in x] for x, bottom in answers], common
 
 
 def _row_factors(
@@ -310,7 +313,7 @@ def _row_factors(
     leverages = X.leverages(weights)
     if max(leverages) > FULL_LEVERAGE:
         row = f"{observed.kept.unit} {observed.kept.positions[leverages.index(max(leverages))]}"
-        remedy = 'use kind="HC1", or --robust HC1'
+        remedy = for_caller(python='use kind="HC1"', shell="use --robust HC1")
         raise ValueError(f"{row} alone decides a coefficient, so {kind} is undefined: {remedy}")
     return [factor / (1 - h) ** power for factor, h in zip(factors, leverages)]
 

@@ -1,32 +1,21 @@
 """The coefficient table and the fit's overall figures, as R's summary gives them; and f_test."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
 from math import inf, isnan, log, nan, tau
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from ..data.cells import shown
 from ..data.dataset import LOG_UNIT
-from ..data.inputs import is_sequence
-from ..matrix import SingularMatrixError, dot
 from ..models.family import exp_or_infinity
-from ..models.info import ModelInfo
 from ..models.model import Model
-from ..solvers.moments import float_or_infinity, quotient_or_infinity, root_or_infinity
-from ..solvers.solution import Solution
-from ..solvers.tables import part_of, times
-from .distributions import chi2_tail, f_tail, normal_tail, t_tail
-from .inference import (
-    critical_value,
-    error_variance,
-    inferable,
-    one_or_many,
-    sum_explained,
-    sums_of_squares,
-)
+from ..solvers.moments import root_or_infinity
+from .covariance import Covariance, FTest
+from .distributions import normal_tail, t_tail
+from .inference import critical_value, inferable, one_or_many
 from .printing import limit_titles, p_text, r2_text, table_html, table_text
+
+SummaryRow = dict[str, Any]  # A Coefficient as a dict, with its name under "term".
 
 
 def summary(model: Model, level: float = 0.95) -> Summary:
@@ -47,8 +36,7 @@ def summary(model: Model, level: float = 0.95) -> Summary:
     (3.0, 1.0, 2)
     """
     info = inferable(model, "summary")
-    results = [summarise(info, Covariance(info, fit), level) for fit in info.fits]
-    return labelled_by_y(results, info)
+    return one_or_many([Summary(Covariance(info, fit), level) for fit in info.fits])
 
 
 class Coefficient(NamedTuple):
@@ -62,23 +50,11 @@ class Coefficient(NamedTuple):
     high: float
 
 
-class SummaryRow(TypedDict):
-    """The same as a dict, with the term's name."""
-
-    term: str
-    coef: float
-    stderr: float
-    statistic: float
-    p_value: float
-    low: float
-    high: float
-
-
-@dataclass(repr=False)
+@dataclass(init=False, repr=False)
 class Summary:
     """Lists follow terms, intercept first. What is undefined is nan, and notes says why."""
 
-    __slots__ = ("_basis", "__dict__")  # The basis is no figure, so vars and asdict leave it out.
+    __slots__ = ("_basis", "__dict__")  # In a slot, the basis stays out of vars(summary).
 
     terms: list[str]
     coef: list[float]
@@ -94,28 +70,91 @@ class Summary:
     n: int
     df: int
     notes: list[str]
-    sigma: float = nan
-    r2: float = nan
-    adj_r2: float = nan
-    f: float = nan
-    f_p_value: float = nan
-    aic: float = nan
-    bic: float = nan
-    deviance: float = nan
-    null_deviance: float = nan
+    sigma: float
+    r2: float
+    adj_r2: float
+    f: float
+    f_p_value: float
+    aic: float
+    bic: float
+    deviance: float
+    null_deviance: float
+
+    def __init__(self, basis: Covariance, level: float) -> None:
+        """Work out every figure from a covariance, whether ordinary or robust."""
+        info, fit, df = basis.info, basis.fit, basis.df
+        margin, (total, _, _) = critical_value(level, df), basis.squares
+        self._basis, self.terms = basis, basis.terms[:]
+        self.coef, self.stderr = fit.coefficients(), basis.standard_errors()
+        self.statistic, self.p_value, self.low, self.high = [], [], [], []
+        for b, se in zip(self.coef, self.stderr, strict=True):
+            t = b / se if se else b * inf
+            if not total and df is not None:  # y is constant, and t would be 0 / 0.
+                t = nan
+            self.statistic.append(t)
+            self.p_value.append(
+                2 * (normal_tail(abs(t)) if df is None else t_tail(abs(t), df or 1))
+            )
+            self.low.append(b - margin * se)
+            self.high.append(b + margin * se)
+
+        deviances = info.family.deviances()
+        self.odds_ratio, self.odds_low, self.odds_high = [
+            list(map(exp_or_infinity, log_odds)) if deviances else [nan] * len(log_odds)
+            for log_odds in (self.coef, self.low, self.high)
+        ]
+        self.level, self.n, self.df = float(level), fit.sums.n, fit.df if df is None else df
+        self.notes = _notes_on_model(basis)
+        self.sigma = self.r2 = self.adj_r2 = self.f = self.f_p_value = self.aic = self.bic = nan
+        self.deviance = self.null_deviance = nan
+        if deviances:
+            self.deviance, self.null_deviance, log_likelihood = deviances
+            self._set_criteria(log_likelihood, len(self.coef))
+        else:
+            self._set_goodness_of_fit()
+
+    def _set_goodness_of_fit(self) -> None:
+        """The overall figures of least squares, with a note for any that is undefined."""
+        fit, (total, residual, denominator) = self._basis.fit, self._basis.squares
+        n, df, slopes = self.n, fit.df, len(fit.coef_)
+        if not fit.has_intercept:
+            self.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
+        explained = max(total - residual, 0)
+        if total:
+            self.r2 = explained / total
+        else:
+            self.notes.append("y is constant, so R-squared, t, p and F are undefined.")
+        if not df:
+            self.notes.append("There are no spare degrees of freedom, so errors are undefined.")
+            return
+        self.sigma = root_or_infinity(residual, denominator * df)
+        if total:
+            self.adj_r2 = (explained * (df + slopes) - total * slopes) / (total * df)
+            if slopes:
+                self.f, self.f_p_value, _, _, reason = self._basis.test_of_slopes()
+                if reason:
+                    self.notes.append(f"F is undefined: {reason}.")
+            else:
+                self.notes.append("There is no predictor, so F is undefined.")
+            if not residual:
+                self.notes.append("The fit is perfect, so t is infinite, or undefined for a zero.")
+        log_rss = log(residual) - log(denominator) if residual else -inf
+        log_weights = self._basis.info.log_weights / LOG_UNIT
+        log_likelihood = (log_weights - n * (log(tau / n) + log_rss + 1)) / 2
+        self._set_criteria(log_likelihood, len(self.coef) + 1)  # R counts σ as a parameter.
+
+    def _set_criteria(self, log_likelihood: float, parameters: int) -> None:
+        self.aic = 2 * parameters - 2 * log_likelihood
+        self.bic = log(self.n) * parameters - 2 * log_likelihood
 
     @property
     def covariance(self) -> list[list[float]]:
         """Rows and columns follow terms."""
-        return basis_of(self).matrix()
+        return self._basis.matrix()
 
     def rows(self) -> list[SummaryRow]:
         """A dict for each term, as csv.DictWriter and pandas.DataFrame take them."""
-        columns = self.coef, self.stderr, self.statistic, self.p_value, self.low, self.high
-        return [
-            SummaryRow(term=term, coef=b, stderr=se, statistic=t, p_value=p, low=low, high=high)
-            for term, b, se, t, p, low, high in zip(self.terms, *columns)
-        ]
+        return [{"term": term, **self._at(j)._asdict()} for j, term in enumerate(self.terms)]
 
     def __iter__(self) -> Iterator[SummaryRow]:
         return iter(self.rows())
@@ -126,9 +165,10 @@ class Summary:
     def __getitem__(self, term: str) -> Coefficient:
         if term not in self.terms:
             raise KeyError(f"there is no term {shown(term)}: use one of {shown(self.terms)}")
-        j = self.terms.index(term)
-        columns = self.coef, self.stderr, self.statistic, self.p_value, self.low, self.high
-        return Coefficient(*[column[j] for column in columns])
+        return self._at(self.terms.index(term))
+
+    def _at(self, j: int) -> Coefficient:
+        return Coefficient(*[getattr(self, field)[j] for field in Coefficient._fields])
 
     def __repr__(self) -> str:
         return table_text(self._tables(), self._remarks())
@@ -166,191 +206,40 @@ class Summary:
 
 
 def basis_of(result: Summary) -> Covariance:
-    basis: Covariance = result._basis  # type: ignore[attr-defined]
-    return basis
+    return result._basis
 
 
-def summarise(info: ModelInfo, covariance: Covariance, level: float) -> Summary:
-    fit, df = covariance.fit, covariance.df
-    coef, stderr = fit.coefficients(), covariance.standard_errors()
-    margin, (total, _, _) = critical_value(level, df), covariance.squares
-    statistic, p_value, low, high = [], [], [], []
-    for b, se in zip(coef, stderr):
-        t = b / se if se else b * inf
-        if not total and df is not None:  # y is constant, and t would be 0 / 0.
-            t = nan
-        statistic.append(t)
-        p_value.append(2 * (normal_tail(abs(t)) if df is None else t_tail(abs(t), df or 1)))
-        low.append(b - margin * se)
-        high.append(b + margin * se)
-    result = Summary(
-        terms=(["(Intercept)"] if fit.has_intercept else []) + info.design.column_names(),
-        coef=coef,
-        stderr=stderr,
-        statistic=statistic,
-        p_value=p_value,
-        low=low,
-        high=high,
-        odds_ratio=[nan] * len(coef),
-        odds_low=[nan] * len(coef),
-        odds_high=[nan] * len(coef),
-        level=float(level),
-        n=fit.sums.n,
-        df=fit.df if df is None else df,
-        notes=info.notes(),
-    )
-    result._basis = covariance  # type: ignore[attr-defined]
+def _notes_on_model(basis: Covariance) -> list[str]:
+    info = basis.info
+    notes = basis.notes() + info.notes() + _notes_on_powers(basis)
+    if len(info.fits) > 1:
+        label = info.design.y.labels[info.fits.index(basis.fit)]
+        notes.insert(0, f"This is the fit of y column {shown(label)}.")
     if info.weighted:
         by = f" by {info.design.weights_text}" if info.design.weights_text else ""
-        result.notes.append(f"The rows are weighted{by}.")
-    deviances = info.family.deviances()
-    if deviances:
-        result.odds_ratio = list(map(exp_or_infinity, coef))
-        result.odds_low = list(map(exp_or_infinity, low))
-        result.odds_high = list(map(exp_or_infinity, high))
-        result.deviance, result.null_deviance, log_likelihood = deviances
-        _add_criteria(result, log_likelihood, len(coef))
-    else:
-        _add_goodness_of_fit(result, info, covariance)
-    return result
+        notes.append(f"The rows are weighted{by}.")
+    return notes
 
 
-def _add_goodness_of_fit(result: Summary, info: ModelInfo, covariance: Covariance) -> None:
-    fit, (total, residual, denominator) = covariance.fit, covariance.squares
-    n, df, slopes = fit.sums.n, fit.df, len(fit.coef_)
-    if not fit.has_intercept:
-        result.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
-    explained = max(total - residual, 0)
-    if total:
-        result.r2 = explained / total
-    else:
-        result.notes.append("y is constant, so R-squared, t, p and F are undefined.")
-    if not df:
-        result.notes.append("There are no spare degrees of freedom, so errors are undefined.")
-        return
-    result.sigma = root_or_infinity(residual, denominator * df)
-    if total:
-        result.adj_r2 = (explained * (df + slopes) - total * slopes) / (total * df)
-        if slopes:
-            result.f = quotient_or_infinity(explained * df, residual * slopes) if residual else inf
-            result.f_p_value = f_tail(result.f, slopes, df)
-        else:
-            result.notes.append("There is no predictor, so F is undefined.")
-        if not residual:
-            result.notes.append("The fit is perfect, so t is infinite, or undefined for a zero.")
-    log_rss = log(residual) - log(denominator) if residual else -inf
-    log_likelihood = (info.log_weights / LOG_UNIT - n * (log(tau / n) + log_rss + 1)) / 2
-    _add_criteria(result, log_likelihood, len(result.coef) + 1)  # R counts σ as a parameter.
+def _notes_on_powers(covariance: Covariance) -> list[str]:
+    """Test each degree of a polynomial given those below it, as R's orthogonal poly does.
 
-
-def _add_criteria(result: Summary, log_likelihood: float, parameters: int) -> None:
-    result.aic = 2 * parameters - 2 * log_likelihood
-    result.bic = log(result.n) * parameters - 2 * log_likelihood
-
-
-def labelled_by_y(results: list[Summary], info: ModelInfo) -> Summary:
-    if len(results) > 1:
-        for result, label in zip(results, info.design.y.labels):
-            result.notes.insert(0, f"This is the fit of y column {shown(label)}.")
-    return one_or_many(results)
-
-
-class Covariance:
-    """σ²·(XᵀX)⁻¹, held as whole numbers: entry i, j is unit·block[i][j]·scales[i]·scales[j].
-
-    unit is None if there are no spare degrees of freedom to estimate σ² from.
+    Raw powers are so alike that the table's own tests can make all of them look needless.
     """
-
-    kind = "ordinary"
-
-    def __init__(self, info: ModelInfo, fit: Solution) -> None:
-        self.info, self.fit, self.df = info, fit, info.family.test_df(fit)
-        self.scales = fit.sums.scales[fit.first_column : -1]
-        self.inverse, self.denominator = fit.inverse()
-        self.squares = sums_of_squares(fit)
-        variance = error_variance(self.squares, self.df)
-        self.unit = variance and variance * Fraction(fit.sums.weight_scale, self.denominator)
-
-    def block(self, chosen: list[int]) -> list[list[int]]:
-        return part_of(self.inverse, chosen)
-
-    def diagonal(self) -> list[int]:
-        return [row[j] for j, row in enumerate(self.inverse)]
-
-    def standard_errors(self) -> list[float]:
-        if self.unit is None:
-            return [nan] * len(self.scales)
-        top, bottom = self.unit.as_integer_ratio()
-        return [
-            root_or_infinity(top * entry * scale**2, bottom)
-            for entry, scale in zip(self.diagonal(), self.scales)
-        ]
-
-    def matrix(self) -> list[list[float]]:
-        if self.unit is None:
-            return [[nan] * len(self.scales) for _ in self.scales]
-        top, bottom = self.unit.as_integer_ratio()
-        block = self.block(list(range(len(self.scales))))
-        sizes = [row[j].bit_length() for j, row in enumerate(block)]
-
-        def entry(i: int, j: int) -> float:
-            if 2 * block[i][j].bit_length() < sizes[i] + sizes[j] - 112:
-                return 0.0  # A correlation under 2⁻⁵⁶ is all that a wide inverse leaves of zero.
-            return quotient_or_infinity(top * block[i][j] * self.scales[i] * self.scales[j], bottom)
-
-        return [[entry(i, j) for j in range(len(block))] for i in range(len(block))]
-
-    def columns_named(self, terms: str | Iterable[str]) -> list[int]:
-        """The positions of some coefficients. A factor's name stands for all of its levels."""
-        first_slope = self.fit.first_slope
-        names = ["(Intercept)"] * first_slope + self.info.design.column_names()
-        places = {name: [j] for j, name in enumerate(names)}
-        for term in self.info.design.model_terms():
-            places[term.name] = [first_slope + j for j in term.columns]
-        chosen = []
-        for name in terms if is_sequence(terms) else [terms]:
-            if not isinstance(name, str) or name not in places:
-                raise ValueError(
-                    f"there is no term {shown(name)}: use some of {shown(list(places))}"
-                )
-            chosen += places[name]
-        return list(dict.fromkeys(chosen))
-
-    def test(self, chosen: list[int]) -> FTest:
-        """Wald's test, from bᵀV⁻¹b: the distance of some coefficients from zero."""
-        fit, count, wald = self.fit, len(chosen), nan
-        if self.unit is not None:
-            with suppress(SingularMatrixError):
-                distance = self.distance(chosen, fit.numerators[fit.first_column :])
-                distance /= (fit.denominator * fit.sums.scales[-1]) ** 2
-                if self.unit:
-                    wald = float_or_infinity(distance / self.unit)
-                elif distance:  # The fit is perfect.
-                    wald = inf
-        if self.df is None:
-            return FTest(wald / count, chi2_tail(wald, count), count, None)
-        return FTest(wald / count, f_tail(wald / count, count, self.df or 1), count, self.df)
-
-    def distance(self, chosen: list[int], b: list[int]) -> Fraction:
-        """bᵀ·block⁻¹·b, for the chosen part of b."""
-        rest = sorted(set(range(len(b))) - set(chosen))
-        if len(chosen) <= len(rest):
-            return sum_explained(self.block(chosen), [b[j] for j in chosen])
-        # For a large factor it is quicker to find what the rest cannot explain of its part of X·b.
-        xx, _ = self.fit.sums.normal_equations(self.fit.has_intercept)
-        b = [0 if j in rest else value for j, value in enumerate(b)]
-        side = times(xx, b)
-        explained = sum_explained(part_of(xx, rest), [side[j] for j in rest])
-        return (dot(b, side) - explained) / self.denominator
-
-
-class FTest(NamedTuple):
-    """denominator_df is None after a logistic fit, where df·statistic is a chi-squared."""
-
-    statistic: float
-    p_value: float
-    df: int
-    denominator_df: int | None
+    monomials, notes = covariance.info.design.monomials(), []
+    columns_of: dict[str, dict[int, int]] = {}  # For each variable, the column of each power.
+    for j, (_, powers) in enumerate(monomials, covariance.fit.first_slope):
+        if len(powers) == 1:
+            ((label, power),) = powers.items()
+            columns_of.setdefault(label, {})[power] = j
+    for label, column_of in columns_of.items():
+        if len(column_of) > 1 and max(column_of) == len(column_of):
+            columns = [column_of[power] for power in sorted(column_of)]
+            if tests := covariance.sequential_tests(columns):
+                p = ", ".join(p_text(test.p_value, digits=4) for test in tests)
+                degrees = f"Degrees 1 to {len(tests)} of {label}"
+                notes.append(f"{degrees}, each tested given those below it: p = {p}.")
+    return notes
 
 
 def f_test(summary: Summary, terms: str | Iterable[str]) -> FTest:

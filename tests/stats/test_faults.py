@@ -198,3 +198,37 @@ def test_the_remedy_for_different_rows_works():
     with pytest.raises(ValueError, match='subset="x == x"'):
         p.anova(p.lm("y ~ 1", data), p.lm("y ~ z", data))
     assert p.anova(p.lm("y ~ 1", data, subset="z == z"), p.lm("y ~ z", data)).df == [1]
+
+
+def test_f_test_says_why_it_is_nan():
+    data = table("cluster_zero")
+    for result, term, words in [
+        (p.robust_summary(p.lm("y ~ g", data), data, cluster="g"), "g", "no variance"),
+        (p.summary(p.LinearRegression().fit([1, 2], [1, 5])), "x", "no spare degrees"),
+        (p.summary(p.LinearRegression().fit([1, 2, 3], [2, 4, 6])), "(Intercept)", "perfect"),
+    ]:
+        test = p.f_test(result, term)
+        assert isnan(test.statistic) and words in test.reason
+
+
+@pytest.mark.parametrize("origin", [0, 1_700_000_000])
+def test_each_degree_is_tested_given_those_below_it(origin):
+    """The p-values are R's for its orthogonal poly(x, 3), which no shift of x can change."""
+    data = {"x": [origin + x for x in table("bend")["x"]], "y": table("bend")["y"]}
+    for model in (
+        p.lm("y ~ poly(x, 3)", data),
+        p.lm("y ~ I(x^3) + x + I(x^2)", data),
+        p.PolynomialRegression(3).fit(data["x"], data["y"]),
+    ):
+        assert "p = 7.372e-10, 5.067e-08, 0.6082." in p.summary(model).notes[0]
+    assert not p.summary(p.lm("y ~ x + I(x^3)", data)).notes
+
+
+@pytest.mark.parametrize("origin", [0, 1_700_000_000])
+def test_high_degrees_are_tested_as_in_anova(origin):
+    rng, x = random.Random(0), range(origin, origin + 60)
+    model = p.PolynomialRegression(12).fit(x, [rng.gauss(0, 1) for _ in x])
+    noted = p.summary(model).notes[0].split("p = ")[1].removesuffix(".").split(", ")
+    assert list(map(float, noted)) == near(p.anova(model).p_value[:-1], 1e-3)
+    powers = p.summary(model).terms[1:]
+    assert p.f_test(p.summary(model), powers).statistic == near(p.summary(model).f)

@@ -104,8 +104,7 @@ def test_a_robust_summary_says_which_it_is():
         result = p.robust_summary(model, DATA, **options)
         assert words in str(result)
     assert result.df == 1 and isnan(result.f)
-    with pytest.raises(ValueError, match="too few clusters"):
-        p.f_test(result, ["x", "I(x^2)"])
+    assert "too few clusters" in p.f_test(result, ["x", "I(x^2)"]).reason
     lonely = {**DATA, "g": ["a"] * 9 + ["b"]}
     with pytest.raises(ValueError, match="row 9 alone decides.*HC1"):
         p.robust_summary(p.lm("y ~ x + g", lonely), lonely)
