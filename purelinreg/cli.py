@@ -178,7 +178,8 @@ def _results_by_group(formula: str, table: Table, options: Namespace) -> Results
     for note, names in groups_with.items():
         whose = "every group" if len(names) == len(named) else ", ".join(names)
         remarks.append(f"For {whose}: {note}")
-    return {"groups": f"{compare(summaries)}\n{table_text([], remarks)}"}
+    comparison = replace(compare(summaries), notes=[])  # The remarks say how the groups differ.
+    return {"groups": f"{comparison}\n{table_text([], remarks)}"}
 
 
 def _predictions(model: Model, info: ModelInfo, table: Table, options: Namespace) -> Results:

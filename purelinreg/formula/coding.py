@@ -107,18 +107,22 @@ class Coding:
             columns_of[column.term].append(j)
         return [ModelTerm(name, columns) for name, columns in columns_of.items()]
 
+    def baselines(self) -> dict[Expression, str]:
+        """The first level of each factor, if some term has no column for that level."""
+        return {
+            factor: self.levels[factor.label][0]
+            for term, coded in zip(self.formula.terms, self.fully_coded)
+            for factor in term
+            if factor.label in self.levels and factor not in coded
+        }
+
     def notes(self) -> list[Note]:
         """Each day zero, and each baseline that some term leaves out."""
         notes = [
             Note(f"{name} is in days from {date.fromordinal(origin)}.", "day zero")
             for name, origin in sorted(self.origins.items())
         ]
-        baselines = dict.fromkeys(
-            f"{factor.label} = {self.levels[factor.label][0]}"
-            for term, coded in zip(self.formula.terms, self.fully_coded)
-            for factor in term
-            if factor.label in self.levels and factor not in coded
-        )
+        baselines = [f"{factor.label} = {level}" for factor, level in self.baselines().items()]
         if baselines:
             notes.append(Note(f"Baseline: {', '.join(baselines)}.", "baseline"))
         return notes

@@ -48,8 +48,9 @@ def inverse_predict(
 ) -> InversePrediction:
     """(x, low, high): where a model of one x gives y, and where its prediction band crosses y.
 
-    between=(low, high) chooses among several roots. After a weighted fit, sample_weight is the
-    weight of one reading. replicates is the number of readings of which y is the mean.
+    Of several roots, a formula's model gives the only one in the range that it was fitted on.
+    Otherwise between=(low, high) must choose. After a weighted fit, sample_weight is the weight of
+    one reading. replicates is the number of readings of which y is the mean.
 
     >>> from purelinreg import LinearRegression
     >>> model = LinearRegression().fit([0, 0, 10, 10], [-0.1, 0.1, 19.9, 20.1])
@@ -64,6 +65,9 @@ def inverse_predict(
     roots = curve.roots(low, high)
     if not roots:
         raise ValueError(f"the fit never reaches y = {shown(y)}{where}, so no x gives it")
+    inside = [x for x in roots if predictor.range and predictor.range[0] <= x <= predictor.range[1]]
+    if len(inside) == 1:
+        roots = inside
     if len(roots) > 1:
         some = ", ".join(_as_text(x, predictor) for x in roots[:6])
         remedy = for_caller(python="between=(low, high)", shell="--between LOW HIGH")

@@ -1,5 +1,6 @@
 """Several summaries side by side, as in the tables of a paper."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -8,6 +9,9 @@ from typing import Any
 
 from ..data.cells import shown
 from ..data.inputs import is_sequence
+from ..formula.design import FormulaDesign
+from .covariance import Covariance
+from .locations import powers_key
 from .printing import WIDTH, r2_text, table_html, table_markdown, table_text
 from .summary import Summary, basis_of
 
@@ -29,32 +33,51 @@ def compare(
         if not isinstance(result, Summary):
             kind = type(result).__name__
             raise TypeError(f"{shown(name)} is a {kind}, not a summary: give summary(model)")
-    results = list(summaries.values())
-    rows = list(dict.fromkeys(_chosen_terms(results, terms)))
-    coefs = [dict(zip(result.terms, result.coef)) for result in results]
-    errors = [dict(zip(result.terms, result.stderr)) for result in results]
+    names, results = list(map(str, summaries)), list(summaries.values())
+    bases = list(map(basis_of, results))
+    labels = _row_labels(bases)
+    rows = list(dict.fromkeys(_chosen_rows(bases, labels, terms)))
+    coefs = [dict(zip(own, result.coef)) for own, result in zip(labels, results)]
+    errors = [dict(zip(own, result.stderr)) for own, result in zip(labels, results)]
     return Comparison(
-        names=list(map(str, summaries)),
+        names=names,
         terms=rows,
         coef=[[of_model.get(term) for of_model in coefs] for term in rows],
         stderr=[[of_model.get(term) for of_model in errors] for term in rows],
         n=[result.n for result in results],
         r2=[result.r2 for result in results],
         deviance=[result.deviance for result in results],
-        errors=[basis_of(result).kind for result in results],
+        errors=[basis.kind for basis in bases],
+        notes=_differences(names, bases) + _hidden_terms(names, bases, labels, set(rows)),
     )
 
 
-def _chosen_terms(results: list[Summary], terms: str | Iterable[str] | None) -> list[str]:
-    everything = [term for result in results for term in result.terms]
+def _row_labels(bases: list[Covariance]) -> list[list[str]]:
+    """The row for each model's coefficients. a:b and b:a share one, spelt as first met."""
+    first_spelling: dict[object, str] = {}
+    labels = []
+    for basis in bases:
+        own = basis.terms[:]
+        for j, (multiple, powers) in enumerate(
+            basis.info.design.monomials(), basis.fit.first_slope
+        ):
+            own[j] = first_spelling.setdefault((multiple, powers_key(powers)), own[j])
+        labels.append(own)
+    return labels
+
+
+def _chosen_rows(
+    bases: list[Covariance], labels: list[list[str]], terms: str | Iterable[str] | None
+) -> list[str]:
+    everything = [label for own in labels for label in own]
     if terms is None:
         return everything
     chosen = []
     for name in terms if is_sequence(terms) else [str(terms)]:
         found = []
-        for result in results:
+        for basis, own in zip(bases, labels):
             with suppress(ValueError):  # It is enough that some model has it.
-                found += [result.terms[j] for j in basis_of(result).columns_named([name])]
+                found += [own[j] for j in basis.columns_named([name])]
         if not found:
             known = shown(list(dict.fromkeys(everything)))
             raise ValueError(f"no model has the term {shown(name)}: use some of {known}")
@@ -62,11 +85,65 @@ def _chosen_terms(results: list[Summary], terms: str | Iterable[str] | None) -> 
     return chosen
 
 
+def _differences(names: list[str], bases: list[Covariance]) -> list[str]:
+    """A note for each setting on which the models disagree."""
+    models_with: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for name, basis in zip(names, bases):
+        for setting, value in _settings(basis).items():
+            models_with[setting][value].append(name)
+    notes = []
+    for setting, values in models_with.items():
+        if len(values) > 1:
+            parts = [f"{value} for {', '.join(models)}" for value, models in values.items()]
+            notes.append(f"The {setting} differs: {'; '.join(parts)}.")
+    return notes
+
+
+def _settings(basis: Covariance) -> dict[str, str]:
+    """What gives a model's figures their meaning, apart from its terms."""
+    info, design = basis.info, basis.info.design
+    response = info.response_names()[info.fits.index(basis.fit)]
+    settings = {"response": f"log({response})" if info.family.link == "log" else response}
+    if not info.family.deviances():
+        settings["kind of R-squared"] = "centred" if basis.fit.has_intercept else "uncentred"
+    settings["subset"], baselines = "all rows", {}
+    if isinstance(design, FormulaDesign):
+        settings["subset"] = design.subset_text or "all rows"
+        for factor, level in design.coding.baselines().items():
+            if design.coding.is_named_factor(factor):
+                baselines[factor.column_names()[0]] = level
+    for x in design.predictors():
+        if x.levels:
+            settings[f"baseline of {x.name}"] = baselines.get(x.name, "no level")
+        elif x.day_zero:
+            settings[f"day zero of {x.name}"] = str(x.day_zero)
+    return settings
+
+
+def _hidden_terms(
+    names: list[str], bases: list[Covariance], labels: list[list[str]], rows: set[str]
+) -> list[str]:
+    """Notes on what the models have and the table does not. A whole factor is named only once."""
+    models_hiding = defaultdict(list)
+    for name, basis, own in zip(names, bases, labels):
+        first_slope = basis.fit.first_slope
+        hidden = [label for label in own[:first_slope] if label not in rows]
+        for term in basis.info.design.model_terms():
+            missing = [
+                own[first_slope + j] for j in term.columns if own[first_slope + j] not in rows
+            ]
+            hidden += [term.name] if len(missing) == len(term.columns) else missing
+        if hidden:
+            models_hiding[", ".join(hidden)].append(name)
+    return [f"Not shown for {', '.join(who)}: {terms}." for terms, who in models_hiding.items()]
+
+
 @dataclass(repr=False)
 class Comparison:
     """coef and stderr have a row for each term, with None where a model lacks it.
 
-    Those rows, and the other lists, follow names. errors says which kind each model's are.
+    Those rows, and n, r2, deviance and errors, have an entry for each model in names. errors is the
+    kind of standard error. notes says where the models are unlike, and which terms are not shown.
     """
 
     names: list[str]
@@ -77,13 +154,14 @@ class Comparison:
     r2: list[float]
     deviance: list[float]
     errors: list[str]
+    notes: list[str]
 
     def to_markdown(self) -> str:
         """The table for a report. Names stay text, whatever signs they hold."""
-        return table_markdown(self._cells(), [_IN_BRACKETS])
+        return table_markdown(self._cells(), [_IN_BRACKETS, *self.notes])
 
     def _repr_html_(self) -> str:
-        return table_html([self._cells()], [_IN_BRACKETS])
+        return table_html([self._cells()], [_IN_BRACKETS, *self.notes])
 
     def __repr__(self) -> str:
         """Models that do not fit across the page go on in further tables."""
@@ -94,14 +172,14 @@ class Comparison:
             list(map(list, zip(labels, *columns[start : start + across])))
             for start in range(0, len(columns), across)
         ]
-        return table_text(tables, [_IN_BRACKETS])
+        return table_text(tables, [_IN_BRACKETS, *self.notes])
 
     def _cells(self) -> list[list[str]]:
         rows = [["", *self.names]]
         for term, coefs, errors in zip(self.terms, self.coef, self.stderr):
             rows.append([term, *["" if b is None else f"{b:.6g}" for b in coefs]])
             rows.append(["", *["" if se is None else f"({se:.4g})" for se in errors]])
-        rows.append(["n", *[f"{n:,}" for n in self.n]])
+        rows.append(["Rows fitted", *[f"{n:,}" for n in self.n]])
         if any(map(isnan, self.deviance)):
             pairs = zip(self.r2, self.deviance)
             cells = [r2_text(r2) if isnan(deviance) else "" for r2, deviance in pairs]

@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 import purelinreg as p
@@ -42,3 +44,58 @@ def test_many_models_stay_within_the_page():
 def test_the_error_says_what_to_give(given):
     with pytest.raises((TypeError, ValueError), match=r"summary\(model\)"):
         p.compare(given)
+
+
+def notes(data, **formulas):
+    return p.compare({k: p.summary(p.lm(f, data)) for k, f in formulas.items()}).notes
+
+
+def test_unlike_baselines_and_subsets_are_named_in_every_form():
+    models = p.lm_by("y ~ trt", p.read_csv(FAULTS / "two_sites.csv"), "site")
+    result = p.compare({site: p.summary(model) for site, model in models.items()})
+    for text in str(result), result._repr_html_(), result.to_markdown():
+        assert "The baseline of trt differs: ctl for A; high for B." in text
+        assert "The subset differs: site == " in text
+
+
+def test_models_that_are_alike_get_no_note():
+    assert notes(DATA, a="y ~ x", b="y ~ g", c="y ~ factor(g) + x") == []
+
+
+def test_unlike_responses_codings_and_days_are_named():
+    assert notes(DATA, a="y ~ x", b="I(2 * y) ~ x") == [
+        "The response differs: y for a; I(2 * y) for b."
+    ]
+    assert notes(DATA, a="y ~ g", b="y ~ 0 + g", c="y ~ factor(g, ref='c')") == [
+        "The kind of R-squared differs: centred for a, c; uncentred for b.",
+        "The baseline of g differs: a for a; no level for b; c for c.",
+    ]
+    data = {"day": [date(2026, 1, k) for k in range(1, 6)], "y": [1, 3, 2, 5, 4]}
+    later = {name: column[1:] for name, column in data.items()}
+    result = p.compare({k: p.summary(p.lm("y ~ day", d)) for k, d in [("a", data), ("b", later)]})
+    assert result.notes == ["The day zero of day differs: 2026-01-01 for a; 2026-01-02 for b."]
+    line, growth = p.LinearRegression(), p.ExponentialRegression()
+    result = p.compare({type(m): p.summary(m.fit(range(5), data["y"])) for m in (line, growth)})
+    assert "; log(y) for" in result.notes[0]
+
+
+def test_what_terms_hides_is_listed():
+    assert p.compare(BOTH, "x").notes == [
+        "Not shown for small: (Intercept).",
+        "Not shown for big: (Intercept), g.",
+    ]
+    assert p.compare(BOTH, ["(Intercept)", "x", "gb"]).notes == ["Not shown for big: gc."]
+
+
+def test_a_product_is_one_row_and_n_is_only_a_term():
+    data = {"a": [1, 2, 3, 4, 5, 7], "n": [2, 1, 5, 3, 9, 4], "y": [1, 3, 2, 5, 4, 9]}
+    result = p.compare({f: p.summary(p.lm(f, data)) for f in ("y ~ a * n", "y ~ n * a")})
+    assert result.terms == ["(Intercept)", "a", "n", "a:n"]
+    assert result.coef[3][0] == near(result.coef[3][1])
+    assert sum(line.startswith("n ") for line in str(result).splitlines()) == 1
+
+
+def test_each_model_names_its_cluster():
+    labels = {"named": "g", "listed": [0, 1] * 4}
+    result = p.compare({k: p.robust_summary(SMALL, DATA, cluster=c) for k, c in labels.items()})
+    assert result.errors == ["clustered by g", "clustered (2 groups)"]

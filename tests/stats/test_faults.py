@@ -232,3 +232,20 @@ def test_high_degrees_are_tested_as_in_anova(origin):
     assert list(map(float, noted)) == near(p.anova(model).p_value[:-1], 1e-3)
     powers = p.summary(model).terms[1:]
     assert p.f_test(p.summary(model), powers).statistic == near(p.summary(model).f)
+
+
+def test_a_blank_takes_the_largest_weight_of_the_fit():
+    model = p.lm("area ~ conc", table("low_standards"), "1/conc^2")
+    assert p.inverse_predict(model, 0.11) == near((0.00798245811, -0.028087576993, 0.04350501244))
+    river = p.inverse_predict(model, 31.4, replicates=3)
+    assert river == near((30.704920898, 29.581694253, 31.917374711))
+    assert p.inverse_predict(model, 140) == near((137.24654808, 129.60398311, 145.84755465))
+
+
+def test_the_only_root_in_the_fitted_range_is_the_answer():
+    data = {"x": [0, 1, 2, 3, 4], "y": [x * (10 - x) for x in range(5)]}
+    model = p.lm("y ~ poly(x, 2)", data)
+    assert p.inverse_predict(model, 21).x == 3
+    assert p.inverse_predict(model, 21, between=(5, 9)).x == 7
+    with pytest.raises(ValueError, match="several x"):
+        p.inverse_predict(model, 24.75)  # 4.5 and 5.5 are both outside.
