@@ -11,12 +11,12 @@ Fit rows as they arrive   StreamingRegression, or Sums
 Test it                   summary, robust_summary, anova, compare, diagnose, cross_validate
 Say how sure it is        predict_interval, inverse_predict
 Show it or take it away   print(model), plot, to_source, model.to_dict() and from_dict
-Learn how it works        explain(X, y); then read matrix.py, textbook.py and sums.py
+Learn how it works        explain, explain_solve; then read matrix.py, textbook.py and sums.py
 """
 
 lazy from . import matrix as matrix, metrics as metrics
 lazy from .data.notes import DataWarning as DataWarning
-lazy from .export.explain import Text as Text, explain as explain
+lazy from .export.explain import Text as Text, explain as explain, explain_solve as explain_solve
 lazy from .export.plots import plot as plot, plot_residuals as plot_residuals
 lazy from .export.source_code import to_source as to_source
 lazy from .export.svg import Svg as Svg

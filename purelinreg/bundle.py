@@ -75,6 +75,8 @@ class Selection:
                     self.keep(name, member)
             else:
                 self.keep(read_module("__init__").homes[name], name)
+        if "matrix" in self.wanted:
+            self.imports.update(MATRIX_STUB.standard.values())
 
     def keep(self, home: str, name: str) -> None:
         module, wanted = read_module(home), self.wanted.setdefault(home, set())
@@ -105,6 +107,10 @@ class Selection:
             if definition.names & self.wanted[module.name]:
                 is_list = "SAVED_MODELS" in definition.names
                 text += self.saved_models() if is_list else definition.text
+        if module.name == "matrix":  # Type checkers take its types from its stub file.
+            stub = "".join(definition.text for definition in MATRIX_STUB.definitions)
+            branches = [indent(code.strip("\n"), "    ") for code in (stub, text)]
+            text = "if TYPE_CHECKING:\n{}\n\nelse:\n{}\n".format(*branches)
         if module.name in self.names:  # A namespace stands in for the module.
             members = "".join(f"    {name}={name},\n" for name in module.public_names())
             text += f"\n\n{module.name} = SimpleNamespace(\n{members})"
@@ -157,12 +163,12 @@ class SourceFile:
     module of each name from this package.
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, suffix: str = ".py") -> None:
         self.name = name
         self.definitions: list[Definition] = []
         self.standard = {"TYPE_CHECKING": "from typing import TYPE_CHECKING"}
         self.homes: dict[str, str] = {}
-        source = pkgutil.get_data(__package__, name.replace(".", "/") + ".py") or b""
+        source = pkgutil.get_data(__package__, name.replace(".", "/") + suffix) or b""
         self.lines = source.decode().replace("\r\n", "\n").splitlines(keepends=True)
         tree = ast.parse(source)
         self.heading = re.sub("(?m) $", "", indent(ast.get_docstring(tree) or "", "# ", bool))
@@ -178,8 +184,11 @@ class SourceFile:
                     self.read_import(first)
                 case ast.If(ast.Name("TYPE_CHECKING"), body):
                     self.read(body, statement.lineno)
-                case ast.Assign([ast.Name("TYPE_CHECKING")]):
-                    pass
+                case ast.Assign([ast.Name(name)], ast.Attribute(ast.Name("matrix"), member)):
+                    assert name == member, "in a bundle, matrix.name is the same as name"
+                    self.homes[name] = "matrix"
+                case ast.Assign([ast.Name("TYPE_CHECKING")]) | ast.If():
+                    pass  # sums.py finds matrix.py with an if, and a bundle needs neither.
                 case _:
                     text = dedent("".join(self.lines[start : statement.end_lineno]))
                     self.definitions.append(Definition(statement, text))
@@ -205,6 +214,9 @@ class SourceFile:
                 case ast.FunctionDef(name=name) | ast.ClassDef(name=name) if name[0] != "_":
                     names.append(name)
         return list(dict.fromkeys(names))
+
+
+MATRIX_STUB = SourceFile("matrix", ".pyi")
 
 
 @cache

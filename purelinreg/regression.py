@@ -1,10 +1,13 @@
 """LinearRegression: the fit of sums.py, for data in any shape and of any length."""
 
+lazy from typing import Self
+
 from .data.dataset import Data, read_data
 from .models.design import Design
 from .models.family import GAUSSIAN
 from .models.info import ModelInfo
-from .models.model import Model
+from .models.model import Model, shaped_like, typed_like
+from .solvers.predicting import predict_columns
 from .solvers.solution import Solution
 from .solvers.solving import least_squares
 
@@ -26,10 +29,23 @@ class LinearRegression(Model):
         self.fit_intercept = fit_intercept
         self.exact = exact
 
-    def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
-        """Model.fit calls this and keeps the answer, from which Model.predict then works."""
-        data = read_data(X, y, weights, self.fit_intercept)  # As checked columns.
-        return ModelInfo(self._fit_data(data), Design(data.x, data.y), GAUSSIAN, data.tally)
+    @typed_like(Model.fit)
+    def fit(self, X: object, y: object, sample_weight: object = None) -> Self:
+        """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
+        data = read_data(X, y, sample_weight, self.fit_intercept)  # As checked columns.
+        fits = least_squares(data, self.exact)  # Sums.solve or, on long data, the same in floats.
+        self._info = ModelInfo(fits, Design(data.x, data.y), GAUSSIAN, data.tally)
+        return self
+
+    @typed_like(Model.predict)
+    def predict(self, X: object) -> object:
+        """intercept + coef_·x for each row of X. A single flat row gives a single number."""
+        info = self._fitted()
+        if (few := info.predict_short_list(X)) is not None:  # Too few rows to make into columns.
+            return few
+        new = info.design.new_rows(X)
+        predictions = [predict_columns(fit, new.columns, new.count) for fit in info.fits]
+        return shaped_like(X, new, info.like_y(predictions))
 
     def _fit_data(self, data: Data) -> list[Solution]:
         return least_squares(data, self.exact)

@@ -1,315 +1,474 @@
-"""Lesson 3: the method of textbook.py in whole numbers, which are as exact and far quicker.
+"""Lesson 3 of purelinreg 0.3.0: least squares in whole numbers, which are exact and quick."""
 
-All that least squares needs of the data is the sum of the products of each pair of columns.
-Those sums can be added and subtracted, so rows can come and go without being kept.
+# All that least squares needs from the data is a table of sums: for each pair of columns, the sum
+# of their products. The columns are a column of ones, those of X, and y. With one x the table is
+#
+#            1     x     y
+#     1  [[  n,   Σx,   Σy  ],         n·a + Σx·b  = Σy
+#     x   [ Σx,   Σx²,  Σxy ],        Σx·a + Σx²·b = Σxy
+#     y   [ Σy,   Σxy,  Σy² ]]
+#
+# Its upper rows are the normal equations of lesson 2, for the line y = a + b·x. Tables can be added
+# and subtracted, so a row can join a fit or leave it, and the other rows are not needed again.
+#
+# Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
 
->>> fit = (Sums.of([1, 2], [3, 5]) + Sums.of([4], [9])).solve()
->>> fit, fit.predict([10])
-(Fit(intercept=1.0, coef_=[2.0]), [21.0])
+import math
 
-Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
-"""
-
-import sys
-from math import frexp, isinf, ldexp, sqrt, trunc
-
-try:
+TYPE_CHECKING = False  # True only for a type checker.
+if TYPE_CHECKING or "." not in __name__:  # The two files stand alone.
+    import matrix  # type: ignore[import-not-found, unused-ignore]
+else:  # They are inside a package.
     from . import matrix
-except ImportError:  # The two files were copied out of the package.
-    import matrix  # type: ignore[import-not-found, no-redef]
-
-TYPE_CHECKING = False  # The block below never runs. It is a note for type checkers.
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-    from decimal import Decimal
-    from fractions import Fraction
-    from typing import Any
-
-    Real = float | Fraction | Decimal
-    ValueList = Sequence[Real]
-    XList = Sequence[ValueList] | ValueList  # Rows of x, or a flat list if there is only one x.
-    Scaled = tuple[list[int], int]  # Numerators, and the one denominator that they share.
-    IntRows = list[list[int]]
+    from typing import SupportsFloat, overload
+try:  # noqa: SIM105
+    from collections.abc import Callable, Iterable
+except ImportError:  # MicroPython lacks it, but ignores the annotations that use it.
+    pass
 
 
 class Sums:
-    """Σ u·v for each pair of columns u and v, over n rows. A row may have a weight."""
+    """The table of sums for n rows. Sums() has no rows, and Sums.of(X, y) has those given."""
 
-    # The columns are ones (for the intercept), then those of X, then y. With one x, the table is
-    #
-    #     [[n,   Σx,   Σy ],        n·a  + Σx·b  = Σy        that is, Σ residual = 0
-    #      [Σx,  Σx²,  Σxy],        Σx·a + Σx²·b = Σxy       that is, Σ x·residual = 0
-    #      [Σy,  Σxy,  Σy²]]
-    #
-    # Its first rows are the normal equations, which the line y = a + b·x meets when Σ residual² is
-    # least: XᵀX on the left, and Xᵀy on the right. To make the numbers whole, column j was first
-    # multiplied by scales[j], and the weights by weight_scale.
-    #
-    # A weight says how precise a row is, not how often it came: n counts the row once, or not at
-    # all if its weight is 0. With weights, the table's first entry is their sum.
+    # To make the table whole, each column was first multiplied by its entry in scales, and any
+    # weights by weight_scale.
 
-    def __init__(self, table: "IntRows", scales: "list[int]", weight_scale: int, n: int) -> None:
-        self.table = table
-        self.scales = scales
+    def __init__(
+        self,
+        table: "list[list[int]] | None" = None,
+        scales: "list[int] | None" = None,
+        weight_scale: int = 1,
+        n: int = 0,
+    ) -> None:
+        self.table = table or []
+        self.scales = scales or []
         self.weight_scale = weight_scale
         self.n = n
 
     @staticmethod
-    def of(X: "XList", y: "ValueList", weights: "ValueList | None" = None) -> "Sums":
-        """The sums of some rows. X is a list of rows, or a flat list if there is one x."""
-        rows = matrix.checked(X, "X", matrix.is_flat(X))
-        columns = list(zip(*rows)) + [_checked_column(y, "y", len(rows))]
-        if weights is not None:
-            weights = _checked_column(weights, "weights", len(rows))
-            if min(weights) < 0:
-                row = weights.index(min(weights))
-                raise ValueError(f"weights row {row} is {weights[row]}: use 0 or more")
-        return Sums.of_whole(list(map(whole_numbers, columns)), weights)
+    def of(
+        X: "Iterable[object]", y: "Iterable[object]", weights: "Iterable[object] | None" = None
+    ) -> "Sums":
+        """The sums of some rows. X is a list of rows, or a flat list if there is one x.
+
+        >>> Sums.of([1, 2, 4], [3, 4, 8.5])
+        Sums(n=3, x=7.0, y=15.5, x*x=21.0, x*y=45.0, y*y=97.25)
+        """
+        # A row of weight 2 has twice the pull on the line. A row of weight 0 is not counted in n.
+        columns, weights = _checked_columns(X, y, weights)
+        return Sums.of_whole([whole_numbers(column) for column in columns], weights)
 
     @staticmethod
-    def of_whole(whole_columns: "list[Scaled]", weights: "ValueList | None") -> "Sums":
-        # The sums of the columns of X and y, once they are whole numbers.
-        numerators, scales = zip(*whole_columns)
-        n = len(numerators[0])
-        columns = [[1] * n] + list(numerators)
+    def of_whole(scaled: list[tuple[list[int], int]], weights: "Iterable[object] | None") -> "Sums":
+        """Build the table from the columns of X and y, each as whole numbers with their scale."""
+        n = len(scaled[0][0])
+        columns = [[1] * n] + [numbers for numbers, _ in scaled]
+        scales = [1] + [scale for _, scale in scaled]
+
         weighted, weight_scale = columns, 1
-        if weights is not None:
+        if weights is not None:  # Each sum becomes Σ weight·u·v.
             whole_weights, weight_scale = whole_numbers(weights)
-            weighted = [[w * v for w, v in zip(whole_weights, column)] for column in columns]
+            weighted = [[w * u for w, u in zip(whole_weights, column)] for column in columns]
             n -= whole_weights.count(0)
 
         table = [[0] * len(columns) for _ in columns]
         for i in range(len(columns)):
-            table[i][0] = table[0][i] = sum(weighted[i])  # Its product with the ones.
-            for j in range(1, i + 1):  # u·v is v·u, so each pair is worked out once.
-                table[i][j] = table[j][i] = matrix.dot(weighted[i], columns[j])
-        return Sums(table, [1] + list(scales), weight_scale, n)
+            for j in range(i + 1):  # Σuv is Σvu, so each pair is worked out once.
+                table[i][j] = table[j][i] = sum_of_products(weighted[i], columns[j])
+        return Sums(table, scales, weight_scale, n)
+
+    def normal_equations(self, has_intercept: bool) -> tuple[list[list[int]], list[int]]:
+        """Their left and right sides, AᵀA and Aᵀy. With no intercept, the ones are left out."""
+        first = 0 if has_intercept else 1
+        rows = self.table[first:-1]
+        return [row[first:-1] for row in rows], [row[-1] for row in rows]
 
     def solve(self, fit_intercept: bool = True, *, check: bool = True) -> "Fit":
-        """The least squares fit. check=False skips _check_fit, which is explained below."""
-        xx, xy = self.normal_equations(fit_intercept)
-        if self.n < len(xy):
-            raise matrix.SingularMatrixError(f"the fit needs {len(xy)} rows and has {self.n}")
+        """The least squares fit. check=False fits even columns that differ only by rounding."""
+        left, right = self.normal_equations(fit_intercept)
         try:
-            numerators, determinant = matrix.solve_exactly(xx, xy)
-        except matrix.SingularMatrixError as error:
-            j = error.columns[0] - 1 if fit_intercept else error.columns[0]
-            problem = f"X column {j} is constant or repeats others: add rows, or drop it"
-            error = matrix.SingularMatrixError(problem)
-            error.columns = [j]
-            raise error from None
+            numerators, denominator = matrix.solve_exactly(left, right)
+        except ValueError as error:
+            raise _unsolvable(self, fit_intercept, error) from None
         fit = Fit(
-            self, fit_intercept, numerators if fit_intercept else [0] + numerators, determinant
+            self, fit_intercept, numerators if fit_intercept else [0] + numerators, denominator
         )
         if check:
             _check_fit(fit)
         return fit
 
-    def normal_equations(self, has_intercept: bool) -> "tuple[IntRows, list[int]]":
-        # XᵀX and Xᵀy, which is also the last row. With no intercept, the ones are left out.
-        first = 0 if has_intercept else 1
-        return [row[first:-1] for row in self.table[first:-1]], self.table[-1][first:-1]
+    def entry(self, i: int, j: int) -> "Quotient":
+        """The real sum of the products of columns i and j, with the scales divided out."""
+        return Quotient(self.table[i][j], self.scales[i] * self.scales[j] * self.weight_scale)
 
     def plus(self, other: "Sums", sign: int = 1) -> "Sums":
-        # self + sign·other. As with any fractions, both are first brought to common scales.
-        if len(other.table) != len(self.table):
-            raise ValueError("the two Sums have different numbers of columns: make them match")
-        scales = list(map(common_multiple, self.scales, other.scales))
-        weight_scale = common_multiple(self.weight_scale, other.weight_scale)
-        pairs = zip(self.table_at(scales, weight_scale), other.table_at(scales, weight_scale))
-        table = [[a + sign * b for a, b in zip(ours, theirs)] for ours, theirs in pairs]
-        return Sums(table, scales, weight_scale, self.n + sign * other.n)
+        """Add the other table to this one, entry by entry. With a sign of -1, subtract it."""
+        ours, theirs = _on_the_same_scales(self, other)  # As fractions need a common denominator.
+        table = [
+            [a + sign * b for a, b in zip(our_row, their_row)]
+            for our_row, their_row in zip(ours.table, theirs.table)
+        ]
+        return Sums(table, ours.scales, ours.weight_scale, self.n + sign * other.n)
 
-    __add__ = plus
+    def __add__(self, other: "Sums") -> "Sums":
+        return self.plus(other)
 
     def __sub__(self, other: "Sums") -> "Sums":
-        # Subtract only rows that were added. Sums keep no rows, so they cannot always tell.
-        return self.plus(other, sign=-1)
+        return self.plus(other, sign=-1)  # Subtract only rows that were added.
 
     def __eq__(self, other: object) -> bool:
-        alike = isinstance(other, Sums) and (self.n, len(self.table)) == (other.n, len(other.table))
-        return alike and not any(map(any, (self - other).table))  # type: ignore[operator]
+        return isinstance(other, Sums) and _are_equal(self, other)
 
-    def table_at(self, scales: "list[int]", weight_scale: int) -> "IntRows":
-        # The table as it would be with these scales, which are multiples of its own.
-        growth = [new // old for new, old in zip(scales, self.scales)]
-        weight_growth = weight_scale // self.weight_scale
-        return [
-            [value * (u * v * weight_growth) for value, v in zip(row, growth)]
-            for row, u in zip(self.table, growth)
-        ]
+    def __repr__(self) -> str:
+        return _describe(self)
+
+    def to_dict(self) -> dict[str, object]:
+        """The sums as strict JSON, with every digit."""
+        return _save(self)
+
+    @staticmethod
+    def from_dict(saved: object) -> "Sums":
+        """The sums that to_dict saved, on this machine or any other."""
+        return _restore(saved)
 
 
 class Fit:
-    """What some Sums solve to: intercept, coef_, r2, stderr and predict."""
+    """The line, or plane, that Sums.solve found, and how well it fits."""
 
-    # The coefficients of the scaled columns are numerators / denominator, the intercept's first.
-    # Each figure is then one division of whole numbers, and is rounded once.
+    # For the scaled columns, each coefficient is its numerator over the denominator, the
+    # intercept's first. The figures are worked out in Quotients, which are exact fractions, and
+    # rounded last.
 
-    def __init__(self, sums: Sums, has_intercept: bool, numerators: "list[int]", denominator: int):
-        self.sums = sums
-        self.has_intercept = has_intercept
-        self.numerators = numerators
-        self.denominator = denominator
+    def __init__(
+        self, sums: Sums, has_intercept: bool, numerators: list[int], denominator: int
+    ) -> None:
+        self.sums, self.has_intercept = sums, has_intercept
+        self.numerators, self.denominator = numerators, denominator
 
         tops, bottom = self.exact_coefficients()
-        self.intercept, *self.coef_ = [divide(top, bottom) for top in tops]
+        rounded: list[float] = [matrix.divide(top, bottom) for top in tops]
+        self.intercept, self.coef_ = rounded[0], rounded[1:]
+        # The degrees of freedom: the number of rows, less one for each coefficient.
+        self.df = sums.n - len(self.coef_) - (1 if has_intercept else 0)
+
+    def exact_coefficients(self) -> tuple[list[int], int]:
+        """The intercept and the slopes for the real columns, as numerators and a denominator."""
+        # Scaling x by 10 divided its slope by 10, and scaling y by 10 multiplied every coefficient
+        # by 10. This undoes both.
+        x_scales, y_scale = self.sums.scales[:-1], self.sums.scales[-1]
+        tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
+        return tops, self.denominator * y_scale
+
+    def predict_row(self, row: list[float]) -> float:
+        """intercept + coef_·row, from the coefficients before they were rounded."""
+        tops, bottom = self.exact_coefficients()
+        numbers, scale = whole_numbers([1] + row)  # The 1 is for the intercept to multiply.
+        return Quotient(sum_of_products(tops, numbers), bottom * scale).rounded()
+
+    def rss(self) -> "Quotient":
+        """The residual sum of squares, Σ(y - a - b·x)², from the table alone."""
+        # A residual is the columns [1, x, y] times the multiples [-a, -b, 1]. Multiplying out its
+        # square gives a²·n + b²·Σx² + 2ab·Σx + ...: each entry of the table, times its two
+        # multiples.
+        sums, denominator = self.sums, self.denominator
+        multiples = [-top for top in self.numerators] + [denominator]  # [-a, -b, 1] · denominator
+        total = sum_of_products(multiples, [sum_of_products(row, multiples) for row in sums.table])
+        # The total holds the denominator twice. One of the two always divides it exactly.
+        return Quotient(
+            total // denominator, denominator * sums.scales[-1] ** 2 * sums.weight_scale
+        )
+
+    def tss(self) -> "Quotient":
+        """The total sum of squares, Σ(y - mean)² = Σy² - (Σy)²/n. With no intercept, it is Σy²."""
+        n, sum_y, sum_yy = self.sums.entry(0, 0), self.sums.entry(0, -1), self.sums.entry(-1, -1)
+        return sum_yy - sum_y * sum_y / n if self.has_intercept else sum_yy
+
+    @property
+    def r2(self) -> float:
+        """R²: the share of y's variation that the fit explains. It is nan if y is constant."""
+        total = self.tss()
+        return ((total - self.rss()) / total).rounded()
+
+    @property
+    def r(self) -> float:
+        """The correlation of x and y: the root of R², with the slope's sign. nan for several x."""
+        if len(self.coef_) != 1:
+            return float("nan")
+        return math.sqrt(self.r2) if self.numerators[1] >= 0 else -math.sqrt(self.r2)
+
+    def variance(self) -> "Quotient":
+        """σ², the variance of y about the line, estimated as Σ residual² / df."""
+        return self.rss() / Quotient(self.df, 1)
+
+    @property
+    def sigma(self) -> float:
+        """σ, the size of a typical residual. It is nan if df is 0."""
+        return self.variance().sqrt()
+
+    @property
+    def stderr(self) -> list[float]:
+        """The standard errors: the intercept's, if there is one, and then those of coef_."""
+        # Each is the root of σ² times its own entry on the diagonal of (AᵀA)⁻¹.
+        variance = self.variance()
+        return [(variance * entry).sqrt() for entry in self.inverse_diagonal()]
+
+    def inverse_diagonal(self) -> "list[Quotient]":
+        """The diagonal of (AᵀA)⁻¹, with the effect of the scales undone."""
+        numerators, denominator = self.inverse()
+        scales = self.sums.scales[0 if self.has_intercept else 1 : -1]
+        return [
+            Quotient(numerators[j][j] * scale**2 * self.sums.weight_scale, denominator)
+            for j, scale in enumerate(scales)
+        ]
+
+    def inverse(self) -> tuple[list[list[int]], int]:
+        """(AᵀA)⁻¹ for the scaled columns, as numerators and a denominator."""
+        left, _ = self.sums.normal_equations(self.has_intercept)
+        return matrix.solve_exactly(left, matrix.identity(len(left)))  # type: ignore[arg-type, return-value, no-any-return, unused-ignore]
+
+    # The lesson ends here. The rest is input and output, checks, and exact arithmetic.
 
     def __repr__(self) -> str:
         return f"Fit(intercept={self.intercept}, coef_={self.coef_})"
 
-    def exact_coefficients(self) -> "Scaled":
-        # The intercept and the slopes. Each is its scaled one, times x's scale, over y's scale.
-        *x_scales, y_scale = self.sums.scales
-        tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
-        return tops, self.denominator * y_scale
+    if TYPE_CHECKING:
 
-    def predict(self, X: "XList") -> "list[float]":
-        """intercept + coef_·x for each row, from the unrounded coefficients."""
-        tops, bottom = self.exact_coefficients()
-        predictions = []
-        for row in matrix.checked(X, "X", matrix.is_flat(X)):
-            if len(row) != len(self.coef_):
-                raise ValueError(f"X has {len(row)} columns: give rows of {len(self.coef_)}")
-            x, scale = whole_numbers([1] + row)
-            predictions.append(divide(matrix.dot(tops, x), bottom * scale))
-        return predictions
+        @overload
+        def predict(self, X: Iterable[object]) -> list[float]: ...
+        @overload
+        def predict(self, X: SupportsFloat) -> float: ...
 
-    def scaled_rss(self) -> int:
-        # The residual sum of squares, in the units of the table and times the denominator. A row's
-        # residual is v·[1, x, y] with v = [-a, -b, 1]. Square that and add up the rows, and each
-        # v[i]·v[j] is multiplied by a sum of products, which is table[i][j]. To be whole, v is
-        # multiplied by the denominator, so the square holds that twice. We divide by it once,
-        # which is exact because the normal equations leave only the last row's term.
-        v = [-top for top in self.numerators] + [self.denominator]
-        return matrix.dot(v, [matrix.dot(row, v) for row in self.sums.table]) // self.denominator
-
-    @property
-    def r2(self) -> float:
-        """1 - Σ residual² / Σ(y - mean)². With no intercept, y is measured from 0."""
-        table = self.sums.table
-        weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
-        # weight·Σy² - (Σy)² is weight·Σ(y - mean)², so both sums are in those units.
-        total = (weight * yy - y * y if self.has_intercept else weight * yy) * self.denominator
-        return divide(total - weight * self.scaled_rss(), total) if total else float("nan")
-
-    @property
-    def stderr(self) -> "list[float]":
-        """Standard errors: the intercept's, if there is one, and then those of coef_."""
-        xx, _ = self.sums.normal_equations(self.has_intercept)
-        inverse, determinant = matrix.solve_exactly(xx, matrix.identity(len(xx)))
-        # They are the roots of the diagonal of σ²·(XᵀX)⁻¹, and (XᵀX)⁻¹ is inverse / determinant.
-        # σ², the variance of y about the line, is Σ residual² over the degrees of freedom: the
-        # number of rows, less one for each coefficient. weight_scale is in both, and cancels.
-        df = self.sums.n - len(inverse)
-        *x_scales, y_scale = self.sums.scales[0 if self.has_intercept else 1 :]
-        top, bottom = self.scaled_rss(), self.denominator * df * determinant * y_scale**2
-        return [
-            root(top * inverse[j][j] * scale**2, bottom) if df else float("nan")
-            for j, scale in enumerate(x_scales)
-        ]
+    def predict(self, X: object) -> "list[float] | float":
+        """A prediction for each row of X, or a single prediction for a single number."""
+        is_number = isinstance(X, (int, float)) or hasattr(X, "as_integer_ratio")
+        is_number = is_number or getattr(X, "ndim", None) == 0  # One of numpy's.
+        columns = _columns_of([X] if is_number else X)
+        if len(columns) != len(self.coef_):
+            raise ValueError(f"X has {len(columns)} columns: give rows of {len(self.coef_)}")
+        predictions = [self.predict_row(list(row)) for row in zip(*columns)]
+        return predictions[0] if is_number else predictions
 
 
-def whole_numbers(values: "ValueList") -> "Scaled":
+SingularMatrixError = matrix.SingularMatrixError
+
+# matrix.dot, or where Python has it (from 3.12), the same thing in C.
+sum_of_products: "Callable[..., int]" = getattr(math, "sumprod", matrix.dot)  # type: ignore[arg-type, unused-ignore]
+
+
+class Quotient:
+    """An exact fraction, top / bottom. It stands in for Fraction, which MicroPython lacks."""
+
+    def __init__(self, top: int, bottom: int) -> None:
+        self.top, self.bottom = top, bottom
+
+    def __sub__(self, other: "Quotient") -> "Quotient":
+        top = self.top * other.bottom - other.top * self.bottom
+        return Quotient(top, self.bottom * other.bottom)
+
+    def __mul__(self, other: "Quotient") -> "Quotient":
+        return Quotient(self.top * other.top, self.bottom * other.bottom)
+
+    def __truediv__(self, other: "Quotient") -> "Quotient":
+        return Quotient(self.top * other.bottom, self.bottom * other.top)
+
+    def rounded(self) -> float:
+        # The nearest float, or nan after a division by zero.
+        try:
+            return float(matrix.divide(self.top, self.bottom) if self.bottom else "nan")
+        except OverflowError:
+            return float("inf" if self.top > 0 else "-inf")
+
+    def sqrt(self) -> float:
+        # The square root as a float, or nan after a division by zero.
+        try:
+            return root(self.top, self.bottom) if self.bottom else float("nan")
+        except OverflowError:
+            return float("inf")
+
+
+def root(top: int, bottom: int) -> float:
+    # √(top / bottom), even if the quotient itself is beyond the range of floats.
+    # Taking out powers of 4 leaves a quotient near 1.
+    up, down = matrix.bit_length(bottom) // 2, matrix.bit_length(top) // 2
+    return math.ldexp(math.sqrt(matrix.divide(top << 2 * up, bottom << 2 * down)), down - up)
+
+
+def whole_numbers(values: "Iterable[object]") -> tuple[list[int], int]:
     """The values times some scale that makes them all whole, and that scale.
 
     >>> whole_numbers([1, 0.5, 0.75])
     ([4, 2, 3], 4)
     """
-    # A column of nothing but floats gets a far larger scale than it needs, such as 2⁵¹ for
-    # [3.0, 4.5]. That is quicker to find. Any scale cancels in the end, so by hand use the least.
-    quick_answer = _whole_quickly(values)
-    if quick_answer:
-        return quick_answer
-    ratios, scale = list(map(ratio, values)), 1
+    numbers: list[float] = list(values)  # type: ignore[arg-type]
+    types = set(map(type, numbers))
+    if types == {int}:
+        return numbers, 1  # type: ignore[return-value]
+    if types == {float}:
+        # No float has over 53 bits, so the power of two that lifts the smallest value to 2⁵² makes
+        # them all whole. This way halves the time of a fit to 100,000 points.
+        try:
+            _, exponent = math.frexp(min(filter(None, map(abs, numbers))))
+            power = math.ldexp(1.0, max(53 - exponent, 0))
+            return [math.trunc(value * power) for value in numbers], math.trunc(power)
+        except (OverflowError, ValueError):  # All are zero, or the largest is too large to scale.
+            pass
+    ratios, scale = [ratio(value) for value in numbers], 1
     for _, bottom in ratios:
         if scale % bottom:
             scale = common_multiple(scale, bottom)
     return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
-# The lesson ends here. The rest is checks, and arithmetic that MicroPython lacks.
-
-# The binary digits in a float: 53 on a computer, and 24 or 22 on a microcontroller.
-FLOAT_BITS = 2 - frexp(matrix.machine_epsilon(1.0))[1]
-
-
-def _check_fit(fit: Fit) -> None:
-    if fit.denominator < 0 or fit.scaled_rss() < 0:  # Real squares are never negative.
-        raise ValueError("no rows have these sums: subtract only rows that were added")
-
-    # Suppose that X has a column of °C, and one of °F = 1.8·°C + 32. Rounding hides that from exact
-    # arithmetic, which would fit the errors. An error in the last three bits is about 2⁻⁵⁰ of each
-    # x, and could add Σx² / 2¹⁰⁰ to what keeps the columns apart. If adding so little doubles the
-    # determinant, rounding was all that kept it from zero.
-    xx, xy = fit.sums.normal_equations(fit.has_intercept)
-    for j, scale in enumerate(fit.sums.scales[0 if fit.has_intercept else 1 : -1]):
-        if scale > 1:  # Ints have a scale of 1, and are never rounded.
-            xx[j][j] += xx[j][j] // (2 ** (FLOAT_BITS - 3)) ** 2
-    if matrix.solve_exactly(xx, xy)[1] > 2 * fit.denominator:
-        raise matrix.SingularMatrixError("X has columns that only rounding keeps apart: drop one")
-
-
-def _whole_quickly(values: "Any") -> "Scaled | None":
-    # Ints are whole already. And a float has only so many bits, so the power of two that makes the
-    # smallest whole makes them all whole. frexp gives its binary exponent. This way halves the time
-    # of a fit to 100,000 points.
-    kinds = set(map(type, values))
-    if kinds != {float}:
-        return (list(values), 1) if kinds == {int} else None
-    try:
-        smallest = min(filter(None, map(abs, values)))
-        scale = ldexp(1.0, max(FLOAT_BITS - frexp(smallest)[1], 0))
-        return [trunc(value * scale) for value in values], trunc(scale)
-    except (OverflowError, ValueError):  # All are zero, or the largest is too large to scale.
-        return None
-
-
-def ratio(value: "Real") -> "tuple[int, int]":
-    # Any finite number as top / bottom. A float becomes whole if it is doubled often enough.
+def ratio(value: object) -> tuple[int, int]:
+    # Any finite number as a numerator and a denominator.
     if hasattr(value, "adjusted") and abs(value.adjusted()) > 10_000:  # It would take hours.
         raise ValueError(f"{value} is out of range: rescale it to exponents within ±10,000")
     if hasattr(value, "as_integer_ratio"):
-        return value.as_integer_ratio()
+        return value.as_integer_ratio()  # type: ignore[no-any-return]
+    number: float = value  # type: ignore[assignment]
     bottom = 1
-    while value % 1:
-        value, bottom = value * 2, bottom * 2
-    return int(value), bottom
+    while number % 1:  # A float becomes whole if it is doubled often enough.
+        number, bottom = number * 2, bottom * 2
+    return int(number), bottom
 
 
 def common_multiple(a: int, b: int) -> int:
-    # The least one, by Euclid's algorithm.
+    # The least common multiple, by Euclid's algorithm.
     divisor, rest = a, b
     while rest:
         divisor, rest = rest, divisor % rest
     return a // divisor * b
 
 
-def bit_length(value: int) -> int:
-    return value.bit_length() if hasattr(value, "bit_length") else len(bin(abs(value))) - 2
+def rescaled(sums: Sums, scales: list[int], weight_scale: int) -> Sums:
+    # The same real sums with other scales, which are multiples of the present ones.
+    if not sums.table:
+        return Sums([[0] * len(scales) for _ in scales], scales, weight_scale)
+    growth = [new // old for new, old in zip(scales, sums.scales)]
+    weight_growth = weight_scale // sums.weight_scale
+    table = [
+        [value * (u * v * weight_growth) for value, v in zip(row, growth)]
+        for row, u in zip(sums.table, growth)
+    ]
+    return Sums(table, scales, weight_scale, sums.n)
 
 
-def divide(top: int, bottom: int) -> float:
-    # The float nearest to top / bottom, for bottom > 0.
-    if sys.implementation.name not in ("micropython", "circuitpython"):
-        return top / bottom
-    # There, / rounds both ints first. So find a few bits too many, and let one addition round.
-    power = bit_length(top) - bit_length(bottom) - FLOAT_BITS - 4
-    bits, rest = divmod(top << max(-power, 0), bottom << max(power, 0))
-    answer = ldexp(bits // 64 * 64.0 + (bits % 64 + (0.5 if rest else 0)), power)
-    if isinf(answer):
-        raise OverflowError("the answer is too large for a float")
-    return answer
+def _on_the_same_scales(a: Sums, b: Sums) -> tuple[Sums, Sums]:
+    # Both, rescaled so that their tables can be added or compared.
+    if a.table and b.table and len(a.table) != len(b.table):
+        raise ValueError("the two Sums have different numbers of columns: make them match")
+    scales = list(map(common_multiple, a.scales or b.scales, b.scales or a.scales))
+    weight_scale = common_multiple(a.weight_scale, b.weight_scale)
+    return rescaled(a, scales, weight_scale), rescaled(b, scales, weight_scale)
 
 
-def root(top: int, bottom: int) -> float:
-    # √(top / bottom). Powers of 4 keep the quotient near 1, where it cannot be out of range.
-    up, down = bit_length(bottom) // 2, bit_length(top) // 2
-    return ldexp(sqrt(divide(top << 2 * up, bottom << 2 * down)), down - up)
+def _are_equal(a: Sums, b: Sums) -> bool:
+    # Whether they count as many rows, and have the same real sums.
+    try:
+        a, b = _on_the_same_scales(a, b)
+    except ValueError:
+        return False
+    return a.n == b.n and a.table == b.table
 
 
-def _checked_column(values: "ValueList", name: str, rows: int) -> "list[Real]":
-    column = [row[0] for row in matrix.checked(values, name, flat=True)]
+def _describe(sums: Sums) -> str:
+    # n, the total weight if it differs from n, and then each sum in the table.
+    size, text = len(sums.table), f"Sums(n={sums.n}"
+    names = [""] + ["x" if size == 3 else f"x{j}" for j in range(size - 2)] + ["y"]
+    for i in range(size):
+        for j in range(i, size):
+            name = names[i] + "*" + names[j] if i else names[j] or "weight"
+            value = sums.entry(i, j).rounded()
+            if j or value != sums.n:
+                text += f", {name}={value}"
+    return text + ")"
+
+
+def _save(sums: Sums) -> dict[str, object]:
+    # Numbers are hexadecimal text, which no JSON reader rounds. Half of the table is enough.
+    return {
+        "sums_format": 1,
+        "table": [_to_hex(row[: i + 1]) for i, row in enumerate(sums.table)],
+        "scales": _to_hex(sums.scales),
+        "weight_scale": hex(sums.weight_scale),
+        "n": hex(sums.n),
+    }
+
+
+def _to_hex(numbers: list[int]) -> str:
+    return " ".join(map(hex, numbers)).replace("0x", "")
+
+
+def _restore(saved: object) -> Sums:
+    try:
+        fields = dict(saved)  # type: ignore[call-overload]
+        lines = fields["table"] + [fields["scales"]]
+        *half, scales = [[int(word, 16) for word in line.split()] for line in lines]
+        sums = Sums(None, scales, int(fields["weight_scale"], 16), int(fields["n"], 16))
+        for i, row in enumerate(half):
+            sums.table.append(row + [lower[i] for lower in half[i + 1 :]])
+        is_square = list(map(len, sums.table)) == [len(scales)] * len(scales)
+        if fields["sums_format"] == 1 and is_square and min(scales + [sums.weight_scale]) > 0:
+            return sums
+    except (AttributeError, LookupError, TypeError, ValueError):
+        pass
+    raise ValueError("these are not sums in format 1: give the dict that Sums.to_dict made")
+
+
+def _columns_of(X: object) -> list[list[float]]:
+    # The checked columns of some rows. A flat list is one column.
+    rows = matrix.checked_array(X, "X")
+    return [rows] if matrix.is_flat(rows) else [list(column) for column in zip(*rows)]  # type: ignore[list-item, unused-ignore]
+
+
+def _checked_columns(
+    X: object, y: object, weights: object
+) -> "tuple[list[list[float]], list[float] | None]":
+    # The columns of X and then y, and the weights.
+    columns = _columns_of(X)
+    columns.append(_checked_column(y, "y", len(columns[0])))
+    if weights is None:
+        return columns, None
+    column = _checked_column(weights, "weights", len(columns[0]))
+    least = min(column)
+    if least < 0:
+        raise ValueError(f"weights row {column.index(least)} is {least}: use 0 or more")
+    return columns, column
+
+
+def _checked_column(values: object, name: str, rows: int) -> list[float]:
+    column: list[float] = matrix.checked_vector(values, name)
     if len(column) != rows:
         raise ValueError(f"{name} has {len(column)} rows but X has {rows}: make them match")
     return column
+
+
+def _unsolvable(sums: Sums, has_intercept: bool, cause: ValueError) -> ValueError:
+    # The error for normal equations that have no single solution.
+    needed = max(len(sums.table), 3) - (1 if has_intercept else 2)
+    error = SingularMatrixError(f"the fit needs {needed} rows and has {sums.n}: add rows")
+    if sums.n >= needed and isinstance(cause, SingularMatrixError):
+        j = cause.columns[0] - 1 if has_intercept else cause.columns[0]
+        error = SingularMatrixError(
+            f"X column {j} is constant or repeats others: add rows or drop it"
+        )
+        error.columns = [j]
+    return error  # type: ignore[no-any-return, unused-ignore]
+
+
+def _check_fit(fit: Fit) -> None:
+    # Refuse sums that no rows could have, and columns that only rounding keeps apart.
+    if fit.denominator < 0 or fit.df < 0 or fit.rss().top < 0:  # A sum of squares is never below 0.
+        raise ValueError("no rows have these sums: subtract only rows that were added")
+
+    # Suppose that X has a column of °C, and one of °F = 1.8·°C + 32. Rounding hides that from exact
+    # arithmetic, which would fit the errors. An error in the last three bits is about 2⁻⁵⁰ of each
+    # x, and could add Σx² / 2¹⁰⁰ to what keeps the columns apart. If adding so little doubles the
+    # determinant, rounding was all that kept it from zero.
+    left, right = fit.sums.normal_equations(fit.has_intercept)
+    for j, scale in enumerate(fit.sums.scales[0 if fit.has_intercept else 1 : -1]):
+        if scale > 1:  # Ints have a scale of 1, and are never rounded.
+            left[j][j] += left[j][j] >> 2 * (matrix.FLOAT_BITS - 3)
+    if matrix.solve_exactly(left, right)[1] > 2 * fit.denominator:
+        raise SingularMatrixError("X has columns that only rounding keeps apart: drop one")

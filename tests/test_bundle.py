@@ -75,10 +75,10 @@ def test_a_bundle_brings_the_accelerators():
 
 
 def test_comments_stay_in_the_lesson_or_if_asked_for():
-    assert "# The ones multiply the intercept." in bundle(["TextbookRegression"])
-    assert "# u·v is v·u" in bundle(["Sums"])
-    assert "# u·v is v·u" in bundle(["LinearRegression"], comments=True)
-    assert "# u·v is v·u" not in bundle(["LinearRegression"])
+    assert "# The slopes, one for each column of X." in bundle(["TextbookRegression"])
+    assert "# Σuv is Σvu" in bundle(["Sums"])
+    assert "# Σuv is Σvu" in bundle(["LinearRegression"], comments=True)
+    assert "# Σuv is Σvu" not in bundle(["LinearRegression"])
 
 
 def test_with_no_names_it_holds_the_core_the_curves_and_streams():

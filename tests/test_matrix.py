@@ -1,3 +1,4 @@
+import ast
 import copy
 import random
 from decimal import Decimal
@@ -9,7 +10,7 @@ from hypothesis import assume, given, strategies as st
 
 from purelinreg import SingularMatrixError, matrix
 
-from .shared import near
+from .shared import ROOT, near, peer
 
 
 def squares(n):
@@ -40,7 +41,39 @@ def test_a_times_its_inverse_is_the_identity(kind, error, A):
 @given(SQUARES)
 def test_determinant_is_laplaces_expansion(A):
     assert matrix.determinant(as_type(Fraction, A)) == laplace(A)
-    assert matrix.determinant(A) == near(laplace(A), 1e-11)
+    assert matrix.determinant(as_type(float, A)) == near(laplace(A), 1e-11)
+    assert repr(matrix.determinant(A)) == repr(laplace(A))
+
+
+def test_whole_numbers_get_exact_answers():
+    A = [[100000001, 100000000], [100000000, 99999999]]
+    assert (matrix.determinant([[6, 8], [5, 9]]), matrix.determinant(A)) == (14, -1)
+    assert matrix.inverse(A) == [[-99999999, 100000000], [100000000, -100000001]]
+    assert matrix.determinant([[10**200, 0], [0, 10**200]]) == 10**400
+
+
+@given(SQUARES, st.lists(st.integers(-(10**30), 10**30), min_size=5, max_size=5))
+def test_ints_solve_to_the_nearest_floats(A, b):
+    assume(laplace(A))
+    b = b[: len(A)]
+    replaced = [[[*row[:j], v, *row[j + 1 :]] for row, v in zip(A, b)] for j in range(len(A))]
+    assert matrix.solve(A, b) == [float(Fraction(laplace(M), laplace(A))) for M in replaced]
+
+
+@pytest.mark.peers
+def test_a_masked_value_is_not_read_as_zero():
+    masked = peer("numpy").ma.array([[1.0, 2.0], [3.0, 4.0]], mask=[[0, 0], [0, 1]])
+    for A in masked, list(masked), [list(row) for row in masked]:
+        with pytest.raises(ValueError, match="A row 1, column 1 is None"):
+            matrix.determinant(A)
+
+
+def test_the_stub_lists_every_public_name():
+    def functions(file):
+        tree = ast.parse((ROOT / "purelinreg" / file).read_text(encoding="utf-8"))
+        return {node.name for node in tree.body if isinstance(node, ast.FunctionDef)}
+
+    assert {name for name in functions("matrix.py") if name[0] != "_"} == functions("matrix.pyi")
 
 
 @given(SQUARES)
@@ -119,7 +152,7 @@ def test_determinant_does_not_overflow_on_the_way():
     [
         (matrix.solve, ([[1, 2]], [1]), "must be square"),
         (matrix.solve, ([[1]], [1, 2]), "one row of b for each"),
-        (matrix.solve, ([[1]], [inf]), "b row 0, column 0 is inf"),
+        (matrix.solve, ([[1]], [inf]), "b row 0 is inf"),
         (matrix.solve, ([[1e-200]], [1e200]), "too large"),
         (matrix.solve, ([[1e200, 1e200], [1e-200, 2e-200]], [2e200, 3e-200]), "rescale"),
         (matrix.solve, ([[1e308, 1e308], [-1e308, 1e308]], [3e10, 1e10]), "rescale"),
@@ -133,6 +166,12 @@ def test_determinant_does_not_overflow_on_the_way():
         (matrix.transpose, ([[1, 2], [3]],), "A row 1 has 1 entries"),
         (matrix.transpose, ([1, 2],), "list of one or more rows"),
         (matrix.transpose, ([],), "list of one or more rows"),
+        (matrix.dot, ([1, 2], [3]), "u has 2 entries but v has 1"),
+        (matrix.determinant, ([[1e200, 0], [0, 1e200]],), "too large or small"),
+        (matrix.determinant, ([[1e-200, 0], [0, 1e-200]],), "too large or small"),
+        (matrix.solve, ([[1]], [10**400]), "too large or small"),
+        (matrix.solve, ([[1]], frozendict({0: 5})), "b must be a list"),
+        (matrix.transpose, ([frozendict({0: 5})],), "A row 0 must be a list"),
         (matrix.matmul, ([[1, 2]], [[1, 2]]), "2 columns"),
         (matrix.matvec, ([[1, 2]], [1, None]), "v row 1"),
     ],

@@ -1,10 +1,12 @@
 """The shape of the package: what it imports, and in which direction."""
 
 import ast
+import inspect
 import re
 import subprocess
 import sys
 import sysconfig
+import typing
 from graphlib import TopologicalSorter
 from importlib.util import find_spec, resolve_name
 
@@ -108,7 +110,7 @@ def test_the_readme_example_runs_through_the_lesson():
 def test_models_show_only_what_the_reference_documents():
     manual = "".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
     classes = [getattr(purelinreg, name) for name in purelinreg.__all__]
-    for model in [kind for kind in classes if hasattr(kind, "to_dict")]:
+    for model in [kind for kind in classes if hasattr(kind, "get_params")]:
         for name in dir(model):
             assert name.startswith("_") or re.search(rf"[`.]{name}\b", manual), (model, name)
     fitted = purelinreg.LinearRegression().fit([1, 2], [3, 5])
@@ -144,3 +146,12 @@ def test_the_textbook_class_is_told_what_to_use(name):
 def test_an_editor_completes_every_public_name():
     script = peer("jedi").Script("import purelinreg\npurelinreg.", path=ROOT / "script.py")
     assert set(purelinreg.__all__) <= {completion.name for completion in script.complete()}
+
+
+def test_every_public_callable_has_type_hints():
+    for name in purelinreg.__all__:
+        thing = getattr(purelinreg, name)
+        members = [getattr(thing, member) for member in vars(thing) if member[0] != "_"]
+        for each in filter(inspect.isfunction, [thing, *members]):
+            if each.__module__.startswith("purelinreg"):
+                assert "return" in typing.get_type_hints(each), each

@@ -1,6 +1,5 @@
 """The definition, and the fast class held to it."""
 
-from contextlib import nullcontext
 from decimal import Decimal
 from fractions import Fraction
 from math import nan
@@ -44,8 +43,8 @@ def test_known_coefficients_are_recovered(X, truth):
     st.booleans(),
 )
 def test_exact_gives_its_very_bits(X, y, intercept):
-    slow = fitted_or_rejected(TextbookRegression(intercept), X, y[: len(X)])
-    fast = LinearRegression(intercept, exact=True).fit(X, y[: len(X)])
+    fast = fitted_or_rejected(LinearRegression(intercept, exact=True), X, y[: len(X)])
+    slow = TextbookRegression(intercept).fit(X, y[: len(X)])
     assert coefficients(fast) == coefficients(slow)
 
 
@@ -59,11 +58,22 @@ def test_exact_gives_its_very_bits_on_hostile_data(kind, seed):
     assert coefficients(LinearRegression(exact=True).fit(X, y)) == expected
 
 
-@pytest.mark.parametrize("gap, is_refused", [(1e-11, False), (1e-13, True)])
-def test_a_column_is_refused_once_the_others_repeat_it_to_12_digits(gap, is_refused):
+@pytest.mark.parametrize("start", [1.7e9, 1.7e12, 1.7e13, 1.7e14, 999_999_999_999_900.0, 10**18])
+@pytest.mark.parametrize("step", [1, 0.25, Fraction(1, 4)])
+def test_it_fits_whatever_linear_regression_fits(start, step):
+    x, y = [start + k * step for k in range(8)], [k * k % 5 for k in range(8)]
+    try:
+        fast = LinearRegression(exact=True).fit(x, y)
+    except SingularMatrixError:
+        assert start > 1.7e14 and isinstance(x[0], float)  # Floats are too coarse for the steps.
+    else:
+        assert coefficients(TextbookRegression().fit(x, y)) == coefficients(fast)
+
+
+@pytest.mark.parametrize("gap", [1e-11, 1e-13])
+def test_columns_that_differ_by_more_than_rounding_are_fitted(gap):
     X = [[1.1, 1.1 + gap], [2.3, 2.3 - gap], [0.7, 0.7 - gap], [1.9, 1.9 + gap]]
-    with pytest.raises(SingularMatrixError) if is_refused else nullcontext():
-        assert abs(TextbookRegression().fit(X, [1, 0, 0, 1]).coef_[1]) > 0.1 / gap
+    assert abs(TextbookRegression().fit(X, [1, 0, 0, 1]).coef_[1]) > 0.1 / gap
 
 
 @pytest.mark.parametrize("name", NIST_DEGREES)
@@ -98,9 +108,9 @@ def test_shapes_and_values_are_the_numpy_formulas(y_shape, intercept):
         ([[1, 2], [2, 4], [3, 6]], [1, 2, 4], "singular"),
         ([[c, c * 1.8 + 32] for c in (36.6, 37.1, 38.3, 39.9)], [1, 2, 4, 3], "only rounding"),
         ([[1], [nan]], [1, 2], "X row 1, column 0 is nan"),
-        ([1, 2], [1, "2"], "y row 1, column 0 is '2'"),
-        ([1, None], [1, 2], "X row 1, column 0 is None"),
-        ([1, 1j], [1, 2], "X row 1, column 0 is 1j"),
+        ([1, 2], [1, "2"], "y row 1 is '2'"),
+        ([1, None], [1, 2], "X row 1 is None"),
+        ([1, 1j], [1, 2], "X row 1 is 1j"),
         ([1, Decimal("1e999999999")], [1, 2], "X row 1 is .Decimal.*10,000"),
         ([[1], [2, 3]], [1, 2], "X row 1 has 2 entries"),
         ([1, 2], [1], "y has 1 rows"),

@@ -2,6 +2,7 @@
 
 from gc import get_referents
 from math import isfinite, log
+from operator import mul
 lazy from collections.abc import Iterable, Sequence
 lazy from decimal import Decimal
 lazy from fractions import Fraction
@@ -186,3 +187,8 @@ def holds_objects(values: Iterable[object]) -> bool:
     # Each such object refers to its class, while floats and ints refer to nothing. Asking
     # the garbage collector is ten times as fast as asking each value for its type.
     return bool(get_referents(*values))
+
+
+def inner_product[N: (int, float, Fraction)](u: Iterable[N], v: Iterable[N]) -> N:
+    """The inner product of any two iterables, as far as the shorter goes."""
+    return sum(map(mul, u, v))  # type: ignore[no-any-return]

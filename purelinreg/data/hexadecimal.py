@@ -39,14 +39,6 @@ def decode(text: Any) -> Any:
     return top if bottom == 1 else Fraction(top, bottom)
 
 
-def encode_ints(values: list[int]) -> str:
-    return " ".join([hex(value).replace("0x", "") for value in values])
-
-
-def decode_ints(text: str) -> list[int]:
-    return [int(word, 16) for word in text.split()]
-
-
 def json_scalar(value: object, name: str) -> object:
     value = unwrap(value)
     if value is None or isinstance(value, (str, bool)):

@@ -86,4 +86,4 @@ def _perfect_fit(data: Data, sizes: list[float], far: float) -> Solution | None:
         (fit,) = least_squares(data.reweighted(weights))
     except SingularMatrixError:
         return None
-    return None if fit.scaled_rss() else fit
+    return None if fit.rss().top else fit

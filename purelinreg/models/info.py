@@ -1,7 +1,6 @@
 """ModelInfo: the one object that a fitted model holds, and all that stats/ and export/ see."""
 
 lazy from collections.abc import Sequence
-lazy from typing import Any
 
 from ..data.columns import Column
 from ..data.dataset import Tally
@@ -9,6 +8,8 @@ from ..solvers.predicting import predict_columns, predict_few_rows
 from ..solvers.solution import Solution
 from .design import Design, Observed
 from .family import Family
+
+FEW_ROWS = 20  # Up to so many rows are predicted one by one, rather than as columns.
 
 
 class ModelInfo:
@@ -50,8 +51,10 @@ class ModelInfo:
         """For each fit, its prediction in each row, on the scale of y."""
         return list(map(self.family.inverse_link, self.linear_values(columns, rows)))
 
-    def predict_short_list(self, X: list[Any]) -> list[float] | float | None:
+    def predict_short_list(self, X: object) -> list[float] | float | None:
         """The answer for a few plain rows, or for one without its list. None for anything else."""
+        if type(X) is not list or not 0 < len(X) <= FEW_ROWS:
+            return None
         design, fit = self.design, self.fits[0]
         is_plain = design.columns_are_x and design.y.flat and self.family.link == "identity"
         if not is_plain or fit.terms_cancel():

@@ -13,8 +13,9 @@ from math import isqrt
 from operator import truediv
 from typing import cast
 
+from ..data.cells import inner_product
 from ..data.dataset import Data
-from ..matrix import SingularMatrixError, dot
+from ..matrix import SingularMatrixError
 from ..solvers.solution import Solution
 from ..solvers.solving import solve_each
 from ..sums import Fit, Sums, whole_numbers
@@ -115,7 +116,7 @@ class LassoProblem:
             except SingularMatrixError:
                 return None
             b, table = fit.numerators, self.sums.table
-            terms = dot(map(abs, b), self.lengths) + fit.denominator * self.lengths[-1]
+            terms = inner_product(map(abs, b), self.lengths) + fit.denominator * self.lengths[-1]
             noise = terms * (
                 Fraction(FLOAT_NOISE) if self.from_floats else Fraction(1, 2**self.bits)
             )
@@ -130,7 +131,7 @@ class LassoProblem:
                 raise ArithmeticError("floats cannot tell the correlations from the penalty")
             if (
                 j not in signs
-                and abs(table[j][-1] * fit.denominator - dot(table[j], b)) > limit + doubt
+                and abs(table[j][-1] * fit.denominator - inner_product(table[j], b)) > limit + doubt
             ):
                 return None
         return fit
@@ -175,7 +176,7 @@ def search_for_signs(
     active = ActiveSet(xx)
     for _ in range(100 * len(xx)):
         zeros = [j for j in range(len(xx)) if j not in active.signs]
-        correlations = {j: xy[j] - dot(xx[j], active.b) for j in zeros}
+        correlations = {j: xy[j] - inner_product(xx[j], active.b) for j in zeros}
         excess, j = max([(abs(correlations[j]) - penalties[j], j) for j in zeros], default=(0, 0))
         if excess <= noise * (1 + sum(map(abs, active.b))):
             return active.signs
@@ -203,8 +204,10 @@ class ActiveSet:
         sign, excess = (1 if correlation > 0 else -1), abs(correlation) - penalty
         while True:
             overlaps = [self.xx[j][i] for i in self.signs]
-            rates = [dot(row, overlaps) for row in self.inverse]  # How fast each gives way.
-            curvature = self.xx[j][j] - dot(overlaps, rates)
+            rates = [
+                inner_product(row, overlaps) for row in self.inverse
+            ]  # How fast each gives way.
+            curvature = self.xx[j][j] - inner_product(overlaps, rates)
             stops = [
                 (sign * self.b[i] / rate, i)
                 for i, rate in zip(self.signs, rates)

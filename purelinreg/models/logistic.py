@@ -11,23 +11,21 @@ from math import exp, fsum, lgamma, log, log1p
 from operator import mul, sub
 from typing import Any, overload
 
-from ..data.cells import Saved, checked_setting, is_mapping, shown, sorted_labels
+from ..data.cells import Saved, checked_setting, inner_product, is_mapping, shown, sorted_labels
 from ..data.columns import Column
 from ..data.dataset import Data, read_data
 from ..data.hexadecimal import decode, encode, json_scalar
-from ..data.inputs import as_table, column_keys, declared_levels, is_array
+from ..data.inputs import as_table, column_keys, declared_levels
 from ..data.notes import Note
-from ..matrix import dot
 from ..metrics import average, shares_of, standard_deviation
 from ..solvers.predicting import predict_columns
 from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
-from ..solvers.tables import decode_sums, encode_sums
 from ..sums import Sums
 from .design import Design
 from .family import PENALISED, Family
 from .info import ModelInfo
-from .model import ManyRows, Model, array_if
+from .model import ManyRows, Model, array_if, shaped_like
 from .ridge import ridge_fits
 
 type Classes = list[Any]  # Any two values can be classes.
@@ -54,8 +52,7 @@ class Classifier(Model):
         info = self._fitted()
         new, (no, yes) = info.design.new_rows(X), _fitted_classes(info)
         (log_odds,) = info.linear_values(new.columns, new.count)
-        classes = array_if(is_array(X), [yes if value > 0 else no for value in log_odds])
-        return classes[0] if new.single else classes
+        return shaped_like(X, new, [yes if value > 0 else no for value in log_odds])
 
     @overload
     def predict_proba(self, X: ManyRows) -> list[list[float]]: ...
@@ -67,8 +64,7 @@ class Classifier(Model):
         new = info.design.new_rows(X)
         (log_odds,) = info.linear_values(new.columns, new.count)
         no = info.family.inverse_link([-value for value in log_odds])  # Not 1 - yes, which rounds.
-        rows = array_if(is_array(X), list(map(list, zip(no, info.family.inverse_link(log_odds)))))
-        return rows[0] if new.single else rows
+        return shaped_like(X, new, list(map(list, zip(no, info.family.inverse_link(log_odds)))))
 
     def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
         """The share of rows, or of trials, whose class is predicted."""
@@ -201,13 +197,13 @@ class Binomial(Family):
             "name": self.name,
             "classes": [json_scalar(label, "a class") for label in self.classes],
             "figures": encode(self.figures),
-            "first_sums": self.first_sums and encode_sums(self.first_sums),
+            "first_sums": self.first_sums and self.first_sums.to_dict(),
             "is_penalised": bool(self.no_inference),
         }
 
     @staticmethod
     def restored(saved: Saved) -> Binomial:
-        sums = saved["first_sums"] and decode_sums(saved["first_sums"])
+        sums = saved["first_sums"] and Sums.from_dict(saved["first_sums"])
         figures = tuple(decode(saved["figures"]))
         return Binomial(saved["classes"][:], figures, sums, saved["is_penalised"])
 
@@ -293,8 +289,8 @@ class Newton:
         if not converged:
             if not self.alpha and self._is_separated(margins, moves):
                 raise Separation(list(map(sub, slopes, self.slopes)))
-            limit = (self.loss + self.alpha * dot(self.slopes, self.slopes)) * (1 + 1e-10)
-            while loss + self.alpha * dot(slopes, slopes) > limit:  # Too far: go halfway.
+            limit = (self.loss + self.alpha * inner_product(self.slopes, self.slopes)) * (1 + 1e-10)
+            while loss + self.alpha * inner_product(slopes, slopes) > limit:  # Too far: go halfway.
                 margins, slopes = _halfway(self.margins, margins), _halfway(self.slopes, slopes)
                 loss = self._loss(margins)
         self.margins, self.slopes, self.loss, self.steps = margins, slopes, loss, self.steps + 1

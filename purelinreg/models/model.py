@@ -1,7 +1,7 @@
 """What users call on every model: fit, predict, the coefficients, parameters and saving."""
 
 import sys
-lazy from collections.abc import Iterable, Mapping, Sequence
+lazy from collections.abc import Callable, Iterable, Mapping, Sequence
 lazy from html import escape
 lazy from typing import Any, Protocol, Self, SupportsFloat, overload
 
@@ -10,7 +10,7 @@ from ..data.dataset import Data
 from ..data.inputs import check_same_order, is_array, read_columns
 from ..metrics import r2_score
 from ..solvers.solution import Solution
-from .design import Design
+from .design import Design, NewRows
 from .family import Family
 from .info import ModelInfo
 lazy from ..export.equations import equation_text
@@ -34,8 +34,6 @@ type ManyRows = (
 )
 type FlatList = Sequence[Value]
 
-FEW_ROWS = 20  # Up to so many rows are predicted one by one, rather than as columns.
-
 
 class NotFittedError(ValueError):
     """The model was asked for a result before it had one."""
@@ -44,7 +42,7 @@ class NotFittedError(ValueError):
 class Model:
     """What every model has. Each keeps its answer, and none keeps the rows."""
 
-    # A new model needs _parameters, _fit and _fit_data. See regression.py for the pattern.
+    # A new model needs _parameters, _fit and _fit_data. See huber.py for the pattern.
     _parameters: tuple[str, ...] = ()
     _design_type: type[Design] = Design
     _info: ModelInfo | None = None
@@ -53,9 +51,12 @@ class Model:
     if TYPE_CHECKING:  # With arrays or several y columns, results have other types than below.
 
         @overload
-        def fit(
-            self, X: FlatList | ManyRows, y: FlatList | Sequence[str], sample_weight: object = None
-        ) -> Self: ...
+        def fit[M: Model](
+            self: M,
+            X: FlatList | ManyRows,
+            y: FlatList | Sequence[str],
+            sample_weight: object = None,
+        ) -> M: ...
         @overload
         def fit(
             self, X: AnyX, y: Iterable[object] | HasShape, sample_weight: object = None
@@ -76,13 +77,10 @@ class Model:
     def predict(self, X: object) -> Any:
         """A prediction for each row of X, or a single one for a single flat row."""
         info = self._fitted()
-        if type(X) is list and 0 < len(X) <= FEW_ROWS:
-            quick = info.predict_short_list(X)
-            if quick is not None:
-                return quick
+        if (few := info.predict_short_list(X)) is not None:
+            return few
         new = info.design.new_rows(X)
-        values = array_if(is_array(X), info.like_y(info.fitted_values(new.columns, new.count)))
-        return values[0] if new.single else values
+        return shaped_like(X, new, info.like_y(info.fitted_values(new.columns, new.count)))
 
     def score(self, X: object, y: object, sample_weight: object = None) -> float:
         """R² of the predictions, as scikit-learn defines it."""
@@ -223,6 +221,17 @@ def info_of(model: object, purpose: str) -> ModelInfo:
 
 def refit(model: Model, data: Data) -> list[Solution]:
     return model._fit_data(data)
+
+
+def typed_like[Method](model_method: Method) -> Callable[[object], Method]:
+    """A decorator by which a method keeps the overloads of the one that it overrides."""
+    return lambda method: method  # type: ignore[return-value]
+
+
+def shaped_like(X: object, new: NewRows, answers: list[Any]) -> Any:
+    """The answers as an array if X is one, or the only answer if X was a single flat row."""
+    answers = array_if(is_array(X), answers)
+    return answers[0] if new.single else answers
 
 
 def array_if(wanted: bool, values: list[Any], dtype: type | None = None) -> Any:

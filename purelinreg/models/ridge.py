@@ -11,7 +11,7 @@ from ..solvers.dual import dual_ridge
 from ..solvers.floats import fit_in_floats
 from ..solvers.solution import Solution
 from ..solvers.solving import check_enough_rows, exact_sums, least_squares, solve_each
-from ..sums import Fit, Sums, whole_numbers
+from ..sums import Fit, Sums, rescaled, whole_numbers
 from .design import Design
 from .family import GAUSSIAN, PENALISED
 from .info import ModelInfo
@@ -95,7 +95,7 @@ def ridge_fits(data: Data, penalties: list[Fraction]) -> list[Solution]:
 def _with_penalty(sums: Sums, penalties: list[Fraction]) -> Sums:
     pairs = zip(penalties, sums.scales[1:])
     additions, scale = whole_numbers([penalty * s * s * sums.weight_scale for penalty, s in pairs])
-    table = sums.table_at(sums.scales, sums.weight_scale * scale)
+    table = rescaled(sums, sums.scales, sums.weight_scale * scale).table
     for j, addition in enumerate(additions, 1):
         table[j][j] += addition
     # Each penalty acts as one more row, in which its own column is √penalty and all else is zero.

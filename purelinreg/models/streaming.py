@@ -15,8 +15,7 @@ from ..data.notes import DataWarning
 from ..data.rounding import Rounding, is_short_decimal, rounding_of
 from ..solvers.solution import Solution
 from ..solvers.solving import exact_sums, least_squares, solve_or_refuse
-from ..solvers.tables import decode_sums, encode_sums
-from ..sums import Sums, ratio
+from ..sums import Sums, ratio, rescaled
 from .design import Design
 from .family import GAUSSIAN
 from .info import ModelInfo
@@ -299,7 +298,7 @@ class History(Dataset):
             "x": self.x.saved(),
             "y": self.y.saved(),
             "has_intercept": self.has_intercept,
-            "sums": list(map(encode_sums, self.sums)),
+            "sums": list(map(Sums.to_dict, self.sums)),
             "tally": encode([self.tally.n, self.tally.weighted, self.tally.log_weights]),
             "roundings": [encode([r.digits, r.largest, r.exact, r.single]) for r in self.seen]
             or None,
@@ -309,7 +308,7 @@ class History(Dataset):
 
     @staticmethod
     def restored(state: Saved) -> History:
-        sums, tally = list(map(decode_sums, state["sums"])), Tally(*decode(state["tally"]))
+        sums, tally = list(map(Sums.from_dict, state["sums"])), Tally(*decode(state["tally"]))
         x, y = Shape.restored(state["x"]), Shape.restored(state["y"])
         like = Dataset(x, y, state["has_intercept"], tally)
         roundings = decode(state["roundings"]) or []
@@ -333,7 +332,7 @@ def _plus_one_row(sums: Sums, row: StreamRow, sign: int) -> Sums:
         values.append(top * (scales[-1] // bottom))
     weight, weight_scale, table = sign * values.pop(), scales.pop(), sums.table
     if scales != sums.scales or weight_scale != sums.weight_scale:
-        table = sums.table_at(scales, weight_scale)
+        table = rescaled(sums, scales, weight_scale).table
     table = [[uv + weight * u * v for uv, v in zip(line, values)] for line, u in zip(table, values)]
     return Sums(table, scales, weight_scale, sums.n + sign if weight else sums.n)
 

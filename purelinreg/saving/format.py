@@ -13,8 +13,7 @@ from ..models.design import Design
 from ..models.family import Family
 from ..models.info import ModelInfo
 from ..solvers.solution import Solution
-from ..solvers.tables import decode_sums, encode_sums
-from ..sums import Fit, ratio
+from ..sums import Fit, Sums, ratio
 
 FORMAT = 4
 
@@ -51,7 +50,7 @@ def decode_info(state: Saved, design_type: type[Design], family: Family) -> Mode
 
 def _encode_solution(fit: Solution) -> Saved:
     return {
-        "sums": encode_sums(fit.sums),
+        "sums": fit.sums.to_dict(),
         "has_intercept": fit.has_intercept,
         "has_totals": fit.has_totals,
         "numerators": encode(fit.numerators),
@@ -63,7 +62,7 @@ def _encode_solution(fit: Solution) -> Saved:
 
 def _decode_solution(saved: Saved) -> Solution:
     numerators, denominator = decode(saved["numerators"]), decode(saved["denominator"])
-    fit = Fit(decode_sums(saved["sums"]), saved["has_intercept"], numerators, denominator)
+    fit = Fit(Sums.from_dict(saved["sums"]), saved["has_intercept"], numerators, denominator)
     if saved["intercept"]:  # Formats 1 and 2 rounded it differently, and users were shown theirs.
         fit.intercept = float(decode(saved["intercept"]))
     return Solution(fit, has_totals=saved["has_totals"], cancels=saved["cancels"])

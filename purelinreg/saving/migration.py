@@ -5,20 +5,12 @@ from fractions import Fraction
 from math import lcm
 from typing import Any
 
-from ..data.cells import Number, Numbers, Saved, logarithms
-from ..data.hexadecimal import decode, decode_ints, encode, encode_ints
+from ..data.cells import Number, Numbers, Saved, inner_product, logarithms
+from ..data.hexadecimal import decode, encode
 from ..data.notes import NoteKind
 from ..formula.coding import coding_by_marginality
-from ..matrix import dot
 from ..solvers.solution import inverted
-from ..solvers.tables import (
-    about_zero,
-    decode_sums,
-    encode_sums,
-    scaled_sums,
-    square_of,
-    table_for_each_y,
-)
+from ..solvers.tables import about_zero, scaled_sums, square_of, table_for_each_y
 from ..sums import Sums, ratio, whole_numbers
 
 
@@ -39,6 +31,11 @@ def _from_format_3(old: Saved) -> Saved:
         state["fits"] = list(map(_fit_from_format_3, old["fits"], old["cancels"]))
     if "window" in old:
         state["late"] = None  # A stream did not keep the rows that came too old for its span.
+    if "sums" in old:
+        state["sums"] = list(map(_sums_from_format_3, old["sums"]))
+    if "family" in old and old["family"].get("first_sums"):
+        first_sums = _sums_from_format_3(old["family"]["first_sums"])
+        state["family"] = old["family"] | {"first_sums": first_sums}
     if "reading" in old:
         notes = [[text, _kind_of_note(text)] for text in old["reading"]["notes"]]
         state["reading"] = old["reading"] | {"notes": notes}
@@ -48,16 +45,24 @@ def _from_format_3(old: Saved) -> Saved:
 
 def _bound_on_weights(state: Saved) -> Any:
     """The largest weight was not saved, but it was at most their total, which stands in for it."""
-    sums = decode_sums(state["fits"][0]["sums"])
+    sums = Sums.from_dict(state["fits"][0]["sums"])
     total = Fraction(sums.table[0][0], sums.weight_scale * sums.scales[0] ** 2)
     return encode(total) if total and state["weighted"] else None
 
 
 def _fit_from_format_3(old: Saved, cancels: bool) -> Saved:
     """It had no numerator for a missing intercept, and a total weight of 0 meant "unknown"."""
-    numerators = ([] if old["has_intercept"] else [0]) + decode_ints(old["numerators"])
-    has_totals = old["sums"]["table"][0] != "0"
-    return old | {"numerators": encode(numerators), "has_totals": has_totals, "cancels": cancels}
+    numerators = old["numerators"].split()
+    return old | {
+        "sums": _sums_from_format_3(old["sums"]),
+        "numerators": numerators if old["has_intercept"] else ["0", *numerators],
+        "has_totals": old["sums"]["table"][0] != "0",
+        "cancels": cancels,
+    }
+
+
+def _sums_from_format_3(old: Saved) -> Saved:
+    return old | {"sums_format": 1}
 
 
 def _kind_of_note(text: str) -> NoteKind:
@@ -111,8 +116,8 @@ def _fit_from_format_2(old: Saved) -> Saved:
     rss_top, rss_bottom = ratio(decode(old["inference"]["rss"]) if old["inference"] else 0)
     b = [top * rss_bottom * (common // scale) for top, scale in zip(tops, sums.scales)]
     y_scale = bottom * rss_bottom * common
-    xy = [dot(row, b) for row in sums.table]
-    yy = dot(b, xy) + rss_top * y_scale * (y_scale // rss_bottom) * sums.weight_scale
+    xy = [inner_product(row, b) for row in sums.table]
+    yy = inner_product(b, xy) + rss_top * y_scale * (y_scale // rss_bottom) * sums.weight_scale
     if old["moments"] and not (old["inference"] and old["has_intercept"]):
         mean, mean_square = _means_of_y(old["moments"], y_scale)
         xy[0] = mean * sums.table[0][0]
@@ -120,9 +125,9 @@ def _fit_from_format_2(old: Saved) -> Saved:
     table = [row + [value] for row, value in zip(sums.table, xy)] + [xy + [yy]]
     sums = Sums(table, sums.scales + [y_scale], sums.weight_scale, sums.n)
     return {
-        "sums": encode_sums(sums),
+        "sums": sums.to_dict(),
         "has_intercept": old["has_intercept"],
-        "numerators": encode_ints(b if old["has_intercept"] else b[1:]),
+        "numerators": " ".join(map(hex, b if old["has_intercept"] else b[1:])),
         "denominator": "0x1",
         "intercept": old["intercept"],
     }
@@ -134,7 +139,7 @@ def _coefficients_about_zero(old: Saved) -> tuple[list[int], int]:
     tops, bottom = whole_numbers([fields["constant"], fields["y_origin"]] + fields["slopes"])
     origin, origin_bottom = whole_numbers(fields["origin"])
     constant, y_origin, slopes = tops[0], tops[1], tops[2:]
-    intercept = (constant + y_origin) * origin_bottom - dot(slopes, origin)
+    intercept = (constant + y_origin) * origin_bottom - inner_product(slopes, origin)
     tops = [intercept] + [slope * origin_bottom for slope in slopes]
     return [top << 128 for top in tops], bottom * origin_bottom << 128
 
@@ -197,7 +202,7 @@ def _stream_from_format_2(old: Saved) -> Saved:
     ]
     tally = [tally["n"], tally["weighted"], tally["log_weights"]]
     return {
-        "sums": list(map(encode_sums, all_sums)),
+        "sums": list(map(Sums.to_dict, all_sums)),
         "tally": tally,
         "window": window,
         "roundings": roundings,

@@ -9,8 +9,9 @@ A combination is a multiple of each column of the table, from the ones to the la
 
 from math import sqrt
 
+from ..data.cells import inner_product
 from ..data.dataset import Dataset
-from ..matrix import SingularMatrixError, dot
+from ..matrix import SingularMatrixError
 from ..sums import Sums, root
 from .solution import Solution
 from .tables import is_null_vector, sum_of_squares
@@ -87,9 +88,9 @@ class DependenceTest:
         """square is the combination's sum of squares."""
         parts = self._parts(combination, square)
         errors = self._parts_with_own_errors(parts)
-        if dot(errors, self.known) > 1:
+        if inner_product(errors, self.known) > 1:
             raise self.error(combination, square, ", but for the rounding of floats")
-        if dot(errors, self.guessed) > 1:
+        if inner_product(errors, self.guessed) > 1:
             last = 1 + self._columns_involved(combination, square)[-1]
             if parts[last] * R_TOLERANCE > 1:
                 assumption = ", assuming that the last digits were rounded"

@@ -9,9 +9,9 @@ from fractions import Fraction
 from itertools import compress
 from operator import mul
 
+from ..data.cells import inner_product
 from ..data.columns import whole_column
 from ..data.dataset import Data
-from ..matrix import dot
 from ..sums import Sums, whole_numbers
 from .elimination import factorised
 from .fixed_point import fit_with
@@ -33,7 +33,7 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Solution]:
     factors, _ = whole_numbers([_rounded_to_bits(inverse, 80) for inverse in inverses])
     rows = list(zip(*columns[:width]))
     scaled_rows = [list(map(mul, row, factors)) for row in rows]
-    K = square_of([[dot(u, v) for v in rows[: i + 1]] for i, u in enumerate(scaled_rows)])
+    K = square_of([[inner_product(u, v) for v in rows[: i + 1]] for i, u in enumerate(scaled_rows)])
     for i, inverse_weight in enumerate(factors[width:]):
         K[i][i] += inverse_weight
 
@@ -48,7 +48,7 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Solution]:
             a = [u - v * share.numerator // share.denominator for u, v in zip(a, for_ones)]
             coefficients[0] = share * ones_denominator
         for factor, x, scale in zip(factors, columns[:width], scales):
-            coefficients.append(Fraction(factor * dot(x, a) * scale))
+            coefficients.append(Fraction(factor * inner_product(x, a) * scale))
         table = _totals_and_squares([*columns[:width], y], weights)
         sums = Sums(table, [1, *scales[:width], y_scale], weight_scale, len(weights))
         coefficients = [_rounded_to_bits(b / (denominator * y_scale), bits) for b in coefficients]
@@ -72,5 +72,5 @@ def _totals_and_squares(columns: list[list[int]], weights: list[int]) -> list[li
     for j, column in enumerate(columns, 1):
         weighted = list(map(mul, column, weights))
         table[0][j] = table[j][0] = sum(weighted)
-        table[j][j] = dot(weighted, column)
+        table[j][j] = inner_product(weighted, column)
     return table

@@ -10,9 +10,9 @@ lazy from collections.abc import Iterator, Sequence
 lazy from fractions import Fraction
 lazy from functools import cached_property
 
-from ..data.cells import Grid, Inverse, Whole
+from ..data.cells import Grid, Inverse, Whole, inner_product
 from ..data.columns import add_multiples
-from ..matrix import SingularMatrixError, dot
+from ..matrix import SingularMatrixError
 from .packing import packed, unpacked
 from .tables import is_null_vector, square_of, times
 
@@ -83,7 +83,7 @@ class Elimination:
             ]
             taken = sum([f * self.packed_leftovers[above] for above, f in factors.items()])
             leftover = [-(part >> bits) for part in unpacked(taken, k, self.width)] + [1 << bits]
-            if dot(leftover, leftover) >= row[0] << bits + spare_bits:
+            if inner_product(leftover, leftover) >= row[0] << bits + spare_bits:
                 return
             rows.append(row)
             packed_rows.append(packed(row, self.width))

@@ -10,10 +10,9 @@ from operator import add
 lazy from collections.abc import Callable, Sequence
 lazy from typing import Any
 
-from ..data.cells import Numbers, fits_in_floats, holds_objects
+from ..data.cells import Numbers, fits_in_floats, holds_objects, inner_product
 from ..data.columns import Product, Sparse
 from ..data.dataset import Data, Dataset
-from ..matrix import dot
 from ..sums import Fit, Sums, whole_numbers
 from .collinearity import refuse_collinear, suspicious_inflation
 from .solution import Solution
@@ -59,7 +58,7 @@ def _plain_fits(centred: list[Centred], data: Dataset) -> list[Solution]:
     fits = []
     for b, (table, origin) in zip(solutions, centred):
         *xy, yy = table[-1][first:]
-        _check_promise(table, origin, b, yy - dot(b, xy), inverse, data)
+        _check_promise(table, origin, b, yy - inner_product(b, xy), inverse, data)
         sums, whole_origin = scaled_sums(table, origin, data.tally.n)
         scaled = [value * (sums.scales[-1] / scale) for value, scale in zip(b, sums.scales[first:])]
         numerators, denominator = whole_numbers(scaled)
@@ -105,7 +104,7 @@ def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> li
         inverse = [[value / denominator for value in row] for row in rows]
         table = [list(map(float, row)) for row in fit.sums.table]
         b = [top / fit.denominator for top in fit.numerators[data.first_column :]]
-        rss = fit.scaled_rss() / fit.denominator
+        rss = fit.rss().top / fit.denominator
         _check_promise(table, list(map(float, origin)), b, rss, inverse, data)
         fits.append(_moved_back(sums, origin, fit.numerators, fit.denominator, data))
     return fits
@@ -127,24 +126,26 @@ def _check_promise(
     table = table if data.has_intercept else [row[1:] for row in table[1:]]
     lengths = [sqrt(row[j]) for j, row in enumerate(table)]
     sizes = [*map(abs, b), 1.0]  # Of each column's multiple in a residual, y's too.
-    terms = dot(sizes, lengths)
+    terms = inner_product(sizes, lengths)
     # For each column u, the error in u·(y - X·b), in units of FLOAT_PRECISION.
-    errors = [(u * terms + dot(map(abs, row), sizes)) / 2 for u, row in zip(lengths, table)]
-    if not dot(sizes, errors) < most_growth * rss:
+    errors = [
+        (u * terms + inner_product(map(abs, row), sizes)) / 2 for u, row in zip(lengths, table)
+    ]
+    if not inner_product(sizes, errors) < most_growth * rss:
         raise ArithmeticError("so good a fit cancels most of y's sum of squares")
 
     # Each with its row of the inverse, and its variance for σ = 1.
     coefficients = [(b[j], row, row[j]) for j, row in enumerate(inverse)]
     if data.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
         zero = [1.0] + [-centre for centre in origin[1:-1]]
-        own_row = [dot(row, zero) for row in inverse]
-        coefficients[0] = dot(b, zero) + origin[-1], own_row, dot(own_row, zero)
+        own_row = [inner_product(row, zero) for row in inverse]
+        coefficients[0] = inner_product(b, zero) + origin[-1], own_row, inner_product(own_row, zero)
     for coefficient, row, variance in coefficients:
         row = list(map(abs, row))
-        if not dot(row, lengths) ** 2 <= most_growth * variance:
+        if not inner_product(row, lengths) ** 2 <= most_growth * variance:
             raise ArithmeticError("a standard error is in doubt")
         standard_error = sqrt(rss / data.tally.n * variance)
-        if not dot(row, errors) <= most_growth * max(abs(coefficient), standard_error):
+        if not inner_product(row, errors) <= most_growth * max(abs(coefficient), standard_error):
             raise ArithmeticError("a coefficient is in doubt")
 
 
@@ -153,7 +154,7 @@ def _moved_back(
 ) -> Solution:
     """The same slopes, with the intercept read off where every x is zero."""
     height, *slopes = b
-    intercept = height + origin[-1] * denominator - dot(slopes, origin[1:])
+    intercept = height + origin[-1] * denominator - inner_product(slopes, origin[1:])
     numerators = [intercept, *slopes]
     return Solution(Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator))
 
@@ -223,7 +224,7 @@ def _origin(
     for column in columns:
         sample = column[::step]
         if total_weight:
-            origin.append(dot(sample, some_weights) / total_weight)
+            origin.append(inner_product(sample, some_weights) / total_weight)
         else:
             mean = float(sum(sample) / len(sample))
             spread = dist(sample, (mean,) * len(sample)) / sqrt(len(sample))

@@ -11,10 +11,9 @@ from operator import mul
 lazy from collections.abc import Sequence
 lazy from typing import Any
 
-from ..data.cells import Grid
+from ..data.cells import Grid, inner_product
 from ..data.columns import Sparse, whole_keeping_sparse
 from ..data.dataset import Data
-from ..matrix import dot
 from ..sums import Sums, whole_numbers
 from .packing import unpacked
 from .tables import table_for_each_y
@@ -44,7 +43,8 @@ def products_of(columns: Sequence[Any], weights: list[int] | None, terms: int) -
             largest_sum = sum(weights or [len(columns[0])]) * largest * largest
             return _packed_products(columns, weighted, largest_sum.bit_length() // 8 + 1, terms)
     return [
-        [dot(u, v) for v in [*columns[: min(i, terms)], columns[i]]] for i, u in enumerate(weighted)
+        [inner_product(u, v) for v in [*columns[: min(i, terms)], columns[i]]]
+        for i, u in enumerate(weighted)
     ]
 
 
@@ -62,8 +62,8 @@ def _packed_products(
         row: list[int] = []
         for pack in packs:
             count = min(min(i + 1, terms) - len(row), COLUMNS_IN_A_PACK)
-            row += reversed(unpacked(dot(u, pack), count, width))
-        triangle.append(row if i < terms else [*row, dot(u, column)])
+            row += reversed(unpacked(inner_product(u, pack), count, width))
+        triangle.append(row if i < terms else [*row, inner_product(u, column)])
     return triangle
 
 
@@ -85,7 +85,9 @@ def _sparse_products(columns: Sequence[Any], weights: list[int] | None, terms: i
         rows, values = columns[i].rows, columns[i].values
         weighted = [value * weights[row] for row, value in zip(rows, values)] if weights else values
         for j in dense:
-            triangle[max(i, j)][min(i, j)] = dot(weighted, [columns[j][row] for row in rows])
+            triangle[max(i, j)][min(i, j)] = inner_product(
+                weighted, [columns[j][row] for row in rows]
+            )
         for row, value, weighted_value in zip(rows, values, weighted):
             met[row].append((i, value))
             for j, other_value in met[row]:

@@ -2,7 +2,7 @@
 
 from ..data.cells import Grid, Inverse
 from ..matrix import identity, solve_exactly
-from ..sums import Fit
+from ..sums import Fit, Quotient
 from .accelerators import suits_fixed_point
 lazy from .elimination import factorised
 
@@ -32,10 +32,7 @@ class Solution(Fit):
         vars(self).update(vars(fit))  # Fit's constructor would work out the coefficients again.
         self.first_column, self.first_slope = (0, 1) if fit.has_intercept else (1, 0)
         self.has_totals, self._inverse, self._cancels = has_totals, inverse, cancels
-
-    @property
-    def df(self) -> int:
-        return self.sums.n - len(self.coef_) - self.first_slope
+        self._rss: Quotient | None = None
 
     def coefficients(self) -> list[float]:
         """The intercept, if there is one, and then the slopes."""
@@ -47,6 +44,13 @@ class Solution(Fit):
             xx, _ = self.sums.normal_equations(self.has_intercept)
             self._inverse = inverted(xx)
         return self._inverse
+
+    def rss(self) -> Quotient:
+        """As Fit.rss, but worked out only once. Rounded sums can take it just below 0."""
+        if self._rss is None:
+            rss = super().rss()
+            self._rss = rss if rss.top >= 0 else Quotient(0, rss.bottom)
+        return self._rss
 
     def square_of_terms(self) -> int:
         """Σ (coefficient·x)² over all rows and columns, in the table's units times denominator²."""

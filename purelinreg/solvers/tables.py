@@ -3,9 +3,7 @@
 from itertools import compress
 lazy from collections.abc import Sequence
 
-from ..data.cells import Grid, Numbers, Saved
-from ..data.hexadecimal import decode, decode_ints, encode_ints
-from ..matrix import dot
+from ..data.cells import Grid, Numbers, inner_product
 from ..sums import Sums, ratio, whole_numbers
 
 
@@ -44,7 +42,7 @@ def about_zero(sums: Sums, origin: list[int]) -> Sums:
 
 def times(A: Grid, v: list[int]) -> list[int]:
     """A·v, skipping the zeros of A."""
-    return [dot(compress(row, row), compress(v, row)) for row in A]
+    return [inner_product(compress(row, row), compress(v, row)) for row in A]
 
 
 def is_null_vector(combination: list[int], table: Grid) -> bool:
@@ -62,25 +60,9 @@ def is_null_vector(combination: list[int], table: Grid) -> bool:
 
 def sum_of_squares(combination: list[int], table: Grid) -> int:
     """The sum of squares of a combination of a table's first columns: cᵀ·table·c."""
-    return dot(combination, times(table, combination))
+    return inner_product(combination, times(table, combination))
 
 
 def part_of(A: list[list[int]], places: Sequence[int]) -> list[list[int]]:
     """The rows and columns of a square matrix that are listed, in that order."""
     return [[A[i][j] for j in places] for i in places]
-
-
-def encode_sums(sums: Sums) -> Saved:
-    """The table is symmetric, so its lower half is enough."""
-    return {
-        "table": [encode_ints(row[: i + 1]) for i, row in enumerate(sums.table)],
-        "scales": encode_ints(sums.scales),
-        "weight_scale": hex(sums.weight_scale),
-        "n": hex(sums.n),
-    }
-
-
-def decode_sums(saved: Saved) -> Sums:
-    table = square_of(list(map(decode_ints, saved["table"])))
-    scales, weight_scale = decode_ints(saved["scales"]), decode(saved["weight_scale"])
-    return Sums(table, scales, weight_scale, decode(saved["n"]))

@@ -8,11 +8,11 @@ from operator import mul, truediv
 from textwrap import fill
 from typing import NamedTuple
 
-from ..data.cells import printable
+from ..data.cells import inner_product, printable
 from ..data.columns import Column
 from ..data.dataset import Data
 from ..data.inputs import Shape
-from ..matrix import SingularMatrixError, dot
+from ..matrix import SingularMatrixError
 from ..models.design import ModelTerm, Observed
 from ..models.model import Model
 from ..solvers.elimination import factorised
@@ -183,7 +183,7 @@ def _breusch_pagan(fit: Solution, data: Data, residuals: list[float], roots: lis
     # Scaled rows have no constant, so what the intercept explains counts too.
     if fit.has_intercept:
         explained += Fraction(fsum(map(mul, excess, roots)) / hypot(*roots)) ** 2
-    statistic = max(n * float(explained) / dot(excess, excess), 0.0)
+    statistic = max(n * float(explained) / inner_product(excess, excess), 0.0)
     return Check(statistic, chi2_tail(statistic, df))
 
 

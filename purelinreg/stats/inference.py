@@ -64,7 +64,7 @@ def sums_of_squares(fit: Solution) -> Squares:
     weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
     if not fit.has_intercept:  # The totals are not needed, and may not be known.
         weight, y = 1, 0
-    total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.scaled_rss()
+    total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.rss().top
     return total, max(residual, 0), weight * fit.denominator * unit_of_squares(fit)
 
 

@@ -8,13 +8,12 @@ from math import isfinite, lcm
 from operator import mul
 from typing import Any
 
-from ..data.cells import Numbers, holds_objects
+from ..data.cells import Numbers, holds_objects, inner_product
 from ..data.columns import Column, Sparse, add_multiples, whole_column
-from ..matrix import dot
 from ..solvers.moments import quotient_or_infinity
 from ..solvers.solution import Solution
 from ..solvers.tables import about_zero, scaled_sums
-from ..sums import whole_numbers
+from ..sums import rescaled, whole_numbers
 
 MOST_INFLATION_IN_FLOATS = 10_000
 FULL_LEVERAGE = 1 - 1e-10  # Above this, a row decides a coefficient alone.
@@ -122,8 +121,10 @@ class FloatRows(WholeRows):
         # Centring changes only the first row of the inverse, and that is worked out exactly.
         point, self.scale = whole_numbers([1, *self.centres[1:]])
         point = list(map(mul, point, self.scales))
-        self.first_row = [dot(compress(row, point), filter(None, point)) for row in self.inverse]
-        self.corner = dot(self.first_row, point)
+        self.first_row = [
+            inner_product(compress(row, point), filter(None, point)) for row in self.inverse
+        ]
+        self.corner = inner_product(self.first_row, point)
 
     def entry(self, j: int, k: int) -> float:
         if j and k:
@@ -156,5 +157,5 @@ class FloatRows(WholeRows):
     def whole_table(self, products: list[list[Any]]) -> tuple[list[list[int]], Fraction]:
         sums = about_zero(*scaled_sums(products, self.centres, self.rows))
         common = lcm(*sums.scales)
-        table = sums.table_at([common * scale for scale in self.scales], sums.weight_scale)
+        table = rescaled(sums, [common * scale for scale in self.scales], sums.weight_scale).table
         return table, Fraction(1, common**2 * sums.weight_scale)

@@ -2,7 +2,7 @@
 
 from math import asin, exp, fsum, hypot, log, pi, sqrt
 
-from ..matrix import dot
+from ..data.cells import inner_product
 from .distributions import chi2_tail, normal_quantile, normal_tail
 
 
@@ -18,7 +18,7 @@ def normal_scores(sample: list[float]) -> list[float]:
 def shapiro_wilk(sample: list[float]) -> tuple[float, float]:
     """For 3 to 5,000 values. The constants are Royston's (1995, algorithm AS R94), as in R."""
     n, ordered = len(sample), sorted(_centred(sample))
-    w = min(dot(_shapiro_weights(n), ordered) ** 2 / dot(ordered, ordered), 1.0)
+    w = min(inner_product(_shapiro_weights(n), ordered) ** 2 / inner_product(ordered, ordered), 1.0)
     if n == 3 or w == 1:
         return w, min(max(6 / pi * asin(sqrt(w)) - 2, 0.0), 1.0)
     if n <= 11:
@@ -43,7 +43,7 @@ def _shapiro_weights(n: int) -> list[float]:
         corrections.append(u * _polynomial(u, 0.042981, -0.293762, -1.752461, 5.682633, -3.582633))
     outer = [score / length + correction for score, correction in zip(scores, corrections)]
     inner = scores[len(outer) :]
-    scale = sqrt(0.5 - dot(outer, outer)) / hypot(*inner)
+    scale = sqrt(0.5 - inner_product(outer, outer)) / hypot(*inner)
     half = outer + [score * scale for score in inner]
     return [-weight for weight in half] + [0.0] * (n % 2) + half[::-1]
 

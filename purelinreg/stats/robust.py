@@ -12,9 +12,9 @@ from operator import mul, sub
 from typing import Literal, NamedTuple
 
 from ..data.caller import for_caller
-from ..data.cells import Grid, checked_count, shown
+from ..data.cells import Grid, checked_count, inner_product, shown
 from ..data.columns import Column, ListOrSparse, Sparse
-from ..matrix import SingularMatrixError, dot
+from ..matrix import SingularMatrixError
 from ..models.design import Observed
 from ..models.info import ModelInfo
 from ..models.model import Model
@@ -189,7 +189,7 @@ class Sandwich(Covariance):
         self.xx, _ = X.fit.sums.normal_equations(X.fit.has_intercept)
         # The first two of the three factors, over a denominator of their own.
         self.half, self.half_denominator = factorised(self.xx).inverse_times(self.meat)
-        self.variances = list(map(dot, self.half, self.inverse))
+        self.variances = list(map(inner_product, self.half, self.inverse))
 
         ordinary_unit = self.unit
         meat_unit *= method.correction * (Fraction(largest) * X.fit.sums.weight_scale / scale) ** 2
@@ -200,7 +200,10 @@ class Sandwich(Covariance):
 
     def block(self, chosen: list[int]) -> Grid:
         rows = [self.inverse[j] for j in chosen]
-        lower = [[dot(self.half[j], row) for row in rows[: i + 1]] for i, j in enumerate(chosen)]
+        lower = [
+            [inner_product(self.half[j], row) for row in rows[: i + 1]]
+            for i, j in enumerate(chosen)
+        ]
         return square_of(lower)
 
     def vanishing(self, share: float = 1e-18) -> list[int]:
@@ -249,7 +252,7 @@ class Sandwich(Covariance):
         side = [b[j] for j in chosen]
         (x,), denominator = block.solve([side])
         block.check(x)  # If any combination has no variance, dividing by that makes it most of x.
-        return Fraction(dot(x, side), denominator)
+        return Fraction(inner_product(x, side), denominator)
 
     def _distance_by_the_rest(self, chosen: list[int], b: list[int], floor: Fraction) -> Fraction:
         """For a large factor: the sandwich's inverse is XᵀX·meat⁻¹·XᵀX, whose parts are sparse.
@@ -271,9 +274,9 @@ class Sandwich(Covariance):
         others = factorised([row[:-1] for row in rows])
         rest, scale = others.solve(last[:-1], 2 * max(others.lengths, default=0))
         multiples = [-value for value in rest] + [scale]
-        meat.check([dot(multiples, entries) for entries in zip(*answers)])
+        meat.check([inner_product(multiples, entries) for entries in zip(*answers)])
         denominator *= scale * self.half_denominator * self.denominator
-        return Fraction(dot(multiples, last), denominator)
+        return Fraction(inner_product(multiples, last), denominator)
 
 
 class _NoisyTable(NamedTuple):

@@ -40,7 +40,7 @@ def textbook(X, y):
     rows = [row + [sum(a * b for a, b in zip(u, y))] for row, u in zip(A, columns)]
     for k in range(len(rows)):  # matrix.solve would slow the rival with its checks.
         matrix.eliminate_below(rows, k)
-    return matrix.back_substitute(rows)
+    return matrix.back_substitute(rows, len(rows))
 
 
 def race(*rivals, seconds=2.0, rounds=3):

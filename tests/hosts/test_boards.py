@@ -9,6 +9,8 @@ from fractions import Fraction
 
 import pytest
 
+from purelinreg import Sums
+
 from ..shared import ROOT, near, tool
 from .test_hosts import run
 
@@ -87,7 +89,7 @@ def on_exact_line(new, x, y, weights=None):
 LESSON_START = """
 A, rows = [[2, 1], [4, 6]], [[1.0, 9.0, 1.0], [4.0, 6.0, 2.0]]
 sums = Sums.of([0, 0, 1, 1], [0, 2, 3, 5])
-fit = sums.solve()
+fit, whole = sums.solve(), [[2, 1, 7], [4, 6, 18]]
 """
 LESSON_CALLS = {
     "dot([1, 2], [3, 4])": 11,
@@ -99,22 +101,31 @@ LESSON_CALLS = {
     "solve(A, [[7, 2], [18, 4]])": [[3, 1], [1, 0]],
     "swap_in_pivot(rows, 0)": True,
     "eliminate_below(rows, 0) or rows": [[4, 6, 2], [0, 7.5, 0.5]],
-    "back_substitute(rows)": [[2 / 5, 1 / 15]],
+    "back_substitute(rows, 2)": [2 / 5, 1 / 15],
+    "augment(A, [7, 18])": [[2, 1, 7], [4, 6, 18]],
+    "solve([[2.0, 1], [4, 6]], [7, 18]), determinant([[2.0, 1], [4, 6]])": [3, 1, 8],
+    "eliminate_below_exactly(whole, 0) or whole": [[2, 1, 7], [0, 8, 8]],
+    "back_substitute_exactly(whole, 2)": [24, 8],
     "inverse(A)": [[0.75, -0.125], [-0.5, 0.25]],
     "determinant(A), determinant([[1, 2], [2, 4]])": [8, 0],
     "solve_exactly(A, [7, 18])": [[24, 8], 8],
     "solve_exactly(A, identity(2))": [[[6, -1], [-4, 2]], 8],
-    "checked((1, 2), 'v', flat=True)": [[1], [2]],
+    "checked_vector((1, 2), 'v'), checked_matrix(A, 'A')": [1, 2, 2, 1, 4, 6],
+    "checked_array(zip([1], [2]), 'X'), as_entries(range(2), 'y')": [1, 2, 0, 1],
     "is_flat([1]), is_flat(A)": [True, False],
     "machine_epsilon(1.0) * 2 ** (FLOAT_BITS - 1)": 1,
     "sums.table": [[4, 2, 10], [2, 2, 8], [10, 8, 38]],
     "Sums.of_whole([([1], 2), ([3], 1)], [2]).table": [[2, 2, 6], [2, 2, 6], [6, 6, 18]],
     "sums.normal_equations(True)": [[[4, 2], [2, 2]], [10, 8]],
     "sums.plus(sums).n, sums + Sums.of([0.1], [0.7]) - Sums.of([0.1], [0.7]) == sums": [8, True],
-    "sums.table_at([1, 2, 1], 1)[1]": [4, 8, 16],
+    "rescaled(sums, [1, 2, 1], 1).table[1]": [4, 8, 16],
     "fit.intercept, fit.coef_, fit.predict([2, 0.5])": [1, [3], [7, 2.5]],
     "fit.exact_coefficients()": [[4, 12], 4],
-    "fit.scaled_rss()": 16,
+    "fit.rss().rounded(), fit.tss().rounded(), fit.variance().sqrt()": [4, 13, math.sqrt(2)],
+    "fit.inverse(), fit.inverse_diagonal()[0].rounded()": [[[2, -2], [-2, 4]], 4, 0.5],
+    "fit.df, fit.sigma, fit.r": [2, math.sqrt(2), 3 / math.sqrt(13)],
+    "fit.predict(2), fit.predict_row([2]), sums.entry(0, 2).rounded()": [7, 7, 10],
+    "Sums.from_dict((Sums() + sums).to_dict()) == sums, 'y=10.0' in repr(sums)": [True, True],
     "fit.r2, fit.stderr": [9 / 13, [1, math.sqrt(2)]],
     "Sums.of([1, 2], [1, 4], [4, 1]).solve(False).coef_": [1.5],
     "whole_numbers([1, 0.5, 0.75])": [[4, 2, 3], 4],
@@ -136,7 +147,8 @@ def test_every_public_function_of_the_two_files(two_files):
 @pytest.mark.parametrize("file", ["matrix.py", "sums.py"])
 def test_the_calls_leave_no_function_out(file):
     tree = ast.parse((ROOT / "purelinreg" / file).read_text(encoding="utf-8"))
-    defined = {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)}
+    members = [part for node in tree.body if isinstance(node, ast.ClassDef) for part in node.body]
+    defined = {node.name for node in tree.body + members if isinstance(node, ast.FunctionDef)}
     calls = ast.walk(ast.parse(LESSON_START + "\n".join(LESSON_CALLS)))
     used = {getattr(node, "id", None) or getattr(node, "attr", None) for node in calls}
     assert {name for name in defined - used if not name.startswith("_")} == set()
@@ -146,8 +158,8 @@ def test_the_calls_leave_no_function_out(file):
     "code, message",
     [
         ("solve([[1, 2], [3]], [1, 2])", "A row 1 has 1 entries"),
-        ("Sums.of([1, 2], [1, float('nan')])", "y row 1, column 0 is nan"),
-        ("Sums.of([1, None], [1, 2])", "X row 1, column 0 is None"),
+        ("Sums.of([1, 2], [1, float('nan')])", "y row 1 is nan"),
+        ("Sums.of([1, None], [1, 2])", "X row 1 is None"),
         ("Sums.of([[1, 2], [2, 4], [3, 6]], [1, 2, 4]).solve()", "X column 1 is constant or"),
         (
             "Sums.of([[c, c * 1.8 + 32] for c in (15.2, 19.1, 32.3, 15.7)], [1, 5, 2, 4]).solve()",
@@ -187,16 +199,47 @@ answered(singular), answered(regular)"""
 def test_a_window_of_48_timestamps_fits_in_64_kb_from_source(variable, tmp_path):
     host = with_two_files(variable, tmp_path)
     code = """from sums import Sums
-rows, sums = [], None
+rows, sums = [], Sums()
 for i in range(300):
     rows.append(([1800000007 + 60 * i], [20 + i / 8 + i * i % 7 / 4]))
-    sums = sums + Sums.of(*rows[-1]) if sums else Sums.of(*rows[-1])
+    sums += Sums.of(*rows[-1])
     if len(rows) > 48:
         sums -= Sums.of(*rows.pop(0))
     if sums.n > 2:
-        fit = sums.solve()
+        fit, whole = sums.solve(), [[2, 1, 7], [4, 6, 18]]
 print(fit.predict([1800018000]))"""
     (tmp_path / "main.py").write_text(code)
     found = json.loads(run(host.program, "-X", "heapsize=64k", "main.py", cwd=tmp_path))
     rows = [(1800000007 + 60 * i, 20 + i / 8 + i * i % 7 / 4) for i in range(252, 300)]
     assert found == host.near(on_exact_line([1800018000], *zip(*rows)))
+
+
+def test_flat_windows_are_exactly_flat(two_files):
+    """30-bit floats read back with two more bits than they store, which must not be dropped."""
+    code = """
+fits = []
+for tenths in range(1, 400):
+    level = tenths / 10
+    window = Sums.of([0, 1, 2], [0.1, level, level]) + Sums.of([3], [level]) - Sums.of([0], [0.1])
+    fit = window.solve()
+    fits.append([fit.coef_[0], fit.intercept - level])
+fits"""
+    assert two_files.answer(code) == [[0, 0]] * 399
+
+
+def test_ints_solve_to_the_nearest_floats(two_files):
+    """The machine's own division of two small floats is the reference."""
+    code = """
+wrong = 0
+for top in range(-60, 60):
+    for bottom in range(1, 60):
+        wrong += solve([[bottom * 10**50]], [top * 10**50]) != [float(top) / float(bottom)]
+wrong, determinant([[100000001, 100000000], [100000000, 99999999]])"""
+    assert two_files.answer(code) == [0, -1]
+
+
+def test_sums_travel_between_a_computer_and_a_board(two_files):
+    ours = Sums.of([1_800_000_007, 1_800_000_067], [20.1, -1e-60])
+    code = "(Sums.from_dict(saved) + Sums.of([1800000127], [0.625])).to_dict()"
+    theirs = Sums.from_dict(two_files.answer(code, saved=ours.to_dict()))
+    assert theirs == ours + Sums.of([1_800_000_127], [0.625])

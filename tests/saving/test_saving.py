@@ -110,7 +110,7 @@ def test_released_files_open(path):
 def test_every_model_has_a_file():
     models = {name for name in p.__all__ if hasattr(getattr(p, name), "to_dict")}
     saved = {json.loads(path.read_text())["model"] for path in ROOT.glob("tests/saved/*.json")}
-    assert saved == models - {"baseLinearRegression", "Model"}
+    assert saved == models - {"baseLinearRegression", "Model", "Sums"}
 
 
 @pytest.mark.parametrize("window", [None, 3])

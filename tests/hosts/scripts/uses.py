@@ -22,6 +22,7 @@ USES = {
     "cross_validate": "cross_validate(line(), x, y)",
     "equation": "equation(line())",
     "explain": "explain(x, y)",
+    "explain_solve": "explain_solve([[3, 1], [1, 1]], [8, 1])",
     "f_test": "f_test(summary(line()), 'x')",
     "from_dict": "from_dict(line().to_dict()).predict(x)",
     "inverse_predict": "inverse_predict(line(), 5)",
