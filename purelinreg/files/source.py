@@ -40,6 +40,10 @@ class Source(ABC):
         """1440 for a column of times such as 06:00, 86400 for 06:00:00, and None for any other."""
         return None
 
+    def float_bits(self, name: str) -> int:
+        """16 or 32 for a column of short floats that has been read, and 64 for any other."""
+        return 64
+
     def markers(self, name: str) -> list[str]:
         """The cells that were taken for missing in a column that has been read."""
         return []

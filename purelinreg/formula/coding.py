@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from datetime import date
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 from ..data.cells import shown, sorted_labels
 from ..data.columns import Powers, Product, Sparse
 from ..data.expression import CONDITION_SIGNS, Expression
+from ..data.inputs import Shape
 from ..data.notes import Note
 from ..files.source import Chunk, Source, Wanted, has_gaps
 from ..matrix import SingularMatrixError
@@ -22,12 +24,14 @@ from .evaluate import (
     RowValues,
     as_monomial,
     compared_text,
+    durations_added_to_dates,
     expression_degree,
     level_name,
     texts_sought,
 )
 from .parse import Formula, check_expansion, columns_wanted, term_label
 from .rows import Rows
+from .times import Calendar
 
 _OTHER_TEXT = "(other)"
 
@@ -49,7 +53,6 @@ class Coding:
 
     levels holds each factor's levels by its label, and the first is the baseline.
     fully_coded holds, for each term, the factors whose baseline gets a column too.
-    origins holds day 0 of each column of dates, as an ordinal.
     texts names the columns that were text in the fit, and zoned those of times with a zone.
     """
 
@@ -58,13 +61,13 @@ class Coding:
         formula: Formula,
         levels: dict[str, list[str]],
         fully_coded: list[list[Expression]],
-        origins: dict[str, int],
+        calendar: Calendar,
         texts: list[str],
         zoned: Iterable[str] = (),
     ) -> None:
         self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
         self.levels, self.fully_coded = levels, fully_coded
-        self.origins, self.texts, self.zoned = origins, texts, list(zoned)
+        self.calendar, self.texts, self.zoned = calendar, texts, list(zoned)
         self._columns: list[_CodedColumn] = []
         for name, variables, coded in zip(formula.term_names, formula.terms, fully_coded):
             self._columns += self._expanded(name, variables, coded)
@@ -98,6 +101,10 @@ class Coding:
         """The predictors' columns. Those that were text stay so, even if they are all digits."""
         return columns_wanted(self.formula.predictors) | dict.fromkeys(self.texts, "text")
 
+    def response_shape(self) -> Shape:
+        """Its name is for titles and equations, so it has no backticks."""
+        return Shape([self.response.label.replace("`", "")], flat=True)
+
     def names(self) -> list[str]:
         return [column.name for column in self._columns]
 
@@ -120,7 +127,7 @@ class Coding:
         """Each day zero, and each baseline that some term leaves out."""
         notes = [
             Note(f"{name} is in days from {date.fromordinal(origin)}.", "day zero")
-            for name, origin in sorted(self.origins.items())
+            for name, origin in sorted(self.calendar.origins.items())
         ]
         baselines = [f"{factor.label} = {level}" for factor, level in self.baselines().items()]
         if baselines:
@@ -154,7 +161,7 @@ class Coding:
 
     def input_levels(self, variable: Expression) -> list[str] | None:
         """A factor's levels. A column compared with texts has those, and one for the rest."""
-        if variable.label in self.levels or variable.text in self.origins:
+        if variable.label in self.levels or variable.text in self.calendar.origins:
             return self.levels.get(variable.label)
         sought = [pair for each in self.formula.predictors for pair in texts_sought(each)]
         texts = sorted({text for name, text in sought if name == variable.text})
@@ -190,7 +197,28 @@ class Coding:
         return monomials
 
     def evaluator(self, chunk: Chunk, source: Source) -> Evaluator:
-        return Evaluator(chunk, source, self.origins)
+        """New rows may count a column in other units only if it is known to be a time of day."""
+        _, columns = chunk
+        for name in (x.text for x in self.numeric_inputs if x.text in columns):
+            units = source.units_per_day(name)
+            is_changed = units and units != self.calendar.units_per_day.get(name)
+            if is_changed and not self.is_time_of_day(name):
+                raise ValueError(
+                    f"{source.title} column {shown(name)} holds durations, and the fit did not "
+                    "count it in seconds: give plain numbers, in the unit of the fit"
+                )
+        return Evaluator(chunk, source, self.calendar)
+
+    def is_time_of_day(self, name: str) -> bool:
+        """Whether the formula adds this column to a date, as in I(date + time)."""
+
+        def is_added_in(expression: Expression) -> bool:
+            added = durations_added_to_dates(expression, self.calendar)
+            return name in added or any(map(is_added_in, expression.operands))
+
+        return name in self.calendar.units_per_day and any(
+            map(is_added_in, self.formula.predictors)
+        )
 
     def columns(self, evaluator: Evaluator) -> list[RowValues | Product | Sparse]:
         """Those that involve a factor are Sparse."""
@@ -292,7 +320,8 @@ def learn_coding(rows: Rows) -> Coding:
         origins = dict.fromkeys(origins, min(origins.values()))
     for factor in factors:
         levels[factor.label] = _ordered_levels(factor, seen[factor], rows.source)
-    return Coding(formula, levels, _coding_as_in_r(formula, levels), origins, texts, sorted(zoned))
+    calendar = rows.calendar._replace(origins=origins)
+    return Coding(formula, levels, _coding_as_in_r(formula, levels), calendar, texts, sorted(zoned))
 
 
 def _values_and_first_days(
@@ -310,7 +339,7 @@ def _values_and_first_days(
                 check_expansion(len(values) - 1)
             for name, first in first_days.items():
                 days = list(filter(None, columns[name]))  # A condition can do without some.
-                first_days[name] = min([first, *map(date.toordinal, days)])
+                first_days[name] = min(first, min(map(date.toordinal, days), default=first))
                 if days and getattr(days[0], "tzinfo", None):
                     zoned.add(name)
     return seen, first_days, zoned
@@ -363,7 +392,9 @@ def encode_coding(coding: Coding) -> dict[str, Any]:
         "term_names": list(formula.term_names),
         "intercept": formula.intercept,
         "levels": {label: list(levels) for label, levels in coding.levels.items()},
-        "origins": dict(coding.origins),
+        "origins": dict(coding.calendar.origins),
+        "units_per_day": dict(coding.calendar.units_per_day),
+        "offsets": deepcopy(coding.calendar.offsets),
         "texts": list(coding.texts),
         "zoned": list(coding.zoned) or None,
     }
@@ -381,7 +412,10 @@ def decode_coding(saved: dict[str, Any]) -> Coding:
     formula = Formula(response, predictors, terms, names, saved["intercept"])
     levels = {label: list(levels) for label, levels in saved["levels"].items()}
     origins = {name: int(day) for name, day in saved["origins"].items()}
-    return Coding(formula, levels, fully_coded, origins, list(saved["texts"]), saved["zoned"] or ())
+    calendar = Calendar(origins, {**saved["units_per_day"]}, {**saved["offsets"]})
+    return Coding(
+        formula, levels, fully_coded, calendar, list(saved["texts"]), saved["zoned"] or ()
+    )
 
 
 def _encode_expression(expression: Expression) -> dict[str, Any]:

@@ -88,10 +88,11 @@ class FormulaDesign(Design):
         coding, predictors = self.coding, []
         for variable in coding.inputs():
             (name,) = variable.column_names()
-            origin = coding.origins.get(name)
+            origin = coding.calendar.origins.get(name)
             day_zero = date.fromordinal(origin) if origin else None
             levels = coding.input_levels(variable)
-            ends = None if levels else self.extent.ranges.get(name)
+            # A time of day that the fit never saw may yet make a moment within its dates.
+            ends = None if levels or coding.is_time_of_day(name) else self.extent.ranges.get(name)
             predictors.append(Predictor(name, levels, day_zero, name in coding.zoned, ends))
         return predictors
 
@@ -117,6 +118,10 @@ class FormulaDesign(Design):
         evaluator = self._evaluator_of(values)
         weights = self._parsed_weights(evaluator.source)
         return None if weights is None else self.extent.new_weights(weights, evaluator)
+
+    def without_subset(self) -> FormulaDesign:
+        parts = self.coding, self.reading, self.extent, self.weights_text
+        return FormulaDesign(self.x, self.y, *parts, subset_text=None)
 
     def terms_within(self, other: Design) -> set[str]:
         if isinstance(other, FormulaDesign):
@@ -159,7 +164,7 @@ class FormulaDesign(Design):
         values = [list(coding.input_values(x, evaluator)) for x in coding.inputs()]
         clusters = None if cluster is None else rows.clusters(cluster, kept)
         positions, _ = kept.chunk
-        numbers = RowNumbers(rows.given, kept.indices, rows.source.unit, positions)
+        numbers = RowNumbers(rows.given, kept.indices, rows.source.unit, positions, rows.outside)
         return Observed(data, data.targets, values, clusters, numbers)
 
     def _source_to_predict(self, X: Any) -> tuple[Source, bool]:
@@ -180,7 +185,7 @@ class FormulaDesign(Design):
     def _evaluator_of(self, values: Sequence[Any]) -> Evaluator:
         columns = {predictor.name: cells for predictor, cells in zip(self.predictors(), values)}
         chunk = list(range(len(values[0]))), columns
-        return Evaluator(chunk, InMemory(columns), self.coding.origins, in_days=True)
+        return Evaluator(chunk, InMemory(columns), self.coding.calendar, in_days=True)
 
     def _parsed_weights(self, source: Source) -> Expression | None:
         """The fit's weights, if this source has the columns for them."""
@@ -247,4 +252,4 @@ class ChunkedData(Dataset):
 
 def _shapes(coding: Coding, rows: Rows) -> tuple[Shape, Shape]:
     x = Shape(coding.names(), has_float32=rows.source.has_float32)
-    return x, Shape([coding.response.label], flat=True)
+    return x, coding.response_shape()

@@ -1,9 +1,10 @@
 """The value of an expression in each row, with products and whole powers kept exact."""
 
 import math
+import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from typing import NamedTuple
@@ -12,10 +13,10 @@ from ..data.cells import fits_in_floats, shown
 from ..data.columns import Product
 from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 from ..files.source import Chunk, Source, has_gaps
+from .times import EPOCH_DAY, Calendar, column_in_days, days_since, quoted_time
 
 type RowValues = list[float | Fraction]  # An expression's number in each row.
 
-EPOCH_DAY = date(1970, 1, 1).toordinal()  # Day 0 where dates are only compared.
 _ANGLE_ROUNDING = 2.0**-50  # What a few operations leave in an angle, as a share of it.
 _LARGEST_ANGLE = 1e11  # Beyond it, so much rounding could hide a real part of a turn.
 
@@ -49,6 +50,7 @@ _RATIONAL_OPERATIONS: dict[str, Callable[..., Fraction]] = {
     "/": truediv,
     "negate": neg,
 }
+_SUM_SIGNS = ("+", "-", "negate")
 _MAX_CONSTANT_DIGITS = 600
 _TRUTH_WORDS = {"TRUE": 1, "FALSE": 0}
 _COMPARISON_TESTS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
@@ -63,14 +65,14 @@ _WHY_UNDEFINED = {
 class Evaluator:
     """Arithmetic and conditions on the rows of one chunk.
 
-    origins holds day 0 of each column of dates. in_days says that they are counted from it already.
+    in_days says that the columns of dates are already counted in days from their day 0.
     """
 
     def __init__(
-        self, chunk: Chunk, source: Source, origins: dict[str, int], in_days: bool = False
+        self, chunk: Chunk, source: Source, calendar: Calendar, in_days: bool = False
     ) -> None:
         self.positions, self.cells = chunk
-        self.source, self.origins, self.in_days = source, origins, in_days
+        self.source, self.calendar, self.in_days = source, calendar, in_days
         self.rows = len(self.positions)
         self._known: dict[Expression, RowValues] = {}
 
@@ -141,7 +143,7 @@ class Evaluator:
         """For working out one expression in only these rows."""
         columns = {name: self.cells[name] for name in expression.column_names()}
         chunk = part_of_chunk((self.positions, columns), rows)
-        return Evaluator(chunk, self.source, self.origins, self.in_days)
+        return Evaluator(chunk, self.source, self.calendar, self.in_days)
 
     def holds_text(self, expression: Expression) -> bool:
         """Whether it is a column with words in it, other than a file's TRUE and FALSE."""
@@ -178,15 +180,19 @@ class Evaluator:
 
     def _numeric_column(self, column: Expression) -> RowValues:
         """The cells as they are, or dates as days. The source has seen that they are all alike."""
-        cells, origin = self.cells[column.text], self.origins.get(column.text)
+        cells, origin = self.cells[column.text], self.calendar.origins.get(column.text)
         if origin is not None and not self.in_days:
             if not isinstance(cells[0], date):
                 raise self.fault(column, 0, "the model needs dates here")
-            return [days_since(origin, cell) for cell in cells]
+            return column_in_days(origin, cells)
         if isinstance(cells[0], str) and not self.holds_text(column):
             return [_TRUTH_WORDS[compared_text(cell)] for cell in cells]
         if isinstance(cells[0], (str, date)):
             raise self.fault(column, 0, "the model needs numbers here")
+        if fitted := self.calendar.units_per_day.get(column.text):
+            own = self.source.units_per_day(column.text) or fitted
+            if own != fitted:  # A time of day may be in minutes in a file, and seconds in memory.
+                return [cell * fitted / own for cell in cells]
         return cells
 
     def _compares_text(self, expression: Expression) -> bool:
@@ -200,7 +206,7 @@ class Evaluator:
         sides = [operand.unbracketed() for operand in comparison.operands]
         test = _COMPARISON_TESTS[comparison.operator]
         name = comparison.column_names()[0]
-        if name in self.origins or are_dates(self.cells[name]):
+        if name in self.calendar.origins or are_dates(self.cells[name]):
             return list(map(int, map(test, *[self._days(side, name) for side in sides])))
         if comparison.operator not in ("==", "!="):
             remedy = "text is compared only with == and !=, and a number takes no quotes"
@@ -209,18 +215,14 @@ class Evaluator:
 
     def _days(self, side: Expression, name: str) -> RowValues:
         """One side of a comparison with the column of dates that has this name."""
-        origin = self.origins.get(name, EPOCH_DAY)
+        origin = self.calendar.origins.get(name, EPOCH_DAY)
         if side.operator != "text":
-            if name in self.origins or side.text != name:
+            if name in self.calendar.origins or side.text != name:
                 return self.numbers(side)
-            return [days_since(origin, cell) for cell in self.cells[name]]
-        try:
-            return [days_since(origin, datetime.fromisoformat(side.text))] * self.rows
-        except ValueError:
-            raise ValueError(
-                f"column {shown(name)} holds dates, and {shown(side.text)} is not one: "
-                'write "YYYY-MM-DD" or "YYYY-MM-DD HH:MM"'
-            ) from None
+            return column_in_days(origin, self.cells[name])
+        offset = self.calendar.offsets.get(name, {}).get(side.text, 0)
+        moment = quoted_time(name, side.text) - timedelta(seconds=offset)
+        return [days_since(origin, moment)] * self.rows
 
     def _texts(self, side: Expression) -> list[str]:
         if side.operator == "text":
@@ -249,8 +251,13 @@ class Evaluator:
         constant = exact_constant(expression)
         if constant is not None:
             return self._repeated(expression, constant, in_fractions)
+        if durations_added_to_dates(expression, self.calendar):
+            return self._sum_in_days(expression, in_fractions)
         operands = [self._computed(operand, in_fractions) for operand in expression.operands]
         if operator in _COMPARISON_TESTS:
+            bits = max(map(self.source.float_bits, expression.column_names()), default=64)
+            if bits < 64:  # 0.1 in 32 bits is above 0.1 in 64, so round both sides alike.
+                operands = [[_rounded(value, bits) for value in side] for side in operands]
             return list(map(int, map(_COMPARISON_TESTS[operator], *operands)))
         if exponent := whole_exponent(expression):
             return self._applied(expression, lambda base: base**exponent, operands[:1])
@@ -262,6 +269,17 @@ class Evaluator:
             # A different denominator in each row would make the exact sums impossibly long.
             return self._applied(expression, float, [results])
         return results
+
+    def _sum_in_days(self, expression: Expression, in_fractions: bool) -> RowValues:
+        """A sum with a date in it, in which a duration or a time of day is a fraction of a day."""
+        expression = expression.unbracketed()
+        if expression.operator in _SUM_SIGNS:
+            parts = [self._sum_in_days(part, in_fractions) for part in expression.operands]
+            return self._applied(expression, _RATIONAL_OPERATIONS[expression.operator], parts)
+        values = self._computed(expression, in_fractions)
+        if expression.operator == "column" and expression.text in self.calendar.units_per_day:
+            return [value / self.calendar.units_per_day[expression.text] for value in values]
+        return values
 
     def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> RowValues:
         """A constant in every row. Beside floats it is rounded as they were, so 0.1 equals 0.1."""
@@ -310,13 +328,38 @@ def are_dates(cells: Iterable[object]) -> bool:
     return all(cell is None or isinstance(cell, date) for cell in cells)
 
 
-def days_since(origin: int, moment: date) -> float:
-    """origin is a day's ordinal. A time with a zone is taken to UTC."""
-    if not isinstance(moment, datetime):
-        return moment.toordinal() - origin
-    # Times from pandas keep their nanoseconds through this arithmetic.
-    elapsed = moment.replace(tzinfo=None) - datetime.fromordinal(origin)
-    return (elapsed - (moment.utcoffset() or timedelta())) / timedelta(days=1)
+def _rounded(value: float | Fraction, bits: int) -> float | Fraction:
+    """The nearest float of 16 or 32 bits, unless the value is beyond their range."""
+    code = "e" if bits == 16 else "f"
+    with suppress(OverflowError):
+        (value,) = struct.unpack(code, struct.pack(code, float(value)))
+    return value
+
+
+def durations_added_to_dates(expression: Expression, calendar: Calendar) -> list[str]:
+    """If it is a sum with a date in it, as date + time is, the columns of durations in that sum."""
+    if not calendar.units_per_day or expression.operator not in _SUM_SIGNS:
+        return []
+    summands = list(_summands(expression))
+    columns = [part.text for part in summands if part.operator == "column"]
+    if calendar.origins.keys().isdisjoint(columns):
+        return []
+    for part in summands:
+        if part.operands and not calendar.units_per_day.keys().isdisjoint(part.column_names()):
+            raise ValueError(
+                f"the unit of {shown(part.label)} is unclear beside a date: "
+                "add the column as it is, as in I(date + time), and it will count in days"
+            )
+    return [name for name in columns if name in calendar.units_per_day]
+
+
+def _summands(expression: Expression) -> Iterator[Expression]:
+    expression = expression.unbracketed()
+    if expression.operator not in _SUM_SIGNS:
+        yield expression
+        return
+    for operand in expression.operands:
+        yield from _summands(operand)
 
 
 def level_name(value: object) -> str:

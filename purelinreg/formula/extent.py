@@ -64,7 +64,9 @@ class _WeightEvaluator(Evaluator):
     """Gives inf or nan in place of an error, after moving each value into its column's range."""
 
     def __init__(self, plain: Evaluator, ranges: Ranges) -> None:
-        super().__init__((plain.positions, plain.cells), plain.source, plain.origins, plain.in_days)
+        super().__init__(
+            (plain.positions, plain.cells), plain.source, plain.calendar, plain.in_days
+        )
         self.ranges = ranges
 
     def _numeric_column(self, column: Expression) -> RowValues:

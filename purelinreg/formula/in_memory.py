@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime, time, timedelta
 from math import inf
 from os import PathLike
 from typing import Any
@@ -24,9 +24,11 @@ from ..data.inputs import (
     column_keys,
     declared_levels,
     declared_type,
+    float_bits,
     holds_float32,
 )
 from ..files.source import Chunk, Source, Wanted
+from ..files.spelling import THREE_FIELDS, UNITS_PER_DAY
 from .evaluate import level_name
 
 
@@ -47,14 +49,19 @@ class InMemory(Source):
         self.names = [str(key) for key in self.keys]
         self.kind_of: dict[str, str] = {}
         self.values_of: dict[str, list[object]] = {}
+        self.bits_of: dict[str, int] = {}
+        self.in_seconds: set[str] = set()  # The columns of durations and of times of day.
 
     def kinds(self, wanted: Wanted) -> dict[str, str]:
         for name, way in wanted.items():
             if name not in self.kind_of:
-                any_cell = way in ("labels", "text")
+                any_cell = bool(way)
                 kind, values = self._checked(name, self._cells(name), any_cell)
                 if kind == "text" and not any_cell and name not in self.declared:
                     self._refuse_disguised(name, values)
+                if kind == "duration":
+                    kind = "number"
+                    self.in_seconds.add(name)
                 self.kind_of[name], self.values_of[name] = kind, values
         return {name: self.kind_of[name] for name in wanted}
 
@@ -67,6 +74,20 @@ class InMemory(Source):
             check_rows(len(column), f"data column {name!r}", rows, f"column {first!r}")
         yield list(range(rows)), columns
 
+    def notes(self, names: list[str]) -> list[str]:
+        return [f"{name} is in seconds." for name in names if name in self.in_seconds]
+
+    def units_per_day(self, name: str) -> int | None:
+        return UNITS_PER_DAY[THREE_FIELDS] if name in self.in_seconds else None
+
+    def float_bits(self, name: str) -> int:
+        return self.bits_of.get(name, 64)
+
+    def conventions(self, names: list[str]) -> dict[str, Any]:
+        """A file of new rows may write these columns as h:mm:ss, which counts seconds too."""
+        signs = {name: THREE_FIELDS for name in names if name in self.in_seconds}
+        return {"signs": signs} if signs else {}
+
     def _cells(self, name: str) -> list[object]:
         column = self.table[self.keys[self.find(name)]]
         _refuse_nanoseconds(name, column)
@@ -75,7 +96,10 @@ class InMemory(Source):
             cells = unwrap(column)
             level_of = {cell: level_name(cell) for cell in set(cells) if not is_missing(cell)}
             return list(map(level_of.get, cells))
-        return as_list(column, f"data column {name!r}")
+        cells = as_list(column, f"data column {name!r}")
+        first = next((cell for cell in cells if cell is not None), None)  # It may be from numpy.
+        self.bits_of[name] = float_bits(declared_type(column) or declared_type(first))
+        return cells
 
     def _checked(self, name: str, cells: list[object], any_cell: bool) -> tuple[str, list[object]]:
         """The column's kind, and its values with None for those that are missing."""
@@ -83,12 +107,14 @@ class InMemory(Source):
         types = set(map(type, cells)) - {type(None)}
         if types in ({str}, {bool}):
             return "text", cells
+        if types and types <= {date, datetime}:
+            return "date", cells
         if types <= {int, float} and are_plain_numbers(cells):
             return "number", cells
         if types <= {int, float} and inf not in cells and -inf not in cells:
             return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan
         values: list[object] = []
-        rows_of: dict[str, list[int]] = {"text": [], "date": [], "number": []}
+        rows_of: dict[str, list[int]] = {"text": [], "date": [], "duration": [], "number": []}
         for row, cell in enumerate(cells):
             if is_finer_than_microseconds(cell):
                 _refuse_nanoseconds(name, cell)
@@ -99,6 +125,9 @@ class InMemory(Source):
                 rows_of["text"].append(row)
             elif isinstance(cell, date):
                 rows_of["date"].append(row)
+            elif isinstance(cell, (time, timedelta)):
+                rows_of["duration"].append(row)
+                cell = _seconds(cell)
             else:
                 rows_of["number"].append(row)
                 try:
@@ -127,6 +156,14 @@ class InMemory(Source):
                 f"read_csv; if they are labels, write {factor.label}"
             )
             raise self.fault(cells.index(disguised[0]), name, disguised[0], remedy)
+
+
+def _seconds(cell: time | timedelta) -> float:
+    """The length of a duration, or the time since midnight. A time with a zone is taken to UTC."""
+    if isinstance(cell, time):
+        on_clock = datetime.combine(date.min, cell, tzinfo=None) - datetime.min
+        cell = on_clock - (cell.utcoffset() or timedelta())
+    return cell / timedelta(seconds=1)
 
 
 def _refuse_nanoseconds(name: str, times: Any) -> None:

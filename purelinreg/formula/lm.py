@@ -2,13 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from math import fsum
+from operator import mul
 from typing import Any, Self
+from warnings import warn
 
 from ..data.caller import for_caller
 from ..data.cells import printable, shown
 from ..data.dataset import Data, Tally
 from ..data.expression import Expression
 from ..data.inputs import Shape, check_rows, check_same_order, is_array
+from ..data.notes import DataWarning
 from ..files.source import Chunk, Source
 from ..matrix import SingularMatrixError
 from ..metrics import r2_score
@@ -176,6 +180,25 @@ class FormulaModel(Model):
         rows = Rows(parse_formula(self.formula, source), source, y, sample_weight, self.subset)
         return self._fit_to(rows, is_array(X))
 
+    def score(
+        self, X: object, y: object = None, sample_weight: object = None, *, subset: bool = True
+    ) -> float:
+        """For lm, R² on the scale of the left side. For logit, the share that is predicted rightly.
+
+        Rows with a missing value are left out. So are those outside the model's subset, unless
+        subset is False. If that leaves out rows of new data, there is a DataWarning.
+        """
+        info, design = self._fitted(), self._design() if subset else self._design().without_subset()
+        observed = design.observed(X, y, sample_weight, None, info.family, design.coding.intercept)
+        if observed.kept.outside and not _were_fitted(info, observed.data):
+            warn(
+                f"score left out {observed.kept.outside:,} of {observed.kept.given:,} rows, which "
+                f"are outside the subset {design.subset_text}: give subset=False to score them all",
+                DataWarning,
+                stacklevel=2,
+            )
+        return self._score_of(observed.data)
+
     @property
     def dropped(self) -> int:
         """How many rows were left out for a missing value."""
@@ -197,7 +220,7 @@ class FormulaModel(Model):
         except SingularMatrixError as error:
             raise coding.empty_cell(rows) or _by_term(error, coding) from None
         x = Shape(list(coding.wanted()), is_array=wants_arrays)
-        y = Shape([coding.response.label], flat=True)
+        y = coding.response_shape()
         conventions = rows.source.conventions(list(rows.wanted))
         reading = Reading(rows.dropped, rows.notes(), conventions or None)
         design = FormulaDesign(x, y, coding, reading, extent, rows.weights_text, rows.subset_text)
@@ -206,6 +229,23 @@ class FormulaModel(Model):
 
     def _fit_rows(self, coding: Coding, rows: Rows) -> FitOfRows:
         raise NotImplementedError
+
+    def _score_of(self, data: Data) -> float:
+        raise NotImplementedError
+
+
+def _were_fitted(info: ModelInfo, data: Data) -> bool:
+    """A model keeps no rows, but its own are known by their number and the normal equations.
+
+    Those say that the weighted residuals are orthogonal to the values of the linear equation.
+    """
+    (fit,), (y,) = info.fits, data.targets
+    if data.tally.n != fit.sums.n:
+        return False
+    (linear,) = info.linear_values(data.columns, data.rows)
+    weighted = list(map(mul, linear, data.weights)) if data.weights else linear
+    product = fsum(map(mul, weighted, info.family.residuals(fit, data, y)))
+    return abs(product) <= 1e-9 * fsum(map(abs, map(mul, weighted, y)))
 
 
 def _by_term(error: SingularMatrixError, coding: Coding) -> SingularMatrixError:
@@ -221,11 +261,8 @@ def _by_term(error: SingularMatrixError, coding: Coding) -> SingularMatrixError:
 class FormulaRegression(FormulaModel):
     """What lm returns. Predictions are on the scale of the left side: for log(y), logarithms."""
 
-    def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
-        """R² on the scale of the formula's left side, over the rows with no missing value."""
-        info = self._fitted()
-        data = info.observed(X, y, sample_weight).data
-        (fitted,) = info.fitted_values(data.columns, data.rows)
+    def _score_of(self, data: Data) -> float:
+        (fitted,) = self._fitted().fitted_values(data.columns, data.rows)
         return r2_score(list(data.targets[0]), fitted, sample_weight=data.weights)
 
     def _fit_data(self, data: Data) -> list[Solution]:
@@ -254,6 +291,8 @@ def logit(
 
 class FormulaLogistic(FormulaModel, Classifier):
     """What logit returns."""
+
+    _score_of = Classifier._score_of
 
     def _fit_data(self, data: Data) -> list[Solution]:
         try:

@@ -20,7 +20,7 @@ from ..data.expression import (
 )
 from ..data.inputs import MAX_COLUMNS, MAX_DEGREE
 from ..files.source import Source, Wanted
-from .evaluate import FORMULA_FUNCTIONS, expression_degree
+from .evaluate import FORMULA_FUNCTIONS, expression_degree, texts_sought
 
 _MAX_FORMULA_LENGTH = 200_000  # Room to list 1,000 columns with long names.
 _MAX_FORMULA_TOKENS = 20_000
@@ -34,8 +34,16 @@ _PRECEDENCE = {"|": 1, "&": 2, "+": 4, "-": 4, "*": 5, "/": 5, "^": 6, "**": 6}
 _PRECEDENCE |= dict.fromkeys(COMPARISON_SIGNS, 3)
 
 _FACTOR_USAGE = 'write factor(g), or factor(g, ref="b") to make b the baseline'
+_CONDITION_REMEDY = "write a whole condition on each side of & or |, as in x == 1 | x == 2"
 _TEXT_REMEDY = "text is only for comparing with a column; a column's name takes `backticks`"
 _TOO_DEEP_REMEDY = f"the limit is {_MAX_FORMULA_DEPTH} operations, one inside another: use fewer"
+
+# Without quotes, 2020-03-15 would be a subtraction and 15/03/2020 a division.
+_YEAR_PATTERN, _DAY_PATTERN = r"(?:1[89]|2[01])\d\d", r"[0-3]?\d"
+_DATE_PATTERN = re.compile(
+    rf"(?:{_YEAR_PATTERN}([-/]){_DAY_PATTERN}\1{_DAY_PATTERN}"
+    rf"|{_DAY_PATTERN}([-/]){_DAY_PATTERN}\2{_YEAR_PATTERN})(?![\d.])"
+)
 
 _TOKEN_PATTERN = re.compile(
     rf"(?P<name>`[^`]+`|{PLAIN_NAME_PATTERN})"
@@ -74,13 +82,14 @@ class Formula(NamedTuple):
 def columns_wanted(expressions: list[Expression]) -> Wanted:
     """Any cell will do in a factor(), and in a column that is only ever compared with text."""
     wanted: Wanted = {}
+    spelt = {name for each in expressions for name, _ in texts_sought(each)}
 
     def add(expression: Expression) -> None:
         signs = [operand.operator for operand in expression.operands]
         if expression.operator == "column":
             wanted[expression.text] = ""
         elif expression.operator in ("==", "!=") and "text" in signs:
-            wanted.setdefault(expression.column_names()[0], "labels")
+            wanted.setdefault(expression.column_names()[0], "spelt")
         else:
             for operand in expression.operands:
                 add(operand)
@@ -88,7 +97,9 @@ def columns_wanted(expressions: list[Expression]) -> Wanted:
     for expression in expressions:
         add(expression)
     factors = [each.operands[0].text for each in expressions if each.operator == "factor"]
-    return wanted | dict.fromkeys(factors, "labels")
+    for name in factors:
+        wanted[name] = "spelt" if name in spelt else "labels"
+    return wanted
 
 
 def parse_formula(text: str, source: Source) -> Formula:
@@ -411,7 +422,8 @@ class ExpressionParser:
             while _PRECEDENCE.get(self.tokens.peek().text, 0) > precedence:
                 left = self._operation(left, start)
         if left.operator == "text" and precedence != _PRECEDENCE["=="]:
-            raise self.tokens.error(_TEXT_REMEDY, start)
+            follows_logic = precedence in (_PRECEDENCE["|"], _PRECEDENCE["&"])
+            raise self.tokens.error(_CONDITION_REMEDY if follows_logic else _TEXT_REMEDY, start)
         return left
 
     def _operation(self, left: Expression, start: Token) -> Expression:
@@ -423,6 +435,10 @@ class ExpressionParser:
             sign, right = "^", self._expression(_PRECEDENCE["*"])
         else:
             right = self._expression(_PRECEDENCE[sign])
+        if sign in ("&", "|"):
+            for side in left, right:
+                if not side.column_names() and side.unbracketed().operator not in ("TRUE", "FALSE"):
+                    raise self.tokens.error(_CONDITION_REMEDY, start)
         kinds = {left.operator, right.operator}
         if "text" in kinds and not (sign in COMPARISON_SIGNS and "column" in kinds):
             raise self.tokens.error(_TEXT_REMEDY, start)
@@ -435,6 +451,8 @@ class ExpressionParser:
     def _operand(self) -> Expression:
         token = self.tokens.peek()
         if token.kind == "number":
+            if _DATE_PATTERN.match(self.tokens.text, token.start):
+                raise self.tokens.error('write a date in quotes, as in day >= "2020-03-15"')
             return self._number()
         if token.kind == "text":
             return self._text()

@@ -6,23 +6,22 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..data.cells import shown, sorted_labels
-from ..data.expression import COMPARISON_SIGNS, Expression
+from ..data.expression import Expression
 from ..data.inputs import Cells, as_list, check_rows, declared_levels
 from ..data.notes import Note
 from ..files.source import Chunk, Source, Wanted, has_gaps
 from ..models.design import refuse_two_way_clusters
 from .evaluate import (
-    EPOCH_DAY,
     Evaluator,
     RowValues,
     are_dates,
     compared_text,
-    exact_constant,
     part_of_chunk,
     texts_sought,
 )
 from .in_memory import InMemory
 from .parse import Formula, columns_wanted, parse_subset, parse_weights
+from .times import EPOCH_DAY, Calendar, offsets_in, zones_of
 
 MOST_CELLS_HELD = 100_000
 _LISTED_WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
@@ -41,6 +40,7 @@ class Group(NamedTuple):
 
     by: str
     level: object
+    text: str  # The level, as a condition would spell it.
     rows: KeptRows
     in_no_group: int
 
@@ -99,8 +99,19 @@ class Rows:
             sought: [] for expression in self._needed for sought in texts_sought(expression)
         }
         if by is not None:
-            self.wanted.setdefault(by, "labels")
+            self.wanted.setdefault(by, "spelt")
+        self.calendar = self._calendar()
         self.held = self._if_few() if self._is_for_fit and by is None else None
+
+    def _calendar(self) -> Calendar:
+        """For choosing rows, which comes before each column's first day can be known."""
+        source, kinds = self.source, self.source.kinds(self.wanted)
+        dated = [name for name, kind in kinds.items() if kind == "date"]
+        units = {name: count for name in kinds if (count := source.units_per_day(name))}
+        # After a fit, the formula's own times are read as its coding says.
+        conditions = self._needed if self._is_for_fit else filter(None, [self._subset])
+        offsets = offsets_in(conditions, dated, source)
+        return Calendar(dict.fromkeys(dated, EPOCH_DAY), units, offsets)
 
     def _if_few(self) -> KeptRows | None:
         parts, cells = [], 0
@@ -122,6 +133,8 @@ class Rows:
 
     def groups(self, by: str) -> Iterator[Group]:
         """One for each level of the column, in order."""
+        # A file gives times with a zone in UTC, and a condition must then say so.
+        is_in_utc = by in self.calendar.origins and zones_of(self.source, by)
         everything = _joined_rows(list(self._in_subset()))
         _, columns = everything.chunk
         text_of = {cell: compared_text(cell) for cell in set(columns[by]) if cell is not None}
@@ -133,7 +146,9 @@ class Rows:
         in_no_group = len(rows_of.pop(None, []))
         for level in sorted_labels(text_of, self.source.declared.get(by, ())):
             if rows := rows_of.pop(text_of[level], None):  # Or it respells an earlier level.
-                yield Group(by, level, everything.only(rows), in_no_group)
+                needs_zone = is_in_utc and not getattr(level, "tzinfo", None)
+                text = f"{level}Z" if needs_zone else text_of[level]
+                yield Group(by, level, text, everything.only(rows), in_no_group)
 
     def declared_classes(self) -> Cells:
         """The categories of the response, in order, if it is a categorical column."""
@@ -189,9 +204,7 @@ class Rows:
             part = KeptRows((positions, columns), range(start, read))
             self._look_for_texts(part.chunk)
             if self._subset:
-                evaluator = self._evaluator(part.chunk)
-                _refuse_unquoted_dates(self._subset, evaluator.origins)
-                truths = evaluator.truths(self._subset)
+                truths = Evaluator(part.chunk, self.source, self.calendar).truths(self._subset)
                 is_ever_true = is_ever_true or any(truths)
                 part = part.only([row for row, truth in enumerate(truths) if truth is not False])
             chosen += len(part.indices)
@@ -216,7 +229,8 @@ class Rows:
             _, columns = part.chunk
             count = len(part.indices)
             if any(map(has_gaps, columns.values())):
-                missing = set().union(*map(self._evaluator(part.chunk).missing_rows, self._needed))
+                evaluator = Evaluator(part.chunk, self.source, self.calendar)
+                missing = set().union(*map(evaluator.missing_rows, self._needed))
                 for name, column in columns.items():
                     gaps.update(name for row in missing if column[row] is None)
                 part = part.only([row for row in range(count) if row not in missing])
@@ -231,12 +245,6 @@ class Rows:
                 f"in {count:,} of {read:,}, so leave it out of the formula"
             )
         self.dropped, self.gaps = dropped, gaps
-
-    def _evaluator(self, chunk: Chunk) -> Evaluator:
-        """For choosing rows, which comes before a design can know each column's first day."""
-        _, columns = chunk
-        dated = [name for name, cells in columns.items() if are_dates(cells) and any(cells)]
-        return Evaluator(chunk, self.source, dict.fromkeys(dated, EPOCH_DAY))
 
     def _look_for_texts(self, chunk: Chunk) -> None:
         _, columns = chunk
@@ -266,33 +274,16 @@ class GroupRows(Rows):
     """The rows that a group's own subset would choose, taken from those that were read for all."""
 
     def __init__(self, whole: Rows, group: Group) -> None:
-        super().__init__(whole.formula, whole.source, by=group.by)
-        self.weights, self.weights_text = whole.weights, whole.weights_text
-        self.wanted, self._needed, self._unmet = whole.wanted, whole._needed, whole._unmet
+        vars(self).update(vars(whole))  # The formula, source, weights and calendar are shared.
         column = Expression("column", text=group.by)
-        level = Expression("text", text=compared_text(group.level))
+        level = Expression("text", text=group.text)
         condition = Expression("==", (column, level)).label
         self.subset_text = f"{condition} & ({whole.subset_text})" if whole._subset else condition
-        self.given = whole.given
         self.outside = whole.given - len(group.rows.indices) - group.in_no_group
         self.held = _joined_rows(list(self._complete([group.rows])))
         if group.in_no_group:
             self.dropped += group.in_no_group
             self.gaps[group.by] += group.in_no_group
-
-
-def _refuse_unquoted_dates(subset: Expression, dated: dict[str, int]) -> None:
-    """day > 2026-01-31 compares with the number 1994, and would keep every row."""
-    if subset.operator in COMPARISON_SIGNS:
-        for side, other in (subset.operands, subset.operands[::-1]):
-            is_dates = side.operator == "column" and side.text in dated
-            if is_dates and exact_constant(other) is not None:
-                raise ValueError(
-                    f"the subset compares the dates in {shown(side.text)} with a number: "
-                    'write a date in quotes, as "YYYY-MM-DD"'
-                )
-    for operand in subset.operands:
-        _refuse_unquoted_dates(operand, dated)
 
 
 def _joined_rows(parts: list[KeptRows]) -> KeptRows:

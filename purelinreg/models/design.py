@@ -79,13 +79,20 @@ class Observed:
 class RowNumbers:
     """Which of the given rows were kept. indices counts them from 0, and given counts them all.
 
-    unit and positions are for messages, which speak of "row 0", or of "line 2" in a file.
+    unit and positions are for messages, which speak of "row 0", or of "line 2" in a file. outside
+    counts the rows that a subset left out.
     """
 
     def __init__(
-        self, given: int, indices: Sequence[int], unit: str, positions: Sequence[int]
+        self,
+        given: int,
+        indices: Sequence[int],
+        unit: str,
+        positions: Sequence[int],
+        outside: int = 0,
     ) -> None:
         self.given, self.indices, self.unit, self.positions = given, indices, unit, positions
+        self.outside = outside
 
 
 class Design:

@@ -68,9 +68,10 @@ class Classifier(Model):
 
     def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
         """The share of rows, or of trials, whose class is predicted."""
-        info = self._fitted()
-        data = info.observed(X, y, sample_weight).data
-        (log_odds,) = info.linear_values(data.columns, data.rows)
+        return self._score_of(self._fitted().observed(X, y, sample_weight).data)
+
+    def _score_of(self, data: Data) -> float:
+        (log_odds,) = self._fitted().linear_values(data.columns, data.rows)
         shares = map(float, data.targets[0])
         right = [share if value > 0 else 1 - share for value, share in zip(log_odds, shares)]
         return average(right, shares_of(data.weights, data.rows))

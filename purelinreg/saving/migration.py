@@ -40,6 +40,9 @@ def _from_format_3(old: Saved) -> Saved:
         notes = [[text, _kind_of_note(text)] for text in old["reading"]["notes"]]
         state["reading"] = old["reading"] | {"notes": notes}
         state["ranges"], state["largest_weight"] = {}, _bound_on_weights(state)
+        # With no offsets, a time in quotes is read as UTC, as it was when the model was fitted.
+        state["design"] = old["design"] | {"units_per_day": {}, "offsets": {}}
+        state["y"] = old["y"] | {"labels": [old["y"]["labels"][0].replace("`", "")]}
     return state
 
 

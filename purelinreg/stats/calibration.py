@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..data.caller import for_caller
 from ..data.cells import Numbers, Value, as_number, checked_count, checked_setting, shown
-from ..formula.evaluate import days_since
+from ..formula.times import days_since
 from ..models.design import Predictor
 from ..models.info import ModelInfo
 from ..models.model import Model, info_of

@@ -181,7 +181,8 @@ def test_a_design_survives_json():
 
 
 def format_1_design(saved):
-    return decode_coding({**migration._design_from_format_1(saved), "term_names": None})
+    added_since = {"term_names": None, "units_per_day": {}, "offsets": {}}
+    return decode_coding(migration._design_from_format_1(saved) | added_since)
 
 
 def test_format_1_opens_as_trees():
