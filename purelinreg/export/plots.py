@@ -51,6 +51,8 @@ def plot(
         numbers, levels = [], []
     if len(numbers) == 1 and not factors:
         chart, description, caption = scene.curve(), f"{name} against {numbers[0]}", str(model)
+        if info.design.holds_response:  # Backticks are only a formula's way of quoting names.
+            caption = caption.replace("`", "")
         if (scale := info.family.r2_remark()) is not None:
             caption += f",  R² = {r2_text(max(info.fits[0].r2, 0))}{scale}"
     elif len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != factors:

@@ -22,6 +22,9 @@ class Svg(str):
     """SVG text that shows itself in a notebook."""
 
     def save(self, path: str | PathLike[str]) -> None:
+        """Write it to a file whose name ends in .svg, or has no ending."""
+        if Path(path).suffix.lower() not in (".svg", ""):
+            raise ValueError(f"path is {str(path)!r}, but a plot is SVG: end the name with .svg")
         Path(path).write_text(self, encoding="utf-8")
 
     def _repr_svg_(self) -> str:

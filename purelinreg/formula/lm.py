@@ -8,7 +8,7 @@ from typing import Any, Self
 from warnings import warn
 
 from ..data.caller import for_caller
-from ..data.cells import printable, shown
+from ..data.cells import Saved, printable, shown
 from ..data.dataset import Data, Tally
 from ..data.expression import Expression
 from ..data.inputs import Shape, check_rows, check_same_order, is_array
@@ -169,6 +169,7 @@ class FormulaModel(Model):
 
     _parameters = ("formula", "subset")
     _design_type = FormulaDesign
+    _fitted_formula: str | None = None  # set_params may have changed formula since.
 
     def __init__(self, formula: str, *, subset: str | None = None) -> None:
         self.formula, self.subset = formula, subset
@@ -224,8 +225,12 @@ class FormulaModel(Model):
         conventions = rows.source.conventions(list(rows.wanted))
         reading = Reading(rows.dropped, rows.notes(), conventions or None)
         design = FormulaDesign(x, y, coding, reading, extent, rows.weights_text, rows.subset_text)
-        self._info = ModelInfo(fits, design, family, tally)
+        self._info, self._fitted_formula = ModelInfo(fits, design, family, tally), self.formula
         return self
+
+    def _restore(self, state: Saved) -> None:
+        super()._restore(state)
+        self._fitted_formula = self.formula
 
     def _fit_rows(self, coding: Coding, rows: Rows) -> FitOfRows:
         raise NotImplementedError
@@ -246,6 +251,21 @@ def _were_fitted(info: ModelInfo, data: Data) -> bool:
     weighted = list(map(mul, linear, data.weights)) if data.weights else linear
     product = fsum(map(mul, weighted, info.family.residuals(fit, data, y)))
     return abs(product) <= 1e-9 * fsum(map(abs, map(mul, weighted, y)))
+
+
+def fitted_twin(model: Model, X: Any, y: Any, weights: object) -> Model:
+    """A new model with the same parameters, fitted to these rows.
+
+    A formula that was fitted is not parsed again, as an older version may have read it otherwise.
+    """
+    twin = type(model)(**model.get_params())
+    if not (isinstance(model, FormulaModel) and model.formula == model._fitted_formula):
+        twin.fit(X, y, weights)
+        return twin
+    assert isinstance(twin, FormulaModel)
+    check_same_order({"data": X, "y": y, "weights": weights})
+    rows = Rows(model._design().coding.formula, as_source(X), y, weights, model.subset)
+    return twin._fit_to(rows, wants_arrays=False)
 
 
 def _by_term(error: SingularMatrixError, coding: Coding) -> SingularMatrixError:

@@ -1,8 +1,9 @@
 """Analysis of variance: what each term explains in turn, or what each model adds to the last."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from math import inf, isclose, isnan, nan
+from typing import NamedTuple
 
 from ..data.cells import shown
 from ..data.dataset import LOG_UNIT
@@ -58,12 +59,12 @@ def anova(model: Model, *larger: Model) -> Anova:
 class Anova:
     """Lists with an entry for each line. Logistic fits have a deviance in place of sum_sq and f."""
 
-    terms: list[str] = field(default_factory=list)
-    df: list[int] = field(default_factory=list)
-    sum_sq: list[float] = field(default_factory=list)
-    f: list[float] = field(default_factory=list)
-    deviance: list[float] = field(default_factory=list)
-    p_value: list[float] = field(default_factory=list)
+    terms: list[str]
+    df: list[int]
+    sum_sq: list[float]
+    f: list[float]
+    deviance: list[float]
+    p_value: list[float]
 
     def __repr__(self) -> str:
         return table_text([self._cells()], [])
@@ -84,32 +85,37 @@ class Anova:
         return rows
 
 
-def _add_line(
-    table: Anova, name: str, df: int, square: float, f: float, p: float, deviance: float = nan
-) -> None:
-    table.terms.append(name)
-    table.df.append(df)
-    table.sum_sq.append(square)
-    table.f.append(f)
-    table.deviance.append(deviance)
-    table.p_value.append(p)
+class _AnovaLine(NamedTuple):
+    term: str
+    df: int
+    sum_sq: float = nan
+    f: float = nan
+    deviance: float = nan
+    p_value: float = nan
 
 
-def _add_f_test(
-    table: Anova, name: str, df: int, square: Fraction, variance: Fraction | None, fit: Solution
-) -> None:
-    """A line, tested against the residual variance of this fit, which is the largest."""
+def _anova_of(lines: list[_AnovaLine]) -> Anova:
+    terms, df, sum_sq, f, deviance, p_value = map(list, zip(*lines, strict=True))
+    return Anova(terms, df, sum_sq, f, deviance, p_value)
+
+
+def _f_line(
+    name: str, df: int, square: Fraction, variance: Fraction | None, residual_df: int
+) -> _AnovaLine:
+    """A sum of squares, tested against the residual variance of the largest model."""
     f = nan
     if variance:
         f = float_or_infinity(square / df / variance)
     elif variance is not None and square:
         f = inf
-    _add_line(table, name, df, float_or_infinity(square), f, f_tail(f, df, fit.df or 1))
+    return _AnovaLine(
+        name, df, float_or_infinity(square), f, p_value=f_tail(f, df, residual_df or 1)
+    )
 
 
 def _sequential_anova(info: ModelInfo, fit: Solution) -> Anova:
     """R's table: each term after those above it, and last the residuals."""
-    table, first_slope = Anova(), fit.first_slope
+    lines, first_slope = [], fit.first_slope
     terms = [
         (term.name, first_slope + term.columns[0], len(term.columns))
         for term in info.design.model_terms()
@@ -121,14 +127,13 @@ def _sequential_anova(info: ModelInfo, fit: Solution) -> Anova:
     noise = Fraction(total, denominator * 10**28)
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
-        _add_f_test(table, name, df, square if square > noise else Fraction(0), variance, fit)
+        lines.append(_f_line(name, df, square if square > noise else Fraction(0), variance, fit.df))
     rss = quotient_or_infinity(residual, denominator)
-    _add_line(table, "Residuals", fit.df, rss, nan, nan)
-    return table
+    return _anova_of([*lines, _AnovaLine("Residuals", fit.df, rss)])
 
 
 def _explained_by_first_columns(fit: Solution, large: list[tuple[int, int]]) -> dict[int, Fraction]:
-    """The sum of squares that they explain, by their number, at each boundary between terms.
+    """{k: the sum of squares that the first k columns explain}, for each k at which a term ends.
 
     One elimination would give them all. But a large factor must be eliminated before the columns
     above it, or XᵀX fills up, so each run of terms that follows one gets its own.
@@ -151,7 +156,7 @@ def _explained_by_first_columns(fit: Solution, large: list[tuple[int, int]]) -> 
 
 def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
     """A line for each model after the first, named by the terms that it adds."""
-    table = Anova()
+    lines = []
     remedy = "give the smallest first, and make each from the one before by adding terms"
     for k, (smaller, larger) in enumerate(zip(infos, infos[1:]), 1):
         is_centred = smaller.fits[y].has_intercept and larger.fits[y].has_intercept
@@ -165,12 +170,14 @@ def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
             raise ValueError(f"model {k + 1} adds nothing to model {k}: {remedy}")
         name, gain = " + ".join(big.terms_missing_from(small)), max(gain, Fraction(0))
         if larger.family.deviances():
-            _add_line(table, name, df, nan, nan, chi2_tail(float(gain), df), float(gain))
+            lines.append(
+                _AnovaLine(name, df, deviance=float(gain), p_value=chi2_tail(float(gain), df))
+            )
         else:
             largest = infos[-1].fits[y]
             variance = error_variance(sums_of_squares(largest), largest.df)
-            _add_f_test(table, name, df, gain, variance, largest)
-    return table
+            lines.append(_f_line(name, df, gain, variance, largest.df))
+    return _anova_of(lines)
 
 
 def _check_same_rows(small: _Columns, big: _Columns, pair: str) -> None:
@@ -213,6 +220,7 @@ class _Columns:
         ]
 
     def terms_missing_from(self, other: _Columns) -> list[str]:
+        """This model's terms that cannot be shown to lie in the other's column space."""
         matches: dict[int, int] = {}
         places = {name: k for k, name in enumerate(other.names)}
         has_names = self.info.design.x.named and other.info.design.x.named
@@ -235,6 +243,7 @@ class _Columns:
         return lost if other.spans_ones() or not self.fit.has_intercept else ["(Intercept)", *lost]
 
     def is_same(self, j: int, other: _Columns, k: int, matches: dict[int, int]) -> bool:
+        """Whether column j is the other's column k, given the pairs that are matched already."""
         (mean, variance), (other_mean, other_variance) = self.moments[j], other.moments[k]
         slack = Fraction(SAME) * (variance + mean**2 / 10**30)  # Not zero, even for a constant.
         if (
@@ -258,7 +267,7 @@ class _Columns:
         return size if uv > 0 else -size
 
     def spans_ones(self) -> bool:
-        """As a factor does that has a column for every level."""
+        """Whether a constant lies in the column space, as it does in y ~ 0 + g for a factor g."""
         if self.fit.has_intercept or not self.sums:
             return self.fit.has_intercept
         weight, *totals = self.sums.table[0][:-1]

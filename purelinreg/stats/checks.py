@@ -8,6 +8,7 @@ from operator import mul, truediv
 from textwrap import fill
 from typing import NamedTuple
 
+from ..data.caller import for_caller
 from ..data.cells import inner_product, printable
 from ..data.columns import Column
 from ..data.dataset import Data
@@ -35,6 +36,7 @@ from .normality import jarque_bera, shapiro_wilk
 from .printing import WIDTH, p_text
 
 SHAPIRO_LIMIT = 5000
+_PERFECT_FIT = "the fit is perfect, so there are no residuals"
 type Finding = tuple[str, str]  # A heading with the figures, and a sentence.
 
 
@@ -99,39 +101,49 @@ def _diagnosis(fit: Solution, terms: list[ModelTerm], observed: Observed, y: Col
     residuals = [residual * root / length for residual, root in zip(raw, roots)]
     leverages = design_rows(fit, data.columns, data.rows).leverages(data.weights)
     leverage = [min(h, 1.0) for h in compress(leverages, roots)]
-    perfect = Check(reason="the fit is perfect, so there are no residuals")
-    result = Diagnosis(
-        durbin_watson=nan,
-        breusch_pagan=perfect,
-        normality=perfect,
-        reset=perfect,
-        vif=[_variance_inflation(fit, [j]) for j in range(len(fit.coef_))],
-        term_vif={term.name: _variance_inflation(fit, term.columns) for term in terms},
-        outliers=[],
-        leverage=leverage,
-        cooks_distance=[nan] * fit.sums.n,
-        studentized=[nan] * fit.sums.n,
-        rows=list(compress(observed.kept.positions, roots)),
-        findings={},
-    )
+    rows = list(compress(observed.kept.positions, roots))
+    term_vif = {term.name: _variance_inflation(fit, term.columns) for term in terms}
     if rss:
-        counted, df = list(compress(residuals, roots)), fit.df
-        result.durbin_watson = dist(counted[1:], counted[:-1]) ** 2
-        result.breusch_pagan = _breusch_pagan(fit, data, residuals, roots)
-        result.normality = _normality(counted)
-        result.reset = _reset(fit, data, residuals, roots)
-        result.studentized = _studentized(counted, leverage, df)
-        result.outliers = [result.rows[i] for i in _outliers(result.studentized, df)]
-        for i, (e, h) in enumerate(zip(counted, leverage)):
-            if h < FULL_LEVERAGE:
-                result.cooks_distance[i] = e * e * df * h / ((fit.sums.n - df) * (1 - h) ** 2)
-    result.findings = dict(_findings(result, terms, observed.kept.unit))
-    return result
+        counted = list(compress(residuals, roots))
+        durbin_watson = dist(counted[1:], counted[:-1]) ** 2
+        spread = _breusch_pagan(fit, data, residuals, roots)
+        normality, reset = _normality(counted), _reset(fit, data, residuals, roots)
+        studentized = _studentized(counted, leverage, fit.df)
+        cooks_distance = _cooks_distances(counted, leverage, fit.df)
+    else:
+        durbin_watson, studentized, cooks_distance = nan, [nan] * len(rows), [nan] * len(rows)
+        spread = normality = reset = Check(reason=_PERFECT_FIT)
+    outliers = [rows[i] for i in _outliers(studentized, fit.df)]
+    places = [f"{observed.kept.unit} {row}" for row in rows]  # Such as "row 0", or "line 2".
+    findings = [
+        *_test_findings(reset, spread, normality, len(rows)),
+        _independence_finding(durbin_watson, len(rows)),
+        _collinearity_finding(term_vif, terms),
+        _leverage_finding(leverage, places),
+        _outlier_finding(
+            studentized, [f"{observed.kept.unit} {row}" for row in outliers], reset.reason
+        ),
+        _influence_finding(cooks_distance, places, bool(outliers), is_perfect=not rss),
+    ]
+    return Diagnosis(
+        durbin_watson=durbin_watson,
+        breusch_pagan=spread,
+        normality=normality,
+        reset=reset,
+        vif=[_variance_inflation(fit, [j]) for j in range(len(fit.coef_))],
+        term_vif=term_vif,
+        outliers=outliers,
+        leverage=leverage,
+        cooks_distance=cooks_distance,
+        studentized=studentized,
+        rows=rows,
+        findings=dict(findings),
+    )
 
 
 def _variance_inflation(fit: Solution, columns: list[int]) -> float:
     """For one slope, its VIF. For several, Fox and Monette's generalised VIF, as in car::vif."""
-    if 2 * len(columns) > len(fit.coef_):  # The other columns have the same, and are fewer.
+    if 2 * len(columns) > len(fit.coef_):  # The other columns have the same VIF, and are fewer.
         columns = sorted(set(range(len(fit.coef_))) - set(columns))
     (inverse, denominator), table = fit.inverse(), fit.sums.table
     variances = part_of(inverse, [1 + j - fit.first_column for j in columns])
@@ -155,6 +167,14 @@ def _studentized(unit_residuals: list[float], leverages: list[float], df: int) -
             rss_without = max(1 - e * e / (1 - h), 1e-30)
             results.append(e / sqrt(rss_without / (df - 1) * (1 - h)))
     return results
+
+
+def _cooks_distances(unit_residuals: list[float], leverages: list[float], df: int) -> list[float]:
+    coefficients = len(leverages) - df
+    return [
+        e * e * df * h / (coefficients * (1 - h) ** 2) if h < FULL_LEVERAGE else nan
+        for e, h in zip(unit_residuals, leverages, strict=True)
+    ]
 
 
 def _outliers(t: list[float], df: int) -> list[int]:
@@ -193,7 +213,7 @@ def _reset(fit: Solution, data: Data, residuals: list[float], roots: list[float]
     if df < 1:
         return Check(reason="it takes 3 or more spare degrees of freedom")
     shift = 0.0
-    if fit.has_intercept and len(set(roots)) == 1:  # It changes nothing, but keeps powers apart.
+    if fit.has_intercept and len(set(roots)) == 1:  # A shift keeps the powers from collinearity.
         (shift,) = predict_columns(fit, [column[0:1] for column in data.columns], 1)
     fitted = list(map(mul, predict_exactly(fit, data.columns, [shift] * data.rows), roots))
     largest = max(map(abs, fitted)) or 1.0
@@ -221,24 +241,16 @@ def _all_alike(values: list[float]) -> bool:
     return max(values) - min(values) <= 1e-10 * max(map(abs, values))
 
 
-def _findings(d: Diagnosis, terms: list[ModelTerm], unit: str) -> list[Finding]:
-    """unit is "row" or "line"."""
-    normality = "Shapiro-Wilk" if len(d.rows) <= SHAPIRO_LIMIT else "Jarque-Bera"
+def _test_findings(reset: Check, spread: Check, normality: Check, n: int) -> list[Finding]:
+    test = "Shapiro-Wilk" if n <= SHAPIRO_LIMIT else "Jarque-Bera"
+    robust = for_caller(python="robust_summary", shell="--robust")
     curve = "The data follow a curve that the model misses: try a squared term or a logarithm."
-    spread = (
-        "The scatter changes with X, so the errors are off: use robust_summary (--robust), or try "
-        "log(y) or weights."
-    )
+    uneven = f"The scatter changes with X, so the standard errors are off: use {robust}."
     shape = "The residuals are not normal: look for an outlier, or transform y."
     return [
-        _test_finding("Shape: RESET", d.reset, curve, "No sign of a missed pattern."),
-        _test_finding("Spread: Breusch-Pagan", d.breusch_pagan, spread, "The scatter looks even."),
-        _test_finding(f"Normality: {normality}", d.normality, shape, "The residuals look normal."),
-        _independence_finding(d),
-        _collinearity_finding(d, terms),
-        _leverage_finding(d, unit),
-        _outlier_finding(d, unit),
-        _influence_finding(d, unit),
+        _test_finding("Shape: RESET", reset, curve, "No sign of a missed pattern."),
+        _test_finding("Spread: Breusch-Pagan", spread, uneven, "The scatter looks even."),
+        _test_finding(f"Normality: {test}", normality, shape, "The residuals look normal."),
     ]
 
 
@@ -249,62 +261,71 @@ def _test_finding(name: str, check: Check, problem: str, fine: str) -> Finding:
     return heading, problem if check.p_value < 0.05 else fine
 
 
-def _independence_finding(d: Diagnosis) -> Finding:
-    heading = f"Independence: Durbin-Watson {d.durbin_watson:.3g}"
-    if isnan(d.durbin_watson):
-        return heading, f"Undefined: {d.reset.reason}."
+def _independence_finding(durbin_watson: float, n: int) -> Finding:
+    heading = f"Independence: Durbin-Watson {durbin_watson:.3g}"
+    if isnan(durbin_watson):
+        return heading, f"Undefined: {_PERFECT_FIT}."
     # Independent residuals give about 2, with a deviation of 2/√n: flag the outer 1%.
-    if abs(d.durbin_watson - 2) < 2.58 * 2 / sqrt(len(d.rows)):
-        return heading, "No sign that a residual depends on the one before."
-    return heading, (
-        "Each residual depends on the one before, so the errors are off: use robust_summary with "
-        "lags for rows in time order, or with cluster for rows in groups."
+    if abs(durbin_watson - 2) < 2.58 * 2 / sqrt(n):
+        return heading, "In the order given, neighbouring residuals look unrelated."
+    remedy = for_caller(
+        python="if that is the order of time, use robust_summary with lags",
+        shell="if the rows come in groups, use --cluster",
+    )
+    pattern = "be alike" if durbin_watson < 2 else "alternate in sign"
+    return heading, f"In the order given, neighbouring residuals tend to {pattern}: {remedy}."
+
+
+def _collinearity_finding(term_vif: dict[str, float], terms: list[ModelTerm]) -> Finding:
+    """A factor is judged whole, by its generalised VIF for each of its degrees of freedom."""
+    inflations = {term.name: term_vif[term.name] ** (1 / len(term.columns)) for term in terms}
+    largest = max(inflations.values(), default=1)
+    heading = f"Collinearity: largest VIF {largest:.3g}"
+    if high := ", ".join(name for name, vif in inflations.items() if vif > 10):
+        remedy = "drop or centre one"
+        return heading, f"Other terms nearly repeat {high}, so estimates are loose: {remedy}."
+    return (
+        heading,
+        f"Overlap between terms multiplies a standard error by up to {sqrt(largest):.2g}.",
     )
 
 
-def _collinearity_finding(d: Diagnosis, terms: list[ModelTerm]) -> Finding:
-    """A factor is judged whole, by its generalised VIF for each of its degrees of freedom."""
-    inflations = [vif ** (1 / len(term.columns)) for term, vif in zip(terms, d.term_vif.values())]
-    heading = f"Collinearity: largest VIF {max(inflations, default=1):.3g}"
-    high = ", ".join(term.name for term, vif in zip(terms, inflations) if vif > 10)
-    if not high:
-        return heading, "Each term brings information of its own."
-    return heading, f"Other terms nearly repeat {high}, so estimates are loose: drop or centre one."
-
-
-def _leverage_finding(d: Diagnosis, unit: str) -> Finding:
-    most, mean = max(d.leverage), sum(d.leverage) / len(d.leverage)
-    heading, row = f"Leverage: largest {most:.3g}", f"{unit} {d.rows[d.leverage.index(most)]}"
+def _leverage_finding(leverage: list[float], places: list[str]) -> Finding:
+    most, mean = max(leverage), sum(leverage) / len(leverage)
+    heading, row = f"Leverage: largest {most:.3g}", places[leverage.index(most)]
     if most < min(max(3 * mean, 0.2), 0.9):
         return heading, "No row lies far from the others in X."
     return heading, f"X in {row} lies far out and steers the fit: check it, or gather rows near it."
 
 
-def _outlier_finding(d: Diagnosis, unit: str) -> Finding:
-    sizes = [abs(t) for t in d.studentized if not isnan(t)]
+def _outlier_finding(studentized: list[float], outliers: list[str], why_nan: str) -> Finding:
+    sizes = [abs(t) for t in studentized if not isnan(t)]
     if not sizes:
-        return "Outliers: studentized residual nan", f"Undefined: {d.reset.reason}."
+        return "Outliers: studentized residual nan", f"Undefined: {why_nan}."
     heading = f"Outliers: largest studentized residual {max(sizes):.3g}"
-    if not d.outliers:
+    if not outliers:
         return heading, "No y lies further from the fit than chance explains."
-    *others, last = [f"{unit} {row}" for row in d.outliers[:6]]
+    *others, last = outliers[:6]
     rows = f"{', '.join(others)} and {last}" if others else last
-    if len(d.outliers) > 6:
-        rows += f", among {len(d.outliers):,},"
-    return heading, f"y in {rows} lies far from the fit: check it, or use HuberRegression."
+    if len(outliers) > 6:
+        rows += f", among {len(outliers):,},"
+    remedy = for_caller(python="check it, or use HuberRegression", shell="check it")
+    return heading, f"y in {rows} lies far from the fit: {remedy}."
 
 
-def _influence_finding(d: Diagnosis, unit: str) -> Finding:
-    for row, distance in zip(d.rows, d.cooks_distance):
+def _influence_finding(
+    distances: list[float], places: list[str], has_outliers: bool, is_perfect: bool
+) -> Finding:
+    for place, distance in zip(places, distances, strict=True):
         if isnan(distance):
-            alone = f"{unit} {row} alone decides a coefficient, so nothing can check it"
-            reason = d.reset.reason if isnan(d.durbin_watson) else alone
+            alone = f"{place} alone decides a coefficient, so nothing can check it"
+            reason = _PERFECT_FIT if is_perfect else alone
             return "Influence: Cook's distance nan", f"Undefined: {reason}."
-    most = max(d.cooks_distance)
+    most = max(distances)
     heading = f"Influence: largest Cook's distance {most:.3g}"
     if most > 1:
-        worst = f"{unit} {d.rows[d.cooks_distance.index(most)]}"
-        return heading, f"The outlier in {worst} moves the fit: check it, and fit without it too."
-    if d.outliers:
+        worst = places[distances.index(most)]
+        return heading, f"The point in {worst} moves the fit: check it, and fit without it too."
+    if has_outliers:
         return heading, "Outliers can hide from this measure: fit without those above, and compare."
     return heading, "No single row moves the fit much."

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from ..data.cells import checked_count
+from ..formula.lm import fitted_twin
 from ..metrics import average, shares_of
 from ..models.design import Observed
 from ..models.model import Model, info_of, refit
@@ -43,7 +44,7 @@ def cross_validate(
         weights = earlier.design.weights_text
         if earlier.weighted and weights is None:
             raise ValueError("the fit was weighted: give its weights as sample_weight, or all ones")
-    twin = type(model)(**params).fit(X, y, weights)
+    twin = fitted_twin(model, X, y, weights)
     observed = info_of(twin, "cross_validate").observed(X, y, weights)
     row_weights = observed.data.weights or [1] * observed.data.rows
     counted = [row for row, weight in enumerate(row_weights) if weight]
@@ -63,7 +64,7 @@ def _readable_twice(values: object) -> Any:
 
 
 def _spread_folds(rows: list[int], observed: Observed, count: int) -> list[list[int]]:
-    """Each row goes to the fold that has least of its values so far. Rare ones count most."""
+    """Stratified folds: each row joins the fold with the fewest rows that share its rare values."""
     values = {row: [(j, x[row]) for j, x in enumerate(observed.values)] for row in rows}
     sizes = Counter(value for row in rows for value in values[row])
     folds: list[list[int]] = [[] for _ in range(count)]

@@ -178,3 +178,16 @@ def test_no_labels_overlap_in_residual_plots():
 def test_x_near_the_largest_float_is_plotted():
     x, y = [1e306, 5e306, 9e306], [1, 3, 2]
     assert "6e+306" in texts(p.plot(p.LinearRegression().fit(x, y), x, y))
+
+
+def test_a_formulas_backticks_stay_out_of_the_equation():
+    data = {"my x": [1, 2, 4], "y": [1, 3, 4]}
+    picture = p.plot(p.lm("y ~ log(`my x`)", data), data)
+    assert "log(my x)" in picture and "`" not in picture
+
+
+def test_a_plot_is_not_saved_under_another_formats_name(tmp_path):
+    with pytest.raises(ValueError, match=r"end the name with \.svg"):
+        p.Svg("<svg/>").save(tmp_path / "a.png")
+    p.Svg("<svg/>").save(tmp_path / "a.SVG")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.SVG"]

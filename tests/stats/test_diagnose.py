@@ -1,5 +1,5 @@
 import random
-from math import isnan
+from math import acos, cos, isnan
 
 import pytest
 
@@ -14,12 +14,12 @@ def checked(X, y, weights=None):
 
 @pytest.mark.parametrize(
     "number, expected",
-    [(1, []), (2, ["a curve"]), (3, ["outlier in row 2"]), (4, ["row 7 lies far out"])],
+    [(1, []), (2, ["a curve"]), (3, ["point in row 2"]), (4, ["row 7 lies far out"])],
 )
 def test_anscombe(number, expected):
     data = read_csv(shared("data/anscombe.csv"))
     text = str(checked(data[f"x{number}"], data[f"y{number}"]))
-    alarms = ["a curve", "outlier in row 2", "row 7 lies far out"]
+    alarms = ["a curve", "point in row 2", "row 7 lies far out"]
     assert [alarm for alarm in alarms if alarm in text] == expected
     assert max(map(len, text.splitlines())) <= 80
 
@@ -31,7 +31,7 @@ def test_each_fault_gets_its_sentence():
     for i in range(199):
         walk.append(0.8 * walk[-1] + i * rng.expovariate(1))
     text = " ".join(checked(X, walk).findings.values())
-    for words in "scatter changes", "not normal", "Each residual depends", "nearly repeat x0, x1":
+    for words in "scatter changes", "not normal", "tend to be alike", "nearly repeat x0, x1":
         assert words in text
 
 
@@ -95,4 +95,25 @@ def test_a_small_baseline_level_raises_no_alarm():
     data = {name: [rng.gauss(0, 1) for _ in range(202)] for name in "xy"}
     data["g"] = ["a"] * 2 + ["b", "c"] * 100
     result = diagnose(lm("y ~ x + g", data), data)
-    assert max(result.vif) > 20 and "Each term brings information" in str(result)
+    assert max(result.vif) > 20 and "nearly repeat" not in str(result)
+
+
+@pytest.mark.parametrize(
+    "deviations, words",
+    [(-2.7, "be alike"), (-2.45, "look unrelated"), (2.45, "look unrelated"), (2.7, "alternate")],
+)
+def test_durbin_watson_warns_in_the_outer_1_percent(deviations, words):
+    """A wave of ω radians a row has a statistic of 2 - 2·cos ω, and 2.58 is the normal's 0.5%."""
+    n = 2500
+    statistic = 2 + deviations * 2 / n**0.5
+    data = {"y": [cos(k * acos(1 - statistic / 2)) for k in range(n)]}
+    result = diagnose(lm("y ~ 1", data), data)
+    assert result.durbin_watson == near(statistic, 1e-3)
+    assert words in " ".join(result.findings.values())
+
+
+def test_a_vif_of_9_is_said_to_triple_an_error():
+    """The columns' correlation is √(8/9)."""
+    u, v = [1, -1] * 4, [1, 1, -1, -1] * 2
+    result = checked([[a, 8**0.5 * a + b] for a, b in zip(u, v)], [1, 3, 2, 5, 4, 9, 2, 2])
+    assert result.findings["Collinearity: largest VIF 9"].endswith("by up to 3.")

@@ -249,3 +249,11 @@ def test_the_only_root_in_the_fitted_range_is_the_answer():
     assert p.inverse_predict(model, 21, between=(5, 9)).x == 7
     with pytest.raises(ValueError, match="several x"):
         p.inverse_predict(model, 24.75)  # 4.5 and 5.5 are both outside.
+
+
+def test_cross_validation_scores_the_terms_that_were_saved():
+    data = {"x": range(12), "y": [k * k % 7 + k for k in range(12)]}
+    saved, wider = p.from_dict(p.lm("y ~ .", data).to_dict()), data | {"z": [0, 1, 5] * 4}
+    assert p.cross_validate(saved, wider) == p.cross_validate(p.FormulaRegression("y ~ x"), data)
+    saved.set_params(formula="y ~ z")
+    assert p.cross_validate(saved, wider) == p.cross_validate(p.FormulaRegression("y ~ z"), wider)
