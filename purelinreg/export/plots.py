@@ -54,7 +54,7 @@ def plot(
         if info.design.holds_response:  # Backticks are only a formula's way of quoting names.
             caption = caption.replace("`", "")
         if (scale := info.family.r2_remark()) is not None:
-            caption += f",  R² = {r2_text(max(info.fits[0].r2, 0))}{scale}"
+            caption += f",  R² = {r2_text(info.fits[0].r2)}{scale}"
     elif len(numbers) == 1 and 0 < len(levels) <= len(LEVEL_COLOURS) and numbers != factors:
         chart, description = scene.curve_by_level(levels), f"{name} against {numbers[0]}"
     elif not numbers and 0 < len(levels) <= MOST_GROUPS:

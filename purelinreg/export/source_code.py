@@ -28,9 +28,30 @@ _C_WORDS = """alignas alignof asm auto bool case char const constexpr default do
 false float goto inline int linux long main nullptr register restrict short signed sizeof static
 static_assert struct switch thread_local true typedef typeof union unix unsigned void volatile"""
 _JAVASCRIPT_WORDS = """arguments catch debugger delete eval export extends function implements
-instanceof interface let new null package private protected public super this throw undefined var"""
-_CALLED_WORDS = "Math math abs cos exp expm1 fabs isinstance log log10 log1p log2 pow sin sqrt"
+instanceof interface let new null package private protected public super this throw undefined var
+Infinity NaN"""
+_CALLED_WORDS = """Math ValueError abs cos exp expm1 fabs isinstance log log10 log1p log2 math pow
+sin sqrt"""
 _RESERVED_WORDS = {*keyword.kwlist, *f"{_C_WORDS} {_JAVASCRIPT_WORDS} {_CALLED_WORDS}".split()}
+
+# A C function must also avoid the keywords of C++, and all that math.h and float.h declare.
+_CPP_WORDS = """and_eq bitand bitor char8_t co_await co_return co_yield compl concept const_cast
+consteval constinit decltype dynamic_cast explicit friend mutable namespace noexcept not_eq operator
+or_eq reinterpret_cast requires static_cast std template typeid typename typeof_unqual using virtual
+xor xor_eq INFINITY MAXFLOAT NAN NULL math_errhandling signgam uint ulong ushort"""
+_MATH_FUNCTIONS = """a?(sin|cos|tan)(h|pi)? atan2 cbrt ceil copysign drem erfc? exp(2|10)?(m1)? fabs
+fdim finite floor fma fmax fmin fmod fpclassify frexp [lt]?gamma hypot (i|l)logb [jy][01n] ldexp
+is(finite|inf|nan|normal|unordered) is(greater|less)(equal|greater)? l?l?r(int|ound) modf nan pow
+log(2|10|1p|b)? nearbyint next(after|toward) remainder remquo scalb(l?n)? signbit significand sqrt
+trunc"""
+_TAKEN_IN_C = "|".join(
+    [
+        *_CPP_WORDS.split(),
+        *[f"{function}[fl]?" for function in _MATH_FUNCTIONS.split()],  # As sinf is for floats.
+        r"(DBL|DECIMAL|FLT|FP|HUGE|LDBL|M|MATH)_[A-Z0-9_]+",  # Macros.
+        r"(w?char|char16|char32|double|float|size)_t",  # Types.
+    ]
+)
 
 
 def to_source(
@@ -60,9 +81,9 @@ def to_source(
     writers = {"python": _PythonWriter, "c": _CWriter, "javascript": _JavaScriptWriter}
     if language not in list(writers):
         raise ValueError(f"language is {shown(language)}: use 'python', 'c' or 'javascript'")
-    if not _is_identifier(name):
+    if not _is_identifier(name) or (language == "c" and re.fullmatch(_TAKEN_IN_C, name)):
         raise ValueError(
-            f"name is {shown(name)}: use one such as 'predict', that no language keeps"
+            f"name is {shown(name)}, which is reserved or is no identifier: use one like 'predict'"
         )
     columns, response = [x.name for x in info.design.predictors()], info.response_names()[0]
     try:
@@ -123,7 +144,7 @@ def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
     variable, shift = _split_constant(_definitions(info)[label])
     mean, function = place.mean - float(shift), variable.operator
 
-    origin = Fraction(0)  # x is this and a step from it.
+    origin = Fraction(0)  # x is written as origin + step.
     if function == "column" and abs(mean) > HARMLESS_SIZE * place.spread:
         origin = Fraction(Location(mean, place.spread).centre())
     constant += line.coefficient * (shift + origin)
@@ -191,8 +212,8 @@ class _Writer:
         self.arguments = {column: self._fresh_name(column) for column in columns}
         self.statements: list[str] = []
         self.needs_math = self.needs_long_floats = False
-        self.whole: set[str] = set()  # The arguments that meet a whole origin,
-        self.floated: set[str] = set()  # and those that meet a float.
+        self.whole: set[str] = set()  # Arguments from which a large whole origin is subtracted.
+        self.floated: set[str] = set()  # Arguments that are used in arithmetic with floats.
 
     def function(self, result: str, value: str, origin: int = 0) -> str:
         """The finished text, which returns origin + value."""
@@ -232,7 +253,7 @@ class _Writer:
         return signed_sum(self._beside(expression, constant, spread))
 
     def _beside(self, expression: Expression, constant: Fraction, spread: float = 0) -> list[str]:
-        """An expression and a constant that may cancel it, as an origin does a timestamp."""
+        """The code for both. A large whole constant stays an integer, so it cancels exactly."""
         if abs(constant) > (SHORT_FLOAT_SIZE * spread or SHORT_FLOAT_WHOLE):
             if expression.operator == "column" and constant % 1 == 0 and abs(constant) < 2**63:
                 self.whole.add(expression.text)

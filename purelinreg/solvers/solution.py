@@ -52,6 +52,11 @@ class Solution(Fit):
             self._rss = rss if rss.top >= 0 else Quotient(0, rss.bottom)
         return self._rss
 
+    @property
+    def r2(self) -> float:
+        """As Fit.r2. Rounded sums can take it just below 0, where r would have no root."""
+        return max(super().r2, 0.0)
+
     def square_of_terms(self) -> int:
         """Σ (coefficient·x)² over all rows and columns, in the table's units times denominator²."""
         return sum([b * b * self.sums.table[j][j] for j, b in enumerate(self.numerators)])

@@ -10,7 +10,7 @@ from ..data.dataset import LOG_UNIT
 from ..models.info import ModelInfo
 from ..models.model import Model
 from ..solvers.elimination import sparsest_first
-from ..solvers.moments import float_or_infinity, means_and_variances, quotient_or_infinity
+from ..solvers.moments import float_or_infinity, means_and_variances
 from ..solvers.solution import Solution
 from ..sums import root
 from .distributions import chi2_tail, f_tail
@@ -21,7 +21,6 @@ from .inference import (
     one_or_many,
     residual_sum,
     sum_explained,
-    sums_of_squares,
     total_sum,
     unit_of_squares,
 )
@@ -122,14 +121,11 @@ def _sequential_anova(info: ModelInfo, fit: Solution) -> Anova:
     ]
     large = [(at, at + df) for _, at, df in terms if df > LARGE_FACTOR]
     explained = _explained_by_first_columns(fit, large)
-    total, residual, denominator = squares = sums_of_squares(fit)
-    variance = error_variance(squares, fit.df)
-    noise = Fraction(total, denominator * 10**28)
+    variance, noise = error_variance(fit, fit.df), total_sum(fit) / 10**28
     for name, at, df in terms:
         square = explained[at + df] - explained[at]
         lines.append(_f_line(name, df, square if square > noise else Fraction(0), variance, fit.df))
-    rss = quotient_or_infinity(residual, denominator)
-    return _anova_of([*lines, _AnovaLine("Residuals", fit.df, rss)])
+    return _anova_of([*lines, _AnovaLine("Residuals", fit.df, fit.rss().rounded())])
 
 
 def _explained_by_first_columns(fit: Solution, large: list[tuple[int, int]]) -> dict[int, Fraction]:
@@ -175,7 +171,7 @@ def _nested_anova(infos: list[ModelInfo], y: int) -> Anova:
             )
         else:
             largest = infos[-1].fits[y]
-            variance = error_variance(sums_of_squares(largest), largest.df)
+            variance = error_variance(largest, largest.df)
             lines.append(_f_line(name, df, gain, variance, largest.df))
     return _anova_of(lines)
 

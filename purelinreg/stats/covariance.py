@@ -11,11 +11,12 @@ from ..data.inputs import is_sequence
 from ..matrix import SingularMatrixError
 from ..models.info import ModelInfo
 from ..solvers.elimination import factorised, sparsest_first
-from ..solvers.moments import float_or_infinity, quotient_or_infinity, root_or_infinity
+from ..solvers.moments import float_or_infinity, quotient_or_infinity
 from ..solvers.solution import Solution
 from ..solvers.tables import part_of, sum_of_squares, times
+from ..sums import Quotient
 from .distributions import chi2_tail, f_tail
-from .inference import eliminated, error_variance, sum_explained, sums_of_squares
+from .inference import eliminated, error_variance, sum_explained
 
 
 class FTest(NamedTuple):
@@ -41,28 +42,20 @@ class Covariance:
         self.terms = ["(Intercept)"] * fit.first_slope + info.design.column_names()
         self.scales = fit.sums.scales[fit.first_column : -1]
         self.inverse, self.denominator = fit.inverse()
-        self.squares = sums_of_squares(fit)
 
     @cached_property
     def unit(self) -> Fraction | None:
         """None if there are no spare degrees of freedom to estimate σ² from."""
-        variance = error_variance(self.squares, self.info.family.test_df(self.fit))
+        variance = error_variance(self.fit, self.info.family.test_df(self.fit))
         return variance and variance * Fraction(self.fit.sums.weight_scale, self.denominator)
 
     def block(self, chosen: list[int]) -> list[list[int]]:
         return part_of(self.inverse, chosen)
 
     def standard_errors(self) -> list[float]:
-        return self._roots_of([row[j] for j, row in enumerate(self.inverse)])
-
-    def _roots_of(self, diagonal: list[int]) -> list[float]:
-        if self.unit is None:
-            return [nan] * len(self.scales)
-        top, bottom = self.unit.as_integer_ratio()
-        return [
-            root_or_infinity(top * entry * scale**2, bottom)
-            for entry, scale in zip(diagonal, self.scales, strict=True)
-        ]
+        if self.df is None:  # σ is known to be 1.
+            return [entry.sqrt() for entry in self.fit.inverse_diagonal()]
+        return self.fit.stderr
 
     def notes(self) -> list[str]:
         """What a reader must know about these standard errors."""
@@ -96,15 +89,11 @@ class Covariance:
             chosen += places[name]
         return list(dict.fromkeys(chosen))
 
-    def test_of_slopes(self) -> FTest:
-        """The summary's F. For ordinary errors it is a ratio of the sums of squares."""
-        total, residual, _ = self.squares
-        count, df = len(self.fit.coef_), self.fit.df
-        f = (
-            quotient_or_infinity(max(total - residual, 0) * df, residual * count)
-            if residual
-            else inf
-        )
+    def test_of_slopes(self, unexplained: Quotient) -> FTest:
+        """The summary's F. For ordinary errors it follows from the share rss / tss."""
+        count, residual, total = len(self.fit.coef_), unexplained.top, unexplained.bottom
+        explained = max(total - residual, 0)
+        f = quotient_or_infinity(explained * self.fit.df, residual * count) if residual else inf
         return self._f_test(f, count)
 
     def test(self, chosen: list[int]) -> FTest:

@@ -16,10 +16,6 @@ from ..solvers.moments import root_of
 from ..solvers.solution import Solution
 from .distributions import normal_quantile, t_quantile
 
-type Squares = tuple[
-    int, int, int
-]  # The total and residual sums of squares, and their denominator.
-
 
 def inferable(model: Model, purpose: str) -> ModelInfo:
     """What a fitted model holds, or an error if its standard errors would mean nothing."""
@@ -55,40 +51,26 @@ def unit_of_squares(fit: Solution) -> int:
     return fit.sums.weight_scale * fit.sums.scales[-1] ** 2
 
 
-def sums_of_squares(fit: Solution) -> Squares:
-    """Σ weight·(y - mean)² and Σ weight·residual², and the one denominator of both.
-
-    With no intercept, the first is Σ weight·y².
-    """
-    table = fit.sums.table
-    weight, y, yy = table[0][0], table[0][-1], table[-1][-1]
-    if not fit.has_intercept:  # The totals are not needed, and may not be known.
-        weight, y = 1, 0
-    total, residual = (weight * yy - y * y) * fit.denominator, weight * fit.rss().top
-    return total, max(residual, 0), weight * fit.denominator * unit_of_squares(fit)
-
-
 def residual_sum(fit: Solution) -> Fraction:
-    _, residual, denominator = sums_of_squares(fit)
-    return Fraction(residual, denominator)
+    rss = fit.rss()
+    return Fraction(rss.top, rss.bottom)
 
 
 def total_sum(fit: Solution) -> Fraction:
-    total, _, denominator = sums_of_squares(fit)
-    return Fraction(total, denominator)
+    tss = fit.tss()
+    return Fraction(tss.top, tss.bottom)
 
 
 def explained_sum(fit: Solution) -> Fraction:
-    total, residual, denominator = sums_of_squares(fit)
-    return Fraction(max(total - residual, 0), denominator)
+    return max(total_sum(fit) - residual_sum(fit), Fraction(0))
 
 
-def error_variance(squares: Squares, df: int | None) -> Fraction | None:
+def error_variance(fit: Solution, df: int | None) -> Fraction | None:
     """σ², or None if nothing is left to estimate it from. df is from Family.test_df."""
     if df is None:  # The variance of a yes or no follows from its probability.
         return Fraction(1)
-    _, residual, denominator = squares
-    return Fraction(residual, denominator * df) if df else None
+    variance = fit.variance()
+    return Fraction(variance.top, variance.bottom) if df else None
 
 
 def critical_value(level: float, df: int | None) -> float:
@@ -105,7 +87,7 @@ def critical_value(level: float, df: int | None) -> float:
 
 
 def eliminated(A: list[list[int]], order: Sequence[int] | None = None) -> Elimination:
-    """With so many bits to spare that differences of sums of squares are still right."""
+    """The elimination of A, with enough bits that differences of sums of squares are right."""
     longest = max([row[j].bit_length() for j, row in enumerate(A)], default=0)
     return factorised(A, order, good_bits=min(longest, 400) + 100)
 

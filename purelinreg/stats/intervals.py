@@ -1,7 +1,7 @@
 """Confidence and prediction intervals. At a row x, the fitted value's variance is σ²·xᵀ(XᵀX)⁻¹x."""
 
 from collections.abc import Sequence
-from math import inf, nan, sqrt
+from math import inf, sqrt
 from typing import Literal, NamedTuple, cast
 
 from ..data.caller import for_caller
@@ -9,10 +9,9 @@ from ..data.cells import Numbers, shown
 from ..data.columns import Column
 from ..models.info import ModelInfo
 from ..models.model import Model
-from ..solvers.moments import root_of
 from ..solvers.predicting import predict_columns
 from ..solvers.solution import Solution
-from .inference import critical_value, error_variance, inferable, sums_of_squares
+from .inference import critical_value, inferable
 from .leverage import design_rows
 
 
@@ -88,8 +87,7 @@ def interval_band(
 def unit_margin(info: ModelInfo, fit: Solution, level: float) -> float:
     """t·σ: the margin of error for one observation of weight 1, were the equation known."""
     df = info.family.test_df(fit)
-    variance, margin = error_variance(sums_of_squares(fit), df), critical_value(level, df)
-    return nan if variance is None else margin * root_of(variance)
+    return critical_value(level, df) * (1.0 if df is None else fit.sigma)
 
 
 def margins_of_error(

@@ -19,10 +19,12 @@ from ..models.design import Observed
 from ..models.info import ModelInfo
 from ..models.model import Model
 from ..solvers.elimination import eliminations, factorised
+from ..solvers.moments import root_or_infinity
 from ..solvers.predicting import quick_residuals
 from ..solvers.products import products_of
 from ..solvers.solution import Solution
 from ..solvers.tables import part_of, square_of, sum_of_squares, times
+from ..sums import Quotient
 from .covariance import Covariance, FTest
 from .inference import check_fitted_rows, inferable, one_or_many, weighted_rows
 from .leverage import FULL_LEVERAGE, FloatRows, WholeRows, design_rows
@@ -176,6 +178,8 @@ def _sandwich_for(
 class Sandwich(Covariance):
     """(XᵀX)⁻¹·meat·(XᵀX)⁻¹, which assumes less about the errors than σ²·(XᵀX)⁻¹ does."""
 
+    unit: Fraction
+
     def __init__(
         self, info: ModelInfo, X: WholeRows, rows: Observed, residuals: list[float], method: Method
     ) -> None:
@@ -191,7 +195,7 @@ class Sandwich(Covariance):
         self.half, self.half_denominator = factorised(self.xx).inverse_times(self.meat)
         self.variances = list(map(inner_product, self.half, self.inverse))
 
-        ordinary_unit = self.unit
+        ordinary_unit = super().unit
         meat_unit *= method.correction * (Fraction(largest) * X.fit.sums.weight_scale / scale) ** 2
         self.unit = meat_unit / (self.half_denominator * self.denominator)
         # Multiplied by this, an entry of a block can be compared with the same entry of inverse.
@@ -215,8 +219,11 @@ class Sandwich(Covariance):
         return [j for j, variance in pairs if variance * bottom < top * self.inverse[j][j]]
 
     def standard_errors(self) -> list[float]:
-        vanishing, errors = self.vanishing(), self._roots_of(self.variances)
-        return [nan if j in vanishing else error for j, error in enumerate(errors)]
+        vanishing, (top, bottom) = set(self.vanishing()), self.unit.as_integer_ratio()
+        return [
+            nan if j in vanishing else root_or_infinity(top * variance * scale**2, bottom)
+            for j, (variance, scale) in enumerate(zip(self.variances, self.scales, strict=True))
+        ]
 
     def notes(self) -> list[str]:
         if not (undefined := [self.terms[j] for j in self.vanishing()]):
@@ -227,7 +234,7 @@ class Sandwich(Covariance):
             "are zero or cancel, as they do if a term has a level for each cluster.",
         ]
 
-    def test_of_slopes(self) -> FTest:
+    def test_of_slopes(self, unexplained: Quotient) -> FTest:
         slopes = list(range(self.fit.first_slope, len(self.terms)))
         if self.method.rank >= len(slopes) > MOST_SLOPES_FOR_F:
             reason = f"over {MOST_SLOPES_FOR_F} slopes would be slow to test at once"

@@ -9,7 +9,7 @@ from ..data.cells import shown
 from ..data.dataset import LOG_UNIT
 from ..models.family import exp_or_infinity
 from ..models.model import Model
-from ..solvers.moments import root_or_infinity
+from ..sums import Quotient
 from .covariance import Covariance, FTest
 from .distributions import normal_tail, t_tail
 from .inference import critical_value, inferable, one_or_many
@@ -26,6 +26,7 @@ def summary(model: Model, level: float = 0.95) -> Summary:
     rows()                                          a dict for each term, for csv or pandas
     covariance                                      rows and columns follow terms
     n df sigma r2 adj_r2 f f_p_value aic bic        as in R
+    r                                               the signed correlation, for one x
     deviance null_deviance                          logistic only
     odds_ratio odds_low odds_high                   logistic only; lists, like coef
     level notes                                     notes gives the reason for each nan
@@ -71,6 +72,7 @@ class Summary:
     df: int
     notes: list[str]
     sigma: float
+    r: float
     r2: float
     adj_r2: float
     f: float
@@ -83,13 +85,13 @@ class Summary:
     def __init__(self, basis: Covariance, level: float) -> None:
         """Work out every figure from a covariance, whether ordinary or robust."""
         info, fit, df = basis.info, basis.fit, basis.df
-        margin, (total, _, _) = critical_value(level, df), basis.squares
+        margin, total = critical_value(level, df), fit.tss()
         self._basis, self.terms = basis, basis.terms[:]
         self.coef, self.stderr = fit.coefficients(), basis.standard_errors()
         self.statistic, self.p_value, self.low, self.high = [], [], [], []
         for b, se in zip(self.coef, self.stderr, strict=True):
             t = b / se if se else b * inf
-            if not total and df is not None:  # y is constant, and t would be 0 / 0.
+            if not total.top and df is not None:  # y is constant, and t would be 0 / 0.
                 t = nan
             self.statistic.append(t)
             self.p_value.append(
@@ -105,40 +107,38 @@ class Summary:
         ]
         self.level, self.n, self.df = float(level), fit.sums.n, fit.df if df is None else df
         self.notes = _notes_on_model(basis)
-        self.sigma = self.r2 = self.adj_r2 = self.f = self.f_p_value = self.aic = self.bic = nan
-        self.deviance = self.null_deviance = nan
+        self.sigma = self.r = self.r2 = self.adj_r2 = self.f = self.f_p_value = nan
+        self.aic = self.bic = self.deviance = self.null_deviance = nan
         if deviances:
             self.deviance, self.null_deviance, log_likelihood = deviances
             self._set_criteria(log_likelihood, len(self.coef))
         else:
-            self._set_goodness_of_fit()
+            self._set_goodness_of_fit(total)
 
-    def _set_goodness_of_fit(self) -> None:
+    def _set_goodness_of_fit(self, total: Quotient) -> None:
         """The overall figures of least squares, with a note for any that is undefined."""
-        fit, (total, residual, denominator) = self._basis.fit, self._basis.squares
-        n, df, slopes = self.n, fit.df, len(fit.coef_)
+        fit = self._basis.fit
+        n, df, slopes, rss = self.n, fit.df, len(fit.coef_), fit.rss()
+        self.sigma, self.r, self.r2 = fit.sigma, fit.r, fit.r2
         if not fit.has_intercept:
             self.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
-        explained = max(total - residual, 0)
-        if total:
-            self.r2 = explained / total
-        else:
+        if not total.top:
             self.notes.append("y is constant, so R-squared, t, p and F are undefined.")
         if not df:
             self.notes.append("There are no spare degrees of freedom, so errors are undefined.")
             return
-        self.sigma = root_or_infinity(residual, denominator * df)
-        if total:
-            self.adj_r2 = (explained * (df + slopes) - total * slopes) / (total * df)
+        if total.top:
+            unexplained = rss / total
+            self.adj_r2 = (Quotient(1, 1) - unexplained * Quotient(df + slopes, df)).rounded()
             if slopes:
-                self.f, self.f_p_value, _, _, reason = self._basis.test_of_slopes()
+                self.f, self.f_p_value, _, _, reason = self._basis.test_of_slopes(unexplained)
                 if reason:
                     self.notes.append(f"F is undefined: {reason}.")
             else:
                 self.notes.append("There is no predictor, so F is undefined.")
-            if not residual:
+            if not rss.top:
                 self.notes.append("The fit is perfect, so t is infinite, or undefined for a zero.")
-        log_rss = log(residual) - log(denominator) if residual else -inf
+        log_rss = log(rss.top) - log(rss.bottom) if rss.top else -inf
         log_weights = self._basis.info.log_weights / LOG_UNIT
         log_likelihood = (log_weights - n * (log(tau / n) + log_rss + 1)) / 2
         self._set_criteria(log_likelihood, len(self.coef) + 1)  # R counts σ as a parameter.
@@ -226,19 +226,18 @@ def _notes_on_powers(covariance: Covariance) -> list[str]:
 
     Raw powers are so alike that the table's own tests can make all of them look needless.
     """
-    monomials, notes = covariance.info.design.monomials(), []
-    columns_of: dict[str, dict[int, int]] = {}  # For each variable, the column of each power.
-    for j, (_, powers) in enumerate(monomials, covariance.fit.first_slope):
-        if len(powers) == 1:
-            ((label, power),) = powers.items()
-            columns_of.setdefault(label, {})[power] = j
-    for label, column_of in columns_of.items():
-        if len(column_of) > 1 and max(column_of) == len(column_of):
-            columns = [column_of[power] for power in sorted(column_of)]
-            if tests := covariance.sequential_tests(columns):
-                p = ", ".join(p_text(test.p_value, digits=4) for test in tests)
-                degrees = f"Degrees 1 to {len(tests)} of {label}"
-                notes.append(f"{degrees}, each tested given those below it: p = {p}.")
+    monomials, notes = [powers for _, powers in covariance.info.design.monomials()], []
+    for square in monomials:
+        if list(square.values()) != [2]:
+            continue
+        (label,) = square
+        columns: list[int] = []
+        while (power := {label: len(columns) + 1}) in monomials:
+            columns.append(covariance.fit.first_slope + monomials.index(power))
+        if columns and (tests := covariance.sequential_tests(columns)):
+            p = ", ".join(p_text(test.p_value, digits=4) for test in tests)
+            degrees = f"Degrees 1 to {len(tests)} of {label}"
+            notes.append(f"{degrees}, each tested given those below it: p = {p}.")
     return notes
 
 

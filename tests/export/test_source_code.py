@@ -5,6 +5,7 @@ import random
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from datetime import date
 from math import exp
 from statistics import pstdev
@@ -265,3 +266,20 @@ def test_a_probability_far_out_in_the_tail(host, tmp_path):
 def test_what_it_cannot_express_is_refused(model, options, message):
     with pytest.raises(ValueError, match=message):
         p.to_source(model, **options)
+
+
+@pytest.mark.parametrize("flags", [["-x", "c"], ["-x", "c++", "-std=c++20"]], ids=["c", "c++"])
+def test_every_name_that_is_accepted_for_c_compiles(flags, tmp_path):
+    """The candidates are all the words in the standard's math.h and float.h, and some keywords."""
+    compiler, path = tool("CC", "cc"), tmp_path / "f.txt"
+    path.write_text("#include <float.h>\n#include <math.h>\n")
+    headers = output_of(compiler, "-x", "c", "-std=c99", "-E", "-dD", "-P", path)
+    names = {*re.findall(r"\b[A-Za-z]\w*", headers), "template", "operator", "xor", "requires"}
+    model, sources = p.ExponentialRegression().fit(POST_X, POST_Y), {}
+    for name in names | {"celsius", "CO2"}:
+        with suppress(ValueError):
+            sources[name] = p.to_source(model, "c", name)
+    assert {"celsius", "CO2"} <= set(sources) and "remainder" in names - set(sources)
+    path.write_text("#include <float.h>\n" + "".join(sources.values()))
+    output_of(compiler, *flags, "-fsyntax-only", path)
+    assert "def remainder(" in p.to_source(model, "python", "remainder")

@@ -2,6 +2,7 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 from math import inf, isnan
+from statistics import correlation
 from xml.etree import ElementTree
 
 import pytest
@@ -141,3 +142,12 @@ def test_rounding_never_hides_which_side_a_figure_is_on():
     assert "R-squared 0.99999920," in str(
         summary(LinearRegression().fit(x, [1.001, 1.999, 2.999, 4.001]))
     )
+
+
+def test_r_is_the_signed_correlation_of_one_x():
+    assert summary(LinearRegression().fit(POST_X, POST_Y)).r == near(correlation(POST_X, POST_Y))
+    assert isnan(summary(LinearRegression().fit([[x, x * x] for x in POST_X], POST_Y)).r)
+    for seed in range(20):  # y is symmetric, and the sums of so many rows are rounded.
+        rng = random.Random(seed)
+        x, y = ([rng.random() for _ in range(500)] for _ in "xy")
+        assert abs(summary(LinearRegression().fit(x + [-v for v in x], y + y)).r) < 1e-7
