@@ -4,14 +4,14 @@ from collections import Counter
 from fractions import Fraction
 from itertools import compress
 from math import nan, sqrt
-from statistics import NormalDist, median, median_low
+from statistics import NormalDist, median
 
 from ..data.cells import Saved, Whole, checked_setting, shown
 from ..data.dataset import Data
 from ..matrix import SingularMatrixError
-from ..solvers.solution import MOST_CANCELLATION, Solution
+from ..solvers.solution import Solution
 from ..solvers.solving import COEFFICIENT_OVERFLOW, check_enough_rows
-from ..sums import Fit, Sums, whole_numbers
+from ..sums import Sums, whole_numbers
 from .curves import read_one_x
 from .design import Design
 from .family import Family
@@ -112,16 +112,28 @@ def _theil_sen_line(whole_x: Whole, whole_y: Whole, level: float) -> tuple[Solut
     top, bottom = slope.as_integer_ratio()
     residuals = sorted(bottom * v - top * u for u, v in zip(x, y, strict=True))
     intercept = Fraction(residuals[(len(x) - 1) // 2] + residuals[len(x) // 2], 2 * bottom)
-
-    # Solution would compare the terms with Σy², which one outlier can make as large as it likes.
-    cancels = 2 * abs(intercept) > MOST_CANCELLATION * median_low(map(abs, y))
     try:
-        fit = Fit(Sums.of_whole([whole_x, whole_y], None), True, *whole_numbers([intercept, slope]))
         ranks = _ranks_of_limits(x, y, slopes.count, level)
         limits = [float(slopes.at_rank(rank) * x_scale / y_scale) for rank in ranks]
+        return _as_solution(intercept, slope, whole_x, y_scale), limits or [nan, nan]
     except OverflowError:
         raise ValueError(COEFFICIENT_OVERFLOW) from None
-    return Solution(fit, cancels=cancels or None), limits or [nan, nan]
+
+
+def _as_solution(intercept: Fraction, slope: Fraction, whole_x: Whole, y_scale: int) -> Solution:
+    """The line as a least squares fit to points that lie on it, between the quartiles of x.
+
+    Equations and predictions choose their precision from the sizes of x and y in a solution's sums.
+    In the sums of the real rows, one outlier could make those sizes far too large.
+    """
+    x, x_scale = whole_x
+    distinct = sorted(set(x))
+    low, high = distinct[len(distinct) // 4], distinct[-1 - len(distinct) // 4]
+    x = [min(max(value, low), high) for value in x]
+    (a, b), denominator = whole_numbers([intercept, slope])
+    y = [a + b * value for value in x]
+    sums = Sums.of_whole([(x, x_scale), (y, y_scale * denominator)], None)
+    return Solution(sums.solve(check=False))
 
 
 def _ranks_of_limits(x: list[int], y: list[int], pairs: int, level: float) -> list[int]:

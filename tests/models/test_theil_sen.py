@@ -1,6 +1,7 @@
 import csv
 import json
 import random
+import re
 import tracemalloc
 from decimal import Decimal
 from fractions import Fraction
@@ -95,6 +96,14 @@ def test_timestamps_in_nanoseconds(outlier):
     intercept, slope = exact_line(x, y)
     model = TheilSenRegression().fit(x, y)
     assert model.predict(x) == [float(intercept + slope * time) for time in x]
+
+
+@pytest.mark.parametrize("bad_row", [(1_800_002_000, 1e20), (0, 5), (1_800_002_000_000, 5)])
+def test_an_outlier_costs_the_printed_equation_no_digits(bad_row):
+    x, y = zip(*[(1_800_000_000 + 60 * k, 5 + k / 7) for k in range(20)], bad_row)
+    right_side = str(TheilSenRegression().fit(x, y)).removeprefix("y = ")
+    formula = re.sub(r"(\d) ([(x])", r"\1 * \2", right_side)
+    assert eval(formula, {"x": x[7]}) == near(6, 1e-5)
 
 
 @pytest.mark.parametrize("shape", ["noise", "line", "two slopes"])
