@@ -10,6 +10,8 @@ from ..matrix import SingularMatrixError
 from ..solvers.predicting import quick_residuals
 from ..solvers.solution import Solution
 from ..solvers.solving import least_squares
+from ..solvers.tables import sum_of_squares
+from ..sums import Fit, Sums
 from .design import Design
 from .family import HUBER
 from .info import ModelInfo
@@ -40,7 +42,19 @@ class HuberRegression(Model):
         return ModelInfo(self._fit_data(data), Design(data.x, data.y), HUBER, data.tally)
 
     def _fit_data(self, data: Data) -> list[Solution]:
-        return [_huber_fit(data.reweighted(data.weights, [y])) for y in data.targets]
+        fits = [_huber_fit(data.reweighted(data.weights, [y])) for y in data.targets]
+        return list(map(_without_residuals, fits))
+
+
+def _without_residuals(fit: Solution) -> Solution:
+    """The same fit, with the sum of squares of its fitted values in place of Σy².
+
+    Equations choose their digits from the size of y, which an outlier would make far too large.
+    """
+    sums, table = fit.sums, [row[:] for row in fit.sums.table]
+    table[-1][-1] = sum_of_squares(fit.numerators, sums.table) // fit.denominator**2
+    sums = Sums(table, sums.scales, sums.weight_scale, sums.n)
+    return Solution(Fit(sums, fit.has_intercept, fit.numerators, fit.denominator))
 
 
 def _huber_fit(data: Data) -> Solution:

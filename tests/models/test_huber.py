@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -60,3 +61,11 @@ def test_small_counts_always_converge():
         y = [rng.randint(0, 9) for _ in range(rng.randint(4, 9))]
         model = HuberRegression().fit(range(len(y)), y)
         assert min(y) - 9 <= model.intercept <= max(y) + 9
+
+
+@pytest.mark.parametrize("outlier", [1e9, 1e20, 3.4e38])
+def test_an_outlier_costs_the_printed_equation_no_digits(outlier):
+    x, y = [1_800_000_000 + 60 * k for k in range(20)], [k / 7 + k % 3 / 100 for k in range(20)]
+    model = HuberRegression().fit(x, [*y[:9], outlier, *y[10:]])
+    formula = re.sub(r"(\d) ([(x])", r"\1 * \2", str(model).removeprefix("y = "))
+    assert eval(formula, {"x": x[7]}) == near(model.predict(x)[7], 1e-5)
