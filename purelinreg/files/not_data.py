@@ -181,18 +181,22 @@ class TotalFinder:
     def add(self, block: Block) -> None:
         self.last_blocks.append(block.part(slice(-100, None)))
         for j, cells in enumerate(block.columns[:_LABEL_COLUMNS]):
-            text = "" if j in self.value_columns else "\n".join(cells).lower()
-            if not any(word in text for word in _TOTAL_WORDS + _MEAN_WORDS):
+            if j in self.value_columns:
                 continue
-            for cell, count in Counter(cells).items():
-                if not _LABEL_WORD.search(cell):
-                    continue
-                if cell.strip() in self.label_counts:
-                    self.label_counts[cell.strip()] += count
-                elif len(self.labelled) < _MAX_LABELS:
-                    self.label_counts[cell.strip()] = count
-                    i = cells.index(cell)
-                    self.labelled += block.part(slice(i, i + 1)).rows()
+            text = "".join(cells).lower()
+            # A search for one letter is much faster, and rules out a column of numbers.
+            if any(word[0] in text and word in text for word in _TOTAL_WORDS + _MEAN_WORDS):
+                for cell in filter(_LABEL_WORD.search, dict.fromkeys(cells)):
+                    self._count_label(cell, cells, block)
+
+    def _count_label(self, cell: str, cells: list[str], block: Block) -> None:
+        label = cell.strip()
+        if label not in self.label_counts and len(self.labelled) < _MAX_LABELS:
+            i = cells.index(cell)
+            self.labelled += block.part(slice(i, i + 1)).rows()
+            self.label_counts[label] = cells.count(cell)
+        elif self.label_counts[label] == 1:  # It matters only whether a label is repeated.
+            self.label_counts[label] = 2
 
     def finding(self) -> TotalRow | None:
         """The first row is compared with the rows below it, and any other with those above it."""

@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
-from functools import partial
 from html import escape
 from itertools import islice
 from os import PathLike
+from os.path import isfile
 from typing import Any, Literal
 from warnings import warn
 
@@ -261,12 +261,17 @@ class Table(Source, Mapping[str, list[Any]]):
             head, markers = self._head(_OPENING_ROWS), Markers(self._options.missing)
             columns = [[row.cells[j] for row in head] for j in range(len(self.names))]
             opening = Block([row.line for row in head], columns, [])
-            remedy = partial(footnote_remedy, self._file, self._layout.delimiter)
             self._readers = [
-                ColumnReader(j, opening, self._options, markers, self, remedy)
+                ColumnReader(j, opening, self._options, markers, self, self._footnote_remedy)
                 for j in range(len(columns))
             ]
         return self._readers
+
+    def _footnote_remedy(self, line: int) -> str:
+        """There is none if the file has gone, or for rows to predict, which --last ignores."""
+        if self._fitted is not None or not isfile(self._file.path):
+            return ""
+        return footnote_remedy(self._file, self._layout.delimiter, line)
 
     def _reader(self, name: str) -> ColumnReader:
         return self._all_readers()[self.find(name)]

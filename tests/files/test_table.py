@@ -14,6 +14,14 @@ def test_it_does_not_change_with_the_file(write):
     assert "2 rows" in repr(table)
 
 
+def test_a_fault_is_still_named_once_the_file_is_gone(write):
+    path = write("x,y\n1,2\n3,4\nlost,5\n")
+    table = read_csv(path)
+    path.unlink()
+    with pytest.raises(ValueError, match="line 4, column 'x' is 'lost'"):
+        table["x"]
+
+
 def test_an_unnamed_first_column_is_used_only_when_asked_for(read):
     table = read(",x,y\n1,1,3\n2,4,9\n3,2,5\n4,0,1\n")
     assert table["V1"] == [1, 2, 3, 4]
