@@ -333,8 +333,10 @@ class Table(Source, Mapping[str, list[Any]]):
     def _total_finder(self, formats: dict[str, Format]) -> TotalFinder:
         marks = {mark for reader in self._all_readers() for mark in reader.opening_marks}
         mark = self._options.decimal or ("," if marks == {","} else ".")
-        # A column that is being read as numbers or dates cannot hold a label.
+        # A column being read as numbers or dates holds no label. Other columns of numbers are not
+        # worth searching either, except the first, where Total may stand under the years.
         values = [self.find(name) for name, form in formats.items() if form.kind != "text"]
+        values += [reader.place for reader in self._all_readers()[1:] if reader.opens_with_numbers]
         return TotalFinder(self._head(_OPENING_ROWS), self.blocks, mark, values)
 
     def _report_total(self, row: TotalRow) -> None:
