@@ -11,6 +11,7 @@ from math import inf, pi
 from textwrap import indent
 from typing import Literal
 
+from ..data.caller import for_caller
 from ..data.cells import shown
 from ..data.expression import COMPARISON_SIGNS, Expression
 from ..formula.evaluate import exact_constant
@@ -135,8 +136,9 @@ def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
     terms = terms_about_zero(fit, info.design.monomials())
     constant, line = terms[0].coefficient if fit.has_intercept else Fraction(0), terms[-1]
     refusal = "only a line, an exponential or a power law in one x has an inverse to write"
+    remedy = for_caller(python="use inverse_predict", shell="use --inverse with a reading")
     if len(fit.coef_) != 1 or list(line.powers.values()) != [1] or info.family.link == "logit":
-        raise ValueError(f"{refusal}: use inverse_predict for other curves")
+        raise ValueError(f"{refusal}: {remedy}")
     if not line.coefficient:
         raise ValueError("the slope is 0, so y says nothing about x: there is no inverse")
     (label,) = line.powers
@@ -165,7 +167,7 @@ def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
         base = function.removeprefix("log")
         step = writer.call("pow", f"{base}.0", step) if base else writer.call("exp", step)
     else:
-        raise ValueError(f"{refusal}, not one in {shown(label)}: use inverse_predict")
+        raise ValueError(f"{refusal}, not one in {shown(label)}: {remedy}")
 
     (x,) = variable.column_names()
     if is_narrow and origin.denominator == 1 and SHORT_FLOAT_WHOLE <= abs(origin) < 2**63:

@@ -4,6 +4,7 @@ from math import exp, inf, log
 lazy from collections.abc import Sequence
 lazy from typing import Any, Literal
 
+from ..data.caller import for_caller
 from ..data.cells import Saved, logarithms
 from ..data.columns import Column
 from ..data.dataset import Data
@@ -18,12 +19,12 @@ class Family:
     """What kind of y a fit describes, as in R's glm. This one is plain least squares.
 
     link says what is linear in X: y itself ("identity"), its "log", or its log-odds ("logit").
-    no_inference gives the reason, if standard errors would mean nothing.
+    If standard errors would mean nothing, no_inference says so, as "a fit of this kind: a remedy".
     """
 
     link = "identity"
     takes_labels = False  # Whether y may hold values that are not numbers.
-    interval_kind: Literal["prediction", "confidence"] = "prediction"  # The widest that it has.
+    interval_kind: Literal["prediction", "confidence"] = "prediction"  # The default kind.
 
     def __init__(self, name: str = "gaussian", no_inference: str = "") -> None:
         self.name, self.no_inference = name, no_inference
@@ -31,7 +32,9 @@ class Family:
     def check_inference(self, purpose: str) -> None:
         """Refuse a purpose that rests on standard errors, if those would mean nothing."""
         if self.no_inference:
-            raise ValueError(f"{purpose} is not valid for {self.no_inference}")
+            fit, _, remedy = self.no_inference.partition(": ")
+            remedy = for_caller(python=remedy, shell="leave that option out")
+            raise ValueError(f"{purpose} is not valid for {fit}: {remedy}")
 
     def check_residuals(self, purpose: str, alternative: str) -> None:
         """Refuse a purpose that rests on the residuals of least squares, if there are none."""
@@ -81,7 +84,7 @@ class Family:
         return []
 
     def deviances(self) -> tuple[float, float, float] | None:
-        """The deviance, the null deviance and the log-likelihood, if squares will not serve."""
+        """The deviance, the null deviance and the log-likelihood, or None for least squares."""
         return None
 
     def comparable_sums(self, fit: Solution) -> Sums | None:
@@ -129,8 +132,8 @@ def exp_or_infinity(value: float) -> float:
 GAUSSIAN, LOGARITHMS = Family(), Logarithms("logarithms")
 PENALISED = Family(
     "penalised",
-    "a penalised fit, whose coefficients are shrunk on purpose: fit with alpha=0, or judge the "
-    "model with cross_validate",
+    "a penalised fit, whose coefficients are shrunk on purpose: judge the model with "
+    "cross_validate",
 )
 HUBER = Family(
     "huber",

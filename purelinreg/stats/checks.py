@@ -286,7 +286,7 @@ def _collinearity_finding(term_vif: dict[str, float], terms: list[ModelTerm]) ->
         return heading, f"Other terms nearly repeat {high}, so estimates are loose: {remedy}."
     return (
         heading,
-        f"Overlap between terms multiplies a standard error by up to {sqrt(largest):.2g}.",
+        f"Overlap between terms multiplies a standard error by up to {sqrt(largest):.2f}.",
     )
 
 

@@ -59,12 +59,16 @@ def robust_summary(
     """
     info = inferable(model, "robust_summary")
     info.family.check_residuals("robust_summary", "summary")
+    kind_option = for_caller(python="kind", shell="--robust")
     if kind not in [None, *LEVERAGE_POWERS]:
-        raise ValueError(f"kind is {shown(kind)}: use 'HC0', 'HC1', 'HC2' or 'HC3'")
+        raise ValueError(f"{kind_option} is {shown(kind)}: use 'HC0', 'HC1', 'HC2' or 'HC3'")
     if cluster is not None and lags is not None:
         raise ValueError("cluster and lags are two ways to allow for dependence: give one")
     if kind not in (None, "HC1") and not (cluster is None and lags is None):
-        raise ValueError(f"kind is {kind!r}, but cluster and lags always use HC1: leave it out")
+        raise ValueError(
+            f"{kind_option} is {kind!r}, but errors that allow for dependence always use HC1: "
+            "leave it out"
+        )
     lags = None if lags is None else checked_count("lags", lags, 0)
     observed = weighted_rows(info, X, y, sample_weight, cluster)
     n, df = info.fits[0].sums.n, info.fits[0].df

@@ -116,4 +116,4 @@ def test_a_vif_of_9_is_said_to_triple_an_error():
     """The columns' correlation is √(8/9)."""
     u, v = [1, -1] * 4, [1, 1, -1, -1] * 2
     result = checked([[a, 8**0.5 * a + b] for a, b in zip(u, v)], [1, 3, 2, 5, 4, 9, 2, 2])
-    assert result.findings["Collinearity: largest VIF 9"].endswith("by up to 3.")
+    assert result.findings["Collinearity: largest VIF 9"].endswith("by up to 3.00.")
