@@ -2,8 +2,8 @@
 
 # Entries may be floats, ints, Fractions or Decimals. This file needs no other.
 
+import math
 import sys
-from math import frexp, isinf, ldexp
 
 
 def dot(u: list[float], v: list[float]) -> float:
@@ -13,7 +13,7 @@ def dot(u: list[float], v: list[float]) -> float:
     11
     """
     if len(u) != len(v):
-        raise ValueError(f"u has {len(u)} entries but v has {len(v)}: make them match")
+        raise ValueError(f"one vector has {len(u)} entries and the other {len(v)}: make them match")
     return sum([a * b for a, b in zip(u, v)])
 
 
@@ -24,7 +24,7 @@ def transpose(A: list[list[float]]) -> list[list[float]]:
     [[1, 3], [2, 4]]
     """
     A = checked_matrix(A, "A")  # A copy, or an error if A is not a rectangle of numbers.
-    return [list(column) for column in zip(*A)]
+    return [list(column) for column in zip(*A)]  # zip takes one entry from each row in turn.
 
 
 def matmul(A: list[list[float]], B: list[list[float]]) -> list[list[float]]:
@@ -42,8 +42,8 @@ def matmul(A: list[list[float]], B: list[list[float]]) -> list[list[float]]:
 
 def matvec(A: list[list[float]], v: list[float]) -> list[float]:
     """The dot product of each row of A with the vector v."""
-    column = transpose([checked_vector(v, "v")])
-    return transpose(matmul(A, column))[0]
+    A, v = checked_matrix(A, "A"), checked_vector(v, "v")
+    return [dot(row, v) for row in A]
 
 
 def identity(n: int) -> list[list[int]]:
@@ -67,12 +67,12 @@ def solve(A: list[list[float]], b: list[float]) -> list[float]:
     if _are_ints(rows):  # Then nothing need be rounded until the end. See solve_exactly, below.
         return _as_nearest_floats(*solve_exactly(A, b))
 
-    rows = _of_one_type(rows)
+    rows = _of_one_type(rows)  # Any ints among floats become floats.
     for k in range(n):
         swap_in_pivot(rows, k)
         eliminate_below(rows, k)
-    solutions = [back_substitute(rows, column) for column in range(n, len(rows[0]))]
-    _check_solutions(A, rows, solutions)
+    solutions = [back_substitute(rows, j) for j in range(n, len(rows[0]))]  # For each column of b.
+    _check_solutions(A, rows, solutions)  # An error, if the answer may be all rounding error.
     return solutions[0] if is_flat(b) else transpose(solutions)
 
 
@@ -89,15 +89,17 @@ def swap_in_pivot(rows: list[list[float]], k: int) -> bool:
     """Swap into row k the best row to eliminate column k with, and say whether it moved.
 
     >>> rows = [[4, 6, 18], [2, 1, 7]]
-    >>> swap_in_pivot(rows, 0), rows  # 2 out of 2 is more than 4 out of 6.
+    >>> swap_in_pivot(rows, 0), rows
     (True, [[2, 1, 7], [4, 6, 18]])
     """
-    # That row's entry in column k is the pivot. Dividing by a small pivot magnifies rounding
-    # errors, so take the entry that is the largest share of its row's scale, which is the row's
-    # largest coefficient. This is called scaled partial pivoting.
-    scales = {i: max(map(abs, rows[i][k : len(rows)])) for i in _rows_with_a_pivot(rows, k)}
-    _check_in_range([max(scales.values()) / min(scales.values())])
-    best = max(scales, key=lambda i: abs(rows[i][k]) / scales[i])
+    # The pivot is the entry that we divide by next, and a small one magnifies rounding errors. So
+    # compare each candidate with the largest coefficient in its own row, and take the best. In the
+    # example, 2 is all of its row's largest, and 4 is two thirds. This is scaled partial pivoting.
+    n = len(rows)
+    candidates = _rows_with_a_pivot(rows, k)  # Those not 0 in column k. An error if there are none.
+    largest = {i: max(map(abs, rows[i][k:n])) for i in candidates}
+    _check_in_range([max(largest.values()) / min(largest.values())])  # Floats can hold the ratio.
+    best = max(candidates, key=lambda i: abs(rows[i][k]) / largest[i])
     rows[k], rows[best] = rows[best], rows[k]
     return best != k
 
@@ -117,17 +119,17 @@ def eliminate_below(rows: list[list[float]], k: int) -> None:
             row[j] -= factor * pivot_row[j]
 
 
-def back_substitute(rows: list[list[float]], column: int) -> list[float]:
-    """Find the unknowns from the last row up, with b in the given column.
+def back_substitute(rows: list[list[float]], b_index: int) -> list[float]:
+    """Find the unknowns from the last row up, with b at the given index in each row.
 
-    >>> back_substitute([[2, 1, 7], [0, 4, 4]], column=2)  # y = 4 / 4, and then x = (7 - 1·y) / 2
+    >>> back_substitute([[2, 1, 7], [0, 4, 4]], 2)  # y = 4 / 4, and then x = (7 - 1·y) / 2
     [3.0, 1.0]
     """
     # After elimination the last row has one unknown, and each row above it has one more.
     n = len(rows)
     x = [0.0] * n
     for k in reversed(range(n)):
-        right_side = rows[k][column]
+        right_side = rows[k][b_index]
         for j in range(k + 1, n):
             right_side -= rows[k][j] * x[j]
         x[k] = right_side / rows[k][k]
@@ -145,14 +147,14 @@ def inverse(A: list[list[float]]) -> list[list[float]]:
 
 
 def determinant(A: list[list[float]]) -> float:
-    """The product of the pivots, with a change of sign for each swap.
+    """The product of the pivots, with a change of sign for each swap. 0 means no single solution.
 
     >>> determinant([[2.0, 1.0], [4.0, 6.0]])  # The pivots are 2 and 4.
     8.0
     """
     A = checked_matrix(A, "A")
-    if _is_singular(A):  # Then A·x = b has no single solution, and some pivot would be 0.
-        return 0 * abs(A[0][0])
+    if _is_singular(A):  # Some column has no pivot but 0.
+        return type(A[0][0])(0)
     if _are_ints(A):
         return solve_exactly(A, [0] * len(A))[1]
 
@@ -179,9 +181,10 @@ def solve_exactly(A: list[list[int]], b: list[int]) -> tuple[list[int], int]:
     for k in range(n):
         if rows[k][k] == 0:  # Nothing is rounded, so any pivot but 0 will do.
             i = _rows_with_a_pivot(rows, k)[0]
-            rows[k], rows[i] = rows[i], [-v for v in rows[k]]  # The minus keeps the determinant.
+            # A swap changes the determinant's sign, and negating one equation changes it back.
+            rows[k], rows[i] = rows[i], [-value for value in rows[k]]
         eliminate_below_exactly(rows, k)
-    solutions = [back_substitute_exactly(rows, column) for column in range(n, len(rows[0]))]
+    solutions = [back_substitute_exactly(rows, j) for j in range(n, len(rows[0]))]
     numerators = solutions[0] if is_flat(b) else [list(row) for row in zip(*solutions)]
     return numerators, rows[n - 1][n - 1]
 
@@ -194,9 +197,12 @@ def eliminate_below_exactly(rows: list[list[int]], k: int) -> None:
     >>> rows
     [[2, 1, 7], [0, 8, 8]]
     """
-    # That alone would double the digits at every step. But each new entry turns out to be a
-    # multiple of the previous step's pivot, so we divide by that. The last pivot is then the
-    # determinant.
+    # That alone would double the digits at every step. But each step leaves its pivot as a common
+    # factor in the next step's entries, where we divide it out. For example, with three unknowns:
+    #
+    #     2  1  1        2  1  1        2  1  1
+    #     1  3  1   ->   0  5  1   ->   0  5  1        (5·7 - 1·1) / 2 = 17
+    #     1  1  4        0  1  7        0  0  17       The last pivot is the determinant.
     pivot_row, pivot = rows[k], rows[k][k]
     previous_pivot = rows[k - 1][k - 1] if k > 0 else 1
     for row in rows[k + 1 :]:
@@ -205,17 +211,18 @@ def eliminate_below_exactly(rows: list[list[int]], k: int) -> None:
         row[k] = 0
 
 
-def back_substitute_exactly(rows: list[list[int]], column: int) -> list[int]:
+def back_substitute_exactly(rows: list[list[int]], b_index: int) -> list[int]:
     """As back_substitute, but it finds each unknown times the determinant.
 
-    >>> back_substitute_exactly([[2, 1, 7], [0, 8, 8]], column=2)  # 8y = 8, and 8x = (8·7 - 8y) / 2
+    >>> back_substitute_exactly([[2, 1, 7], [0, 8, 8]], 2)  # 8y = 8, and 8x = (8·7 - 8y) / 2
     [24, 8]
     """
-    # That product is always whole (by Cramer's rule), so no division here leaves a remainder.
+    # Each unknown is a whole number over the determinant, as in the school formula for two
+    # equations: x = (7·6 - 1·18) / (2·6 - 1·4). So no division here leaves a remainder.
     n = len(rows)
     last_pivot, numerators = rows[n - 1][n - 1], [0] * n
     for k in reversed(range(n)):
-        right_side = last_pivot * rows[k][column]
+        right_side = last_pivot * rows[k][b_index]
         for j in range(k + 1, n):
             right_side -= rows[k][j] * numerators[j]
         numerators[k] = right_side // rows[k][k]
@@ -304,7 +311,7 @@ def machine_epsilon(number: float) -> float:
 
 
 # The binary digits that a float stores: 53 on a computer, and 24 or 22 on a microcontroller.
-FLOAT_BITS = 2 - frexp(machine_epsilon(1.0))[1]
+FLOAT_BITS = 2 - math.frexp(machine_epsilon(1.0))[1]
 
 
 def divide(top: int, bottom: int) -> float:
@@ -315,8 +322,8 @@ def divide(top: int, bottom: int) -> float:
     # last bit is set if there is a remainder, so that the result is not mistaken for a tie.
     power = bit_length(top) - bit_length(bottom) - FLOAT_BITS - 4
     bits, remainder = divmod(top << max(-power, 0), bottom << max(power, 0))
-    answer = ldexp(float(bits | 1 if remainder else bits), power)
-    if isinf(answer):
+    answer = math.ldexp(float(bits | 1 if remainder else bits), power)
+    if math.isinf(answer):
         raise OverflowError("the answer is too large for a float")
     return answer
 

@@ -4,8 +4,8 @@
 # of their products. The columns are a column of ones, those of X, and y. With one x the table is
 #
 #            1     x     y
-#     1  [[  n,   Σx,   Σy  ],         n·a + Σx·b  = Σy
-#     x   [ Σx,   Σx²,  Σxy ],        Σx·a + Σx²·b = Σxy
+#     1  [[  n,   Σx,   Σy  ],         a·n  + b·Σx  = Σy
+#     x   [ Σx,   Σx²,  Σxy ],         a·Σx + b·Σx² = Σxy
 #     y   [ Σy,   Σxy,  Σy² ]]
 #
 # Its upper rows are the normal equations of lesson 2, for the line y = a + b·x. Tables can be added
@@ -13,9 +13,10 @@
 #
 # Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
 
+# These lines only find matrix.py and help type checkers. The lesson goes on at whole_numbers.
 import math
 
-TYPE_CHECKING = False  # True only for a type checker.
+TYPE_CHECKING = False
 if TYPE_CHECKING or "." not in __name__:  # The two files stand alone.
     import matrix  # type: ignore[import-not-found, unused-ignore]
 else:  # They are inside a package.
@@ -28,11 +29,32 @@ except ImportError:  # MicroPython lacks it, but ignores the annotations that us
     pass
 
 
+def whole_numbers(column: "Iterable[object]") -> tuple[list[int], int]:
+    """The column times a scale that makes all of it whole, and that scale.
+
+    >>> whole_numbers([3, 4, 8.5])  # 8.5 is 17/2, so the scale is 2.
+    ([6, 8, 17], 2)
+    """
+    values = list(column)
+    if shortcut := _whole_quickly(values):  # A quicker way to do the same, for long columns.
+        return shortcut
+    fractions = [
+        ratio(value) for value in values
+    ]  # Each as (top, bottom). Any float is a fraction.
+    scale = 1
+    for _, bottom in fractions:
+        scale = common_multiple(scale, bottom)
+    return [top * (scale // bottom) for top, bottom in fractions], scale
+
+
 class Sums:
     """The table of sums for n rows. Sums() has no rows, and Sums.of(X, y) has those given."""
 
-    # To make the table whole, each column was first multiplied by its entry in scales, and any
-    # weights by weight_scale.
+    # The example throughout is x = [1, 2, 4] and y = [3, 4, 8.5]. y is doubled to make it whole, so
+    #
+    #     scales = [1, 1, 2]     and     table = [[3, 7, 31], [7, 21, 90], [31, 90, 389]]
+    #
+    # Rows may have weights. Those are made whole too, by weight_scale.
 
     def __init__(
         self,
@@ -62,9 +84,10 @@ class Sums:
     @staticmethod
     def of_whole(scaled: list[tuple[list[int], int]], weights: "Iterable[object] | None") -> "Sums":
         """Build the table from the columns of X and y, each as whole numbers with their scale."""
-        n = len(scaled[0][0])
-        columns = [[1] * n] + [numbers for numbers, _ in scaled]
-        scales = [1] + [scale for _, scale in scaled]
+        columns = [numbers for numbers, _ in scaled]
+        scales = [scale for _, scale in scaled]
+        n = len(columns[0])
+        columns, scales = [[1] * n] + columns, [1] + scales  # The ones come first.
 
         weighted, weight_scale = columns, 1
         if weights is not None:  # Each sum becomes Σ weight·u·v.
@@ -74,7 +97,7 @@ class Sums:
 
         table = [[0] * len(columns) for _ in columns]
         for i in range(len(columns)):
-            for j in range(i + 1):  # Σuv is Σvu, so each pair is worked out once.
+            for j in range(i + 1):  # Σuv is Σvu, so each dot product is worked out once.
                 table[i][j] = table[j][i] = sum_of_products(weighted[i], columns[j])
         return Sums(table, scales, weight_scale, n)
 
@@ -85,7 +108,7 @@ class Sums:
         return [row[first:-1] for row in rows], [row[-1] for row in rows]
 
     def solve(self, fit_intercept: bool = True, *, check: bool = True) -> "Fit":
-        """The least squares fit. check=False fits even columns that differ only by rounding."""
+        """The least squares fit. check=False skips _check_fit, which looks for bad data."""
         left, right = self.normal_equations(fit_intercept)
         try:
             numerators, denominator = matrix.solve_exactly(left, right)
@@ -100,11 +123,13 @@ class Sums:
 
     def entry(self, i: int, j: int) -> "Quotient":
         """The real sum of the products of columns i and j, with the scales divided out."""
+        # A Quotient is an exact fraction. It stands in for Fraction, which small machines lack.
         return Quotient(self.table[i][j], self.scales[i] * self.scales[j] * self.weight_scale)
 
     def plus(self, other: "Sums", sign: int = 1) -> "Sums":
         """Add the other table to this one, entry by entry. With a sign of -1, subtract it."""
-        ours, theirs = _on_the_same_scales(self, other)  # As fractions need a common denominator.
+        # As with fractions, they first need a common denominator: here, the same scales.
+        ours, theirs = _on_the_same_scales(self, other)
         table = [
             [a + sign * b for a, b in zip(our_row, their_row)]
             for our_row, their_row in zip(ours.table, theirs.table)
@@ -116,6 +141,8 @@ class Sums:
 
     def __sub__(self, other: "Sums") -> "Sums":
         return self.plus(other, sign=-1)  # Subtract only rows that were added.
+
+    # The next four methods compare, print and save. The lesson goes on at class Fit.
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sums) and _are_equal(self, other)
@@ -136,9 +163,9 @@ class Sums:
 class Fit:
     """The line, or plane, that Sums.solve found, and how well it fits."""
 
-    # For the scaled columns, each coefficient is its numerator over the denominator, the
-    # intercept's first. The figures are worked out in Quotients, which are exact fractions, and
-    # rounded last.
+    # For the scaled columns, each coefficient is its numerator over the denominator. The example
+    # has numerators [21, 53] over 14, so 2y = 21/14 + 53/14·x, and the real line is y = 0.75 +
+    # 1.89·x.
 
     def __init__(
         self, sums: Sums, has_intercept: bool, numerators: list[int], denominator: int
@@ -149,13 +176,13 @@ class Fit:
         tops, bottom = self.exact_coefficients()
         rounded: list[float] = [matrix.divide(top, bottom) for top in tops]
         self.intercept, self.coef_ = rounded[0], rounded[1:]
-        # The degrees of freedom: the number of rows, less one for each coefficient.
+        # The degrees of freedom: the rows to spare, since each coefficient uses up one. A line can
+        # meet any two points, so only the third and later ones show how far y strays from it.
         self.df = sums.n - len(self.coef_) - (1 if has_intercept else 0)
 
     def exact_coefficients(self) -> tuple[list[int], int]:
         """The intercept and the slopes for the real columns, as numerators and a denominator."""
-        # Scaling x by 10 divided its slope by 10, and scaling y by 10 multiplied every coefficient
-        # by 10. This undoes both.
+        # Doubling y doubled every coefficient, and doubling x would halve its slope. Undo both.
         x_scales, y_scale = self.sums.scales[:-1], self.sums.scales[-1]
         tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
         return tops, self.denominator * y_scale
@@ -167,21 +194,18 @@ class Fit:
         return Quotient(sum_of_products(tops, numbers), bottom * scale).rounded()
 
     def rss(self) -> "Quotient":
-        """The residual sum of squares, Σ(y - a - b·x)², from the table alone."""
-        # A residual is the columns [1, x, y] times the multiples [-a, -b, 1]. Multiplying out its
-        # square gives a²·n + b²·Σx² + 2ab·Σx + ...: each entry of the table, times its two
-        # multiples.
-        sums, denominator = self.sums, self.denominator
-        multiples = [-top for top in self.numerators] + [denominator]  # [-a, -b, 1] · denominator
-        total = sum_of_products(multiples, [sum_of_products(row, multiples) for row in sums.table])
-        # The total holds the denominator twice. One of the two always divides it exactly.
-        return Quotient(
-            total // denominator, denominator * sums.scales[-1] ** 2 * sums.weight_scale
-        )
+        """The residual sum of squares: Σ residual² = Σy² - a·Σy - b·Σxy."""
+        # Σ residual² is Σ residual·(y - a - b·x). The normal equations say that Σ residual and
+        # Σ residual·x are 0, which leaves Σ residual·y. Multiply that out to get the formula.
+        sums = self.sums
+        y_row = sums.table[-1]  # [Σy, Σxy, Σy²]
+        top = y_row[-1] * self.denominator - sum_of_products(self.numerators, y_row[:-1])
+        return Quotient(top, self.denominator * sums.scales[-1] ** 2 * sums.weight_scale)
 
     def tss(self) -> "Quotient":
         """The total sum of squares, Σ(y - mean)² = Σy² - (Σy)²/n. With no intercept, it is Σy²."""
-        n, sum_y, sum_yy = self.sums.entry(0, 0), self.sums.entry(0, -1), self.sums.entry(-1, -1)
+        entry = self.sums.entry  # Column 0 is the ones, and column -1 is y.
+        n, sum_y, sum_yy = entry(0, 0), entry(0, -1), entry(-1, -1)
         return sum_yy - sum_y * sum_y / n if self.has_intercept else sum_yy
 
     @property
@@ -198,7 +222,7 @@ class Fit:
         return math.sqrt(self.r2) if self.numerators[1] >= 0 else -math.sqrt(self.r2)
 
     def variance(self) -> "Quotient":
-        """σ², the variance of y about the line, estimated as Σ residual² / df."""
+        """σ², the variance: the average squared residual, taken over the rows to spare."""
         return self.rss() / Quotient(self.df, 1)
 
     @property
@@ -208,13 +232,17 @@ class Fit:
 
     @property
     def stderr(self) -> list[float]:
-        """The standard errors: the intercept's, if there is one, and then those of coef_."""
-        # Each is the root of σ² times its own entry on the diagonal of (AᵀA)⁻¹.
+        """The standard errors: how far each coefficient would typically move on fresh data."""
+        # Each is the root of σ² times that coefficient's entry on the diagonal of (AᵀA)⁻¹, which
+        # for a line's slope is 1 / Σ(x - mean)². Section 8 of docs/tutorial.md shows why. The
+        # intercept's comes first, if there is one.
         variance = self.variance()
         return [(variance * entry).sqrt() for entry in self.inverse_diagonal()]
 
+    # The lesson ends here. The rest is input and output, checks, and exact arithmetic.
+
     def inverse_diagonal(self) -> "list[Quotient]":
-        """The diagonal of (AᵀA)⁻¹, with the effect of the scales undone."""
+        # The diagonal of (AᵀA)⁻¹. Doubling a column made its entry four times too small.
         numerators, denominator = self.inverse()
         scales = self.sums.scales[0 if self.has_intercept else 1 : -1]
         return [
@@ -223,11 +251,9 @@ class Fit:
         ]
 
     def inverse(self) -> tuple[list[list[int]], int]:
-        """(AᵀA)⁻¹ for the scaled columns, as numerators and a denominator."""
+        # (AᵀA)⁻¹ for the scaled columns, as numerators and a denominator.
         left, _ = self.sums.normal_equations(self.has_intercept)
         return matrix.solve_exactly(left, matrix.identity(len(left)))  # type: ignore[arg-type, return-value, no-any-return, unused-ignore]
-
-    # The lesson ends here. The rest is input and output, checks, and exact arithmetic.
 
     def __repr__(self) -> str:
         return f"Fit(intercept={self.intercept}, coef_={self.coef_})"
@@ -294,30 +320,20 @@ def root(top: int, bottom: int) -> float:
     return math.ldexp(math.sqrt(matrix.divide(top << 2 * up, bottom << 2 * down)), down - up)
 
 
-def whole_numbers(values: "Iterable[object]") -> tuple[list[int], int]:
-    """The values times some scale that makes them all whole, and that scale.
-
-    >>> whole_numbers([1, 0.5, 0.75])
-    ([4, 2, 3], 4)
-    """
-    numbers: list[float] = list(values)  # type: ignore[arg-type]
-    types = set(map(type, numbers))
-    if types == {int}:
-        return numbers, 1  # type: ignore[return-value]
-    if types == {float}:
-        # No float has over 53 bits, so the power of two that lifts the smallest value to 2⁵² makes
-        # them all whole. This way halves the time of a fit to 100,000 points.
-        try:
-            _, exponent = math.frexp(min(filter(None, map(abs, numbers))))
-            power = math.ldexp(1.0, max(53 - exponent, 0))
-            return [math.trunc(value * power) for value in numbers], math.trunc(power)
-        except (OverflowError, ValueError):  # All are zero, or the largest is too large to scale.
-            pass
-    ratios, scale = [ratio(value) for value in numbers], 1
-    for _, bottom in ratios:
-        if scale % bottom:
-            scale = common_multiple(scale, bottom)
-    return [top * (scale // bottom) for top, bottom in ratios], scale
+def _whole_quickly(values: list[object]) -> "tuple[list[int], int] | None":
+    # As whole_numbers, for a column of only ints or only floats. It halves the time of a fit to
+    # 100,000 points. No float has over 53 bits, so the power of two that lifts the smallest value
+    # to 2⁵² makes them all whole. That scale is larger than it need be, which does no harm.
+    types = set(map(type, values))
+    if types != {float}:
+        return (values, 1) if types == {int} else None  # type: ignore[return-value]
+    floats: list[float] = values  # type: ignore[assignment]
+    try:
+        _, exponent = math.frexp(min(filter(None, map(abs, floats))))
+        scale = math.ldexp(1.0, max(53 - exponent, 0))
+        return [math.trunc(value * scale) for value in floats], math.trunc(scale)
+    except (OverflowError, ValueError):  # All are zero, or the largest is too large to scale.
+        return None
 
 
 def ratio(value: object) -> tuple[int, int]:

@@ -3,18 +3,19 @@
 The best line y = a + b·x is the one with the least sum of squared residuals, y - (a + b·x). The
 tutorial (docs/tutorial.md) shows by algebra that it is the line for which
 
-    Σ residual = 0,     that is,    n·a + Σx·b  = Σy
-    Σ x·residual = 0,   that is,   Σx·a + Σx²·b = Σxy
+    Σ residual = 0,     that is,    a·n  + b·Σx    = Σy
+    Σ x·residual = 0,   that is,    a·Σx + b·Σ(x²) = Σxy
 
 These are the normal equations. Give a matrix A the row [1, x] for each point, and let theta be
-[a, b]. Then they read AᵀA·theta = Aᵀy, where Aᵀ is the transpose of A. For the points (1, 3),
-(2, 4) and (4, 8):
+[a, b]. Then they read AᵀA·theta = Aᵀy, where Aᵀ is the transpose of A. Multiplying by the inverse
+of AᵀA gives theta = (AᵀA)⁻¹·Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
 
     A = [[1, 1],      AᵀA = [[3,  7],      Aᵀy = [15,      3a +  7b = 15      a = 1
          [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7
          [1, 4]]
 
-In floats this can lose every digit, so here it runs in Fractions, which are exact but slow.
+With a large x, such as a timestamp, floats round Σ(x²) by so much that the slope is lost. So here
+the formula runs in Fractions, which are exact but slow.
 """
 
 from collections.abc import Iterable
@@ -48,7 +49,7 @@ class TextbookRegression:
         At = transpose(A)  # A.T
         AtA_inverse = inverse(matmul(At, A))  # np.linalg.inv(A.T @ A)
         theta = matmul(AtA_inverse, matmul(At, _fraction_rows(y)))  # ... @ A.T @ y
-        _refuse_dependent_columns(X, A, AtA_inverse)
+        _refuse_dependent_columns(X, A, AtA_inverse)  # As when one column repeats another.
 
         rounded = _as_floats(theta, is_flat(y))
         if self.fit_intercept:
@@ -60,8 +61,8 @@ class TextbookRegression:
 
     def predict(self, X: Iterable[object]) -> Any:
         """The fitted y for each row of X."""
-        A, is_one_row = self._rows_to_predict(X)  # X = np.array(X)
-        y_pred = _as_floats(matmul(A, self._theta), self._flat_y)  # X @ coef_ + intercept
+        A, is_one_row = self._rows_to_predict(X)  # A = np.c_[np.ones(len(X)), X]
+        y_pred = _as_floats(matmul(A, self._theta), self._flat_y)  # A @ theta
         return y_pred[0] if is_one_row else y_pred
 
     # The lesson ends here. The rest converts between lists and Fractions, and checks the input.

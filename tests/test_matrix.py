@@ -166,7 +166,7 @@ def test_determinant_does_not_overflow_on_the_way():
         (matrix.transpose, ([[1, 2], [3]],), "A row 1 has 1 entries"),
         (matrix.transpose, ([1, 2],), "list of one or more rows"),
         (matrix.transpose, ([],), "list of one or more rows"),
-        (matrix.dot, ([1, 2], [3]), "u has 2 entries but v has 1"),
+        (matrix.dot, ([1, 2], [3]), "has 2 entries and the other 1"),
         (matrix.determinant, ([[1e200, 0], [0, 1e200]],), "too large or small"),
         (matrix.determinant, ([[1e-200, 0], [0, 1e-200]],), "too large or small"),
         (matrix.solve, ([[1]], [10**400]), "too large or small"),

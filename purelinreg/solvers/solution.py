@@ -1,6 +1,6 @@
 """A solution: the Fit of sums.py, with what the rest of the package needs to know about it."""
 
-from ..data.cells import Grid, Inverse
+from ..data.cells import Grid, Inverse, inner_product
 from ..matrix import identity, solve_exactly
 from ..sums import Fit, Quotient
 from .accelerators import suits_fixed_point
@@ -46,10 +46,14 @@ class Solution(Fit):
         return self._inverse
 
     def rss(self) -> Quotient:
-        """As Fit.rss, but worked out only once. Rounded sums can take it just below 0."""
+        """As Fit.rss, also for rounded or penalised coefficients, and worked out only once."""
         if self._rss is None:
+            # Fit.rss takes Σ residual·x to be 0 for each column, as it is for the exact solution.
+            multiples = [*self.numerators, -self.denominator]
+            excesses = [inner_product(row, multiples) for row in self.sums.table[:-1]]
+            correction = inner_product(self.numerators, excesses) // self.denominator
             rss = super().rss()
-            self._rss = rss if rss.top >= 0 else Quotient(0, rss.bottom)
+            self._rss = Quotient(max(rss.top + correction, 0), rss.bottom)
         return self._rss
 
     @property
