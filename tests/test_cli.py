@@ -154,7 +154,7 @@ def test_help_and_version(run):
         ([SALES, FORMULA, "--by", "promotion"], "--plot is for one model"),
         ([SALES, FORMULA, "--where", "price > 99"], "is in the subset 'price > 99'"),
         ([SALES, FORMULA, "--where", "price"], "give a condition"),
-        ([SALES, FORMULA, "--where", ""], "subset"),
+        ([SALES, FORMULA, "--where", ""], "--where"),
         ([SALES, FORMULA, "--robust", "HC4"], "use 'HC0', 'HC1', 'HC2' or 'HC3'"),
         ([SALES, FORMULA, "--robust", "HC3", "--cluster", "week"], "always use HC1"),
         ([SALES, FORMULA, "--replicates", "3"], "--replicates goes with --inverse"),

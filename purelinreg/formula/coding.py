@@ -221,7 +221,7 @@ class Coding:
         )
 
     def columns(self, evaluator: Evaluator) -> list[RowValues | Product | Sparse]:
-        """Those that involve a factor are Sparse."""
+        """The model's columns in the evaluator's rows. Those that involve a factor are Sparse."""
         crossings = dict.fromkeys(column.factors for column in self._columns if column.factors)
         rows_of = {factors: self._rows_of_cells(factors, evaluator) for factors in crossings}
         columns: list[RowValues | Product | Sparse] = []
@@ -287,12 +287,12 @@ def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> S
     first, *others = [f"{factor} = {level}" for factor, level in zip(factors, levels)]
     return SingularMatrixError(
         f"no row has {first} with {' and '.join(others)}, so {term} cannot be estimated: "
-        f"add such rows, or leave the interaction out, as in {' + '.join(factors)}"
+        f"leave the interaction out, as in {' + '.join(factors)}"
     )
 
 
 def learn_coding(rows: Rows) -> Coding:
-    """A long file is read only if there are factors or dates."""
+    """Find the levels and each day zero. That takes a pass only if there are factors or dates."""
     formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
     texts = [name for name in columns_wanted(formula.predictors) if kinds.get(name) == "text"]
     levels: dict[str, list[str]] = {}
@@ -327,7 +327,7 @@ def learn_coding(rows: Rows) -> Coding:
 def _values_and_first_days(
     rows: Rows, factors: list[Expression], dated: list[str]
 ) -> tuple[dict[Expression, set[object]], dict[str, int], set[str]]:
-    """Also the columns whose times have a zone."""
+    """Each factor's values, each dated column's first day, and the columns that have a zone."""
     zoned = set()
     seen: dict[Expression, set[object]] = {factor: set() for factor in factors}
     first_days = dict.fromkeys(dated, date.max.toordinal())
@@ -346,7 +346,7 @@ def _values_and_first_days(
 
 
 def _ordered_levels(factor: Expression, values: set[object], source: Source) -> list[str]:
-    """The baseline comes first."""
+    """A factor's levels, with the baseline first."""
     (name,) = factor.column_names()
     in_order = sorted_labels(values, source.declared.get(name, ()))
     levels = list(dict.fromkeys(map(level_name, in_order)))

@@ -6,6 +6,7 @@ from copy import deepcopy
 from datetime import date
 from typing import Any, NamedTuple
 
+from ..data.caller import for_caller
 from ..data.cells import Numbers, Saved
 from ..data.columns import Column, Powers, column_rounding
 from ..data.dataset import Data, Dataset, Tally
@@ -201,7 +202,8 @@ def chunk_data(coding: Coding, rows: Rows, evaluator: Evaluator, labels: bool = 
     if labels:
         y: Any = response_labels(response, evaluator)
     elif response.operator == "factor":
-        raise ValueError(f"the response {response.label} is not a number: use logistic regression")
+        remedy = for_caller(python="use logit", shell="give --logistic")
+        raise ValueError(f"the response {response.label} is not a number: {remedy}")
     else:
         y = evaluator.column([as_monomial(response)])
     columns = coding.columns(evaluator)

@@ -86,7 +86,7 @@ class Evaluator:
     def column(
         self, monomials: list[Monomial], rows: list[int] | None = None
     ) -> RowValues | Product:
-        """Their product in these rows, or in all. A lone atom is a plain list."""
+        """The product of the monomials in these rows, or in all. One variable gives a list."""
         length = self.rows if rows is None else len(rows)
         factors = []
         for monomial in monomials:
@@ -104,7 +104,7 @@ class Evaluator:
         return values if len(factors) == 1 else Product(factors, rescaled=True)
 
     def truths(self, condition: Expression) -> list[bool | None]:
-        """As in R, it is None where it hangs on a missing value: FALSE & NA is still FALSE."""
+        """The condition in each row, or None where a missing value leaves it open, as R's NA."""
         condition = condition.unbracketed()
         if condition.operator == "!":
             return [None if t is None else not t for t in self.truths(condition.operands[0])]
@@ -202,7 +202,7 @@ class Evaluator:
         return any(side.operator == "text" or self.holds_text(side) for side in sides)
 
     def _text_comparison(self, comparison: Expression) -> RowValues:
-        """Beside dates, text is a date. Beside anything else, that is spelt as text, as in R."""
+        """Quoted text is read as a date beside dates. Any other column is compared as text."""
         sides = [operand.unbracketed() for operand in comparison.operands]
         test = _COMPARISON_TESTS[comparison.operator]
         name = comparison.column_names()[0]
@@ -308,7 +308,7 @@ class Evaluator:
                 return results
             row, reason = list(map(abs, results)).index(math.inf), too_large
         problem = f"{shown(expression.label)} has no value, since {reason}"
-        raise self.fault(expression, row, f"{problem}; correct the row or leave it out")
+        raise self.fault(expression, row, f"{problem}; leave the row out")
 
 
 def _as_cell(value: float | Fraction) -> float | Fraction:

@@ -142,18 +142,18 @@ class InMemory(Source):
             return "text", values
         rarest, *_, commonest = sorted(kinds, key=lambda kind: len(rows_of[kind]))
         row = rows_of[rarest][0]
-        raise self.fault(row, name, cells[row], f"make it a {commonest} like the rest, or None")
+        raise self.fault(row, name, cells[row], f"make it a {commonest} like the rest")
 
     def _refuse_disguised(self, name: str, cells: list[object]) -> None:
-        """If nine in ten of the distinct strings spell a number or a date."""
+        """Refuse a column in which nine in ten of the distinct strings spell a number or a date."""
         distinct = [cell for cell in dict.fromkeys(cells) if isinstance(cell, str)]
         strings = [cell for cell in distinct if cell.strip().lower() not in _WORDS_FOR_NO_VALUE]
         disguised = [cell for cell in strings if _DISGUISED_PATTERN.fullmatch(cell.strip())]
         if disguised and len(disguised) >= 0.9 * len(strings):
             factor = Expression("factor", (Expression("column", text=name),))
             remedy = (
-                "these are numbers or dates held as text, so convert them or load the file with "
-                f"read_csv; if they are labels, write {factor.label}"
+                "these are numbers or dates held as text, so convert them (read_csv does); "
+                f"if they are labels, write {factor.label}"
             )
             raise self.fault(cells.index(disguised[0]), name, disguised[0], remedy)
 

@@ -269,7 +269,7 @@ def fitted_twin(model: Model, X: Any, y: Any, weights: object) -> Model:
 
 
 def _by_term(error: SingularMatrixError, coding: Coding) -> SingularMatrixError:
-    """Dozens of dummies say less than the name of their factor."""
+    """The error with the names of terms, if it would otherwise list dozens of dummy columns."""
     involved = set(error.columns)
     labels = [shown(term.name) for term in coding.terms() if involved.intersection(term.columns)]
     if len(involved) <= 12 or not 1 < len(labels) <= 12:
@@ -336,7 +336,7 @@ class FormulaLogistic(FormulaModel, Classifier):
 
 
 def _separated_by_level(coding: Coding, chunk: Chunk, data: Data) -> ValueError | None:
-    """If all the rows at some level of a factor have the same outcome."""
+    """The error to give if all the rows at some level of a factor have the same outcome."""
     (_, cells), weights = chunk, data.weights or [1] * data.rows
     for factor, *others in coding.formula.terms:
         if others or not coding.is_named_factor(factor):
@@ -348,11 +348,11 @@ def _separated_by_level(coding: Coding, chunk: Chunk, data: Data) -> ValueError 
         for cell, shares in outcomes.items():
             if shares in ({0}, {1}):
                 culprit = f"the level {shown(level_name(cell))} of {name}"
-                return separation_error(culprit, "merge it with another, or leave its rows out")
+                return separation_error(culprit, "merge it with another level")
     return None
 
 
 def _separated_by_term(coding: Coding, data: Data, separation: Separation) -> ValueError:
     columns = set(separating_columns(data, separation))
     labels = [term.name for term in coding.terms() if columns.intersection(term.columns)]
-    return separation_error(" + ".join(labels[:12]), "drop a term from the formula, or add rows")
+    return separation_error(" + ".join(labels[:12]), "drop a term from the formula")

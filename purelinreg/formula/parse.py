@@ -1,6 +1,7 @@
 """A formula's text, read into terms by R's rules. The text is never evaluated as Python.
 
-Three readers stand on one another: of terms, of the arithmetic inside them, and of tokens.
+Tokens splits the text, ExpressionParser reads arithmetic and conditions, and _FormulaParser reads
+the terms that are made of those.
 """
 
 import re
@@ -10,6 +11,7 @@ from decimal import Decimal
 from itertools import chain, islice, product
 from typing import NamedTuple
 
+from ..data.caller import for_caller
 from ..data.cells import shown
 from ..data.expression import (
     BINARY_SIGNS,
@@ -80,7 +82,7 @@ class Formula(NamedTuple):
 
 
 def columns_wanted(expressions: list[Expression]) -> Wanted:
-    """Any cell will do in a factor(), and in a column that is only ever compared with text."""
+    """How to read each column. One in a factor(), or only compared with text, may hold any cell."""
     wanted: Wanted = {}
     spelt = {name for each in expressions for name, _ in texts_sought(each)}
 
@@ -105,7 +107,7 @@ def columns_wanted(expressions: list[Expression]) -> Wanted:
 def parse_formula(text: str, source: Source) -> Formula:
     """The source is asked only for the names of its columns.
 
-    >>> from purelinreg.formula.rows import InMemory
+    >>> from purelinreg.formula.in_memory import InMemory
     >>> formula = parse_formula("y ~ a * log(b) - 1", InMemory({"y": [], "a": [], "b": []}))
     >>> formula.term_names, formula.intercept
     (['a', 'log(b)', 'a:log(b)'], False)
@@ -119,7 +121,7 @@ def parse_weights(text: str, source: Source) -> Expression:
     """The column of that very name if there is one, and otherwise arithmetic such as 1/x^2."""
     if source.matches(text):
         return Expression("column", text=text)
-    tokens = Tokens(text, "weights")
+    tokens = Tokens(text, for_caller(python="weights", shell="--weights"))
     weights = ExpressionParser(tokens, source).arithmetic()
     tokens.expect("", "give a column's name, or arithmetic such as 1/x^2")
     return weights
@@ -130,7 +132,7 @@ def parse_subset(text: str, source: Source) -> Expression:
     example = """a condition, such as 'g == "a" & x > 0'"""
     if not isinstance(text, str):
         raise ValueError(f"subset is {shown(text)}: give {example}")
-    tokens = Tokens(text, "subset")
+    tokens = Tokens(text, for_caller(python="subset", shell="--where"))
     start = tokens.peek()
     subset = ExpressionParser(tokens, source).arithmetic().unbracketed()
     tokens.expect("", "join conditions with & or |, and put a name with spaces in `backticks`")
@@ -348,7 +350,7 @@ class _FormulaParser:
         return self._distinct(t for t in products if len({part.written for part in t}) == len(t))
 
     def _distinct(self, terms: Iterable[_Term]) -> list[_Term]:
-        """Counted as they come, since each * can double them."""
+        """The terms, once each. The limits are checked on the way, since each * can double them."""
         found: dict[_Term, None] = {}
         for term in terms:
             found[term] = None
@@ -580,7 +582,7 @@ class Tokens:
         if len(text) > _MAX_FORMULA_LENGTH:
             raise ValueError(
                 f"{title} {shown(text)} has {len(text):,} characters and the limit is "
-                f"{_MAX_FORMULA_LENGTH:,}: shorten it, or write . for all the other columns"
+                f"{_MAX_FORMULA_LENGTH:,}: write . for all the other columns"
             )
         self.text, self.title = text, title
         self._tokens = [

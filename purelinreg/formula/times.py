@@ -38,7 +38,7 @@ def days_since(origin: int, moment: date) -> float:
 
 
 def column_in_days(origin: int, moments: Sequence[Any]) -> list[Number]:
-    """days_since for each. On 300,000 times with no zone, plain subtraction is 4 times as fast."""
+    """days_since for each. On 300,000 times with no zone, plain subtraction is 3 times as fast."""
     midnight = datetime.fromordinal(origin)
     with suppress(TypeError):  # Some have a zone, or are dates with no time.
         return [(moment - midnight) / _ONE_DAY for moment in moments]

@@ -121,7 +121,7 @@ class LogisticRegression(Classifier):
             return Newton(data, alpha)
         except Separation as separation:
             names = [repr(data.x.labels[j]) for j in separating_columns(data, separation)]
-            remedy = "add a penalty such as alpha=1.0, or drop a column"
+            remedy = "add a penalty such as alpha=1.0"
             raise separation_error(f"X column {', '.join(names[:12])}", remedy) from None
 
 
@@ -248,7 +248,7 @@ class Newton:
                 self.first_sums = self.fit.sums
             if self.move_to(self.fit):
                 return
-        remedy = "drop columns that nearly separate the classes, or use a penalty"
+        remedy = "drop columns that nearly separate the classes"
         raise ValueError(f"the fit did not converge in {MOST_NEWTON_STEPS} steps: {remedy}")
 
     def family(self, classes: Classes) -> Binomial:

@@ -74,7 +74,7 @@ def from_dict(saved: Mapping[str, Any], kind: type[Model] = Model) -> Model:
             return model
     except ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError:
         pass
-    raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy, or refit")
+    raise ValueError(f"the saved {name} is damaged or was edited: restore a good copy")
 
 
 def _as_json(value: Any) -> Any:

@@ -165,3 +165,9 @@ def test_nanosecond_dates_are_dates_not_integers():
     for X in days, days[:, None], days - days[0]:
         with pytest.raises(ValueError, match="X row 0.* is datetime"):
             LinearRegression().fit(X, [0, 4])
+
+
+def test_a_column_that_is_removed_from_the_dot_drops_no_rows():
+    """R leaves out the row in which m is missing, although m is not in the model."""
+    model = lm("y ~ . - m", {"y": [1, 3, 5], "x": [0, 1, 2], "m": [1, None, 2]})
+    assert (model.coef_, model.dropped) == ([2], 0)
