@@ -188,7 +188,7 @@ class Sandwich(Covariance):
         self, info: ModelInfo, X: WholeRows, rows: Observed, residuals: list[float], method: Method
     ) -> None:
         super().__init__(info, X.fit)
-        self.method, self.kind, self.df = method, method.kind, method.df
+        self.kind, self.note, self.df, self.rank = method.kind, method.note, method.df, method.rank
         largest = max(map(abs, residuals)) or 1.0  # Dividing by it keeps the squares within range.
         residuals = [residual / largest for residual in residuals]
         factors, scale = X.factors_from(_row_factors(residuals, X, rows, method.kind))
@@ -231,16 +231,16 @@ class Sandwich(Covariance):
 
     def notes(self) -> list[str]:
         if not (undefined := [self.terms[j] for j in self.vanishing()]):
-            return [self.method.note]
+            return [self.note]
         return [
-            self.method.note,
+            self.note,
             f"The error of {', '.join(undefined[:6])} is undefined: the residuals that bear on it "
             "are zero or cancel, as they do if a term has a level for each cluster.",
         ]
 
     def test_of_slopes(self, unexplained: Quotient) -> FTest:
         slopes = list(range(self.fit.first_slope, len(self.terms)))
-        if self.method.rank >= len(slopes) > MOST_SLOPES_FOR_F:
+        if self.rank >= len(slopes) > MOST_SLOPES_FOR_F:
             reason = f"over {MOST_SLOPES_FOR_F} slopes would be slow to test at once"
             return self._f_test(nan, len(slopes), reason)
         return self.test(slopes)
@@ -249,7 +249,7 @@ class Sandwich(Covariance):
         return [] if self.test(chosen).reason else super().sequential_tests(chosen)
 
     def distance(self, chosen: list[int], b: list[int]) -> Fraction:
-        if len(chosen) > self.method.rank:
+        if len(chosen) > self.rank:
             raise SingularMatrixError(f"there are too few clusters to test {len(chosen):,} at once")
         if self.to_ordinary is None or set(chosen) & set(self.vanishing()):
             raise SingularMatrixError("a coefficient shows no variance")

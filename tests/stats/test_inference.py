@@ -1,5 +1,6 @@
 """What R cannot vouch for: coverage, refusals, and laws."""
 
+import pickle
 import random
 from datetime import date, datetime, timedelta, timezone
 from math import exp, isnan, log, sqrt
@@ -103,6 +104,7 @@ def test_a_robust_summary_says_which_it_is():
     ):
         result = p.robust_summary(model, DATA, **options)
         assert words in str(result)
+        assert pickle.loads(pickle.dumps(result)).covariance == result.covariance
     assert result.df == 1 and isnan(result.f)
     assert "too few clusters" in p.f_test(result, ["x", "I(x^2)"]).reason
     lonely = {**DATA, "g": ["a"] * 9 + ["b"]}
