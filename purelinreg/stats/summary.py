@@ -119,14 +119,16 @@ class Summary:
         """The overall figures of least squares, with a note for any that is undefined."""
         fit = self._basis.fit
         n, df, slopes, rss = self.n, fit.df, len(fit.coef_), fit.rss()
-        self.sigma, self.r, self.r2 = fit.sigma, fit.r, fit.r2
         if not fit.has_intercept:
             self.notes.append("With no intercept, R-squared is uncentred: it measures y from 0.")
-        if not total.top:
+        if total.top:
+            self.r2, self.r = fit.r2, fit.r if slopes == 1 else nan
+        else:
             self.notes.append("y is constant, so R-squared, t, p and F are undefined.")
         if not df:
             self.notes.append("There are no spare degrees of freedom, so errors are undefined.")
             return
+        self.sigma = fit.sigma
         if total.top:
             unexplained = rss / total
             self.adj_r2 = (Quotient(1, 1) - unexplained * Quotient(df + slopes, df)).rounded()
