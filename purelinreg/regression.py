@@ -32,7 +32,7 @@ class LinearRegression(Model):
     @typed_like(Model.fit)
     def fit(self, X: object, y: object, sample_weight: object = None) -> Self:
         """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
-        data = read_data(X, y, sample_weight, self.fit_intercept)  # As checked columns.
+        data = read_data(X, y, sample_weight, self.fit_intercept, check=False)  # As columns.
         fits = least_squares(data, self.exact)  # Sums.solve or, on long data, the same in floats.
         self._info = ModelInfo(fits, Design(data.x, data.y), GAUSSIAN, data.tally)
         return self

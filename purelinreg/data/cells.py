@@ -1,6 +1,5 @@
 """Single values, and columns of them: are they numbers that we can trust?"""
 
-from gc import get_referents
 from math import isfinite, log
 from operator import mul
 lazy from collections.abc import Iterable, Sequence
@@ -99,7 +98,7 @@ def is_missing(value: object) -> bool:
 
 def as_numbers(column: list[Any], name: str, label: object = None) -> list[Number]:
     """The column with every cell as_number, or an error that names the first that cannot be."""
-    if are_plain_numbers(column):
+    if not holds_objects(column) and has_finite_sum(column):
         return column
     numbers = []
     for row, value in enumerate(column):
@@ -111,16 +110,12 @@ def as_numbers(column: list[Any], name: str, label: object = None) -> list[Numbe
     return numbers
 
 
-def are_plain_numbers(column: list[Any]) -> bool:
-    """One sum vouches for a whole column: a NaN shows in its value, and a numpy number in its type.
-
-    Only a Fraction could hide, or hide the others, by adding up to a float.
-    """
+def has_finite_sum(column: list[Any]) -> bool:
+    """If it has, none of its values is None, a NaN or an infinity."""
     try:
-        total = None if holds_objects(column) else sum(column, 0.0)
-    except TypeError, ValueError, ArithmeticError:
+        return isfinite(sum(column))
+    except OverflowError, TypeError:
         return False
-    return type(total) is float and isfinite(total)
 
 
 def fits_in_floats(column: Numbers) -> bool:
@@ -183,10 +178,8 @@ def difference(a: Number, b: Number) -> float:
 
 
 def holds_objects(values: Iterable[object]) -> bool:
-    """Whether any value is an instance of a class written in Python, as a Fraction is."""
-    # Each such object refers to its class, while floats and ints refer to nothing. Asking
-    # the garbage collector is ten times as fast as asking each value for its type.
-    return bool(get_referents(*values))
+    """Whether any value is other than a plain float or int, as a Fraction is."""
+    return not set(map(type, values)) <= {float, int, bool}
 
 
 def inner_product[N: (int, float, Fraction)](u: Iterable[N], v: Iterable[N]) -> N:

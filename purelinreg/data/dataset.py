@@ -1,11 +1,20 @@
 """The checked input of a fit: its columns and weights, and the count of its rows."""
 
 from math import fsum
-lazy from collections.abc import Iterable, Sequence
+lazy from collections.abc import Iterable, Iterator, Sequence
 
 from .cells import Numbers, logarithms, shown
 from .columns import Column, column_rounding
-from .inputs import Shape, check_rows, check_same_order, read_columns, read_labels, read_weights
+from .inputs import (
+    Shape,
+    check_rows,
+    check_same_order,
+    checked_columns,
+    read_columns,
+    read_labels,
+    read_weights,
+    split_columns,
+)
 from .rounding import Rounding
 
 LOG_UNIT = 2.0**52  # Logarithms of weights are counted in whole 1/2⁵²ths, so that they add exactly.
@@ -55,6 +64,10 @@ class Dataset:
         """The rows, some at a time."""
         raise NotImplementedError
 
+    def checked(self) -> Dataset:
+        """The same data, once every cell is known to be a finite number."""
+        return self
+
     def roundings(self) -> list[Rounding]:
         """For each column of X. This is slow, so a solver asks only if columns look dependent."""
         raise NotImplementedError
@@ -85,6 +98,17 @@ class Data(Dataset):
     def roundings(self) -> list[Rounding]:
         return [column_rounding(column) for column in self.columns]
 
+    def blocks(self, size: int) -> Iterator[Data]:
+        """The rows, so many at a time."""
+        if self.rows <= size:
+            yield self
+            return
+        for start in range(0, self.rows, size):
+            rows = slice(start, start + size)
+            columns, targets = [x[rows] for x in self.columns], [y[rows] for y in self.targets]
+            weights = self.weights and self.weights[rows]
+            yield Data(columns, targets, weights, self.has_intercept, self.x, self.y, Tally(0))
+
     def reweighted(self, weights: Numbers | None, targets: Sequence[Column] = ()) -> Data:
         """The same X with other weights, and perhaps other targets, as one step of a fit."""
         n = self.rows - weights.count(0) if weights else self.rows
@@ -107,6 +131,18 @@ class Data(Dataset):
         )
 
 
+class UncheckedData(Data):
+    """Data whose cells may be anything. Float sums check each cell as they come to it.
+
+    On a line through 100,000 points, that takes half as long as checking first.
+    """
+
+    def checked(self) -> Data:
+        columns = checked_columns(self.columns, self.x, "X")
+        targets = checked_columns(self.targets, self.y, "y")
+        return self.transformed(columns, targets, self.x)
+
+
 def read_data(
     X: object,
     y: object,
@@ -115,18 +151,22 @@ def read_data(
     like_x: Shape | None = None,
     like_y: Shape | None = None,
     labels: bool = False,
+    check: bool = True,
 ) -> Data:
     """like_x and like_y are the shapes of an earlier X and y, whose columns these must have.
 
-    With labels, y is one column that may hold any values.
+    With labels, y is one column that may hold any values. Without check, the cells of X and y are
+    left for least_squares to check.
     """
     if has_intercept not in (True, False):  # As in StreamingRegression(60), meant for a span.
         raise ValueError(f"fit_intercept is {shown(has_intercept)}: use True or False")
     if type(y) is not list or weights is not None:
         check_same_order({"X": X, "y": y, "sample_weight": weights})
-    columns, x_shape = read_columns(X, "X", like_x)
-    targets, y_shape = read_labels(y, "y") if labels else read_columns(y, "y", like_y)
+    read = read_columns if check else split_columns
+    columns, x_shape = read(X, "X", like_x)
+    targets, y_shape = read_labels(y, "y") if labels else read(y, "y", like_y)
     rows = len(targets[0])
     check_rows(rows, "y", len(columns[0]), "X")
     column_of_weights = None if weights is None else read_weights(weights, rows, "y")
-    return Data(columns, targets, column_of_weights, bool(has_intercept), x_shape, y_shape)
+    kind = Data if check else UncheckedData
+    return kind(columns, targets, column_of_weights, bool(has_intercept), x_shape, y_shape)

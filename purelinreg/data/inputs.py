@@ -1,5 +1,6 @@
 """X, y and weights, in whatever shape they came, as columns."""
 
+lazy from collections.abc import Sequence
 lazy from typing import Any
 
 from .cells import Number, Saved, as_numbers, is_mapping, is_missing, shown, unwrap
@@ -54,9 +55,13 @@ def read_columns(
             return [[] for _ in like.labels], like
         remedy = f"give rows of {len(like.labels)}, as in the fit, each in a list of its own"
         raise ValueError(f"{name} has {len(columns)} columns: {remedy}")
+    return checked_columns(columns, shape, name), shape
+
+
+def checked_columns(columns: Sequence[Any], shape: Shape, name: str) -> list[list[Number]]:
     if shape.flat:
-        return [as_numbers(columns[0], name)], shape
-    return [as_numbers(cells, name, label) for cells, label in zip(columns, shape.labels)], shape
+        return [as_numbers(columns[0], name)]
+    return [as_numbers(cells, name, label) for cells, label in zip(columns, shape.labels)]
 
 
 def split_columns(X: Any, name: str, like: Shape | None = None) -> tuple[list[Cells], Shape]:

@@ -8,8 +8,8 @@ from os import PathLike
 from typing import Any
 
 from ..data.cells import (
-    are_plain_numbers,
     as_number,
+    has_finite_sum,
     in_microseconds,
     is_finer_than_microseconds,
     is_missing,
@@ -109,7 +109,7 @@ class InMemory(Source):
             return "text", cells
         if types and types <= {date, datetime}:
             return "date", cells
-        if types <= {int, float} and are_plain_numbers(cells):
+        if types <= {int, float} and has_finite_sum(cells):
             return "number", cells
         if types <= {int, float} and inf not in cells and -inf not in cells:
             return "number", [cell if cell == cell else None for cell in cells]  # nan ≠ nan

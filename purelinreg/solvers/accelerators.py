@@ -4,7 +4,7 @@ from ..data.dataset import Data, Dataset
 
 USE_ACCELERATORS = True  # With False every fit goes through sums.py alone, and is still right.
 
-MANY_VALUES = 250  # Beyond this, floats.py is quicker than whole numbers.
+MANY_VALUES = 150  # Beyond this, floats.py is quicker than whole numbers, even with a summary.
 MANY_PRODUCTS = 3000  # Beyond this, products.py is quicker than Sums,
 FEW_COLUMNS = 5  # unless X and y have no more columns than this.
 MANY_UNKNOWNS = 12  # Beyond this, fixed point is quicker than solve_exactly.

@@ -1,85 +1,215 @@
-"""An accelerator for long data: sums in floats, used only if their error is shown to be small.
+"""An accelerator for long data: sum and solve in floats, and then bound the error.
 
-On 10,000 x 10 it is four times as fast as whole numbers. math.dist is several times faster than any
-loop that multiplies, and its error does not grow with the rows. The law of cosines turns it into
-a product: 2·u·v = |u|² + |v|² - |u - v|².
+The answer is kept only if the bound is within the promise. On 10,000 x 10 this is several times as
+fast as whole numbers. docs/accuracy.md derives the bound.
 """
 
-from math import dist, hypot, sqrt
-from operator import add
-lazy from collections.abc import Callable, Sequence
-lazy from typing import Any
+from math import isfinite, sqrt, sumprod, ulp
+from operator import mul
+lazy from collections.abc import Callable, Iterable
 
-from ..data.cells import Numbers, fits_in_floats, holds_objects, inner_product
-from ..data.columns import Product, Sparse
+from ..data.cells import as_number, inner_product
+from ..data.columns import Sparse
 from ..data.dataset import Data, Dataset
-from ..sums import Fit, Sums, whole_numbers
+from ..sums import Fit, Sums, rescaled, whole_numbers
 from .collinearity import refuse_collinear, suspicious_inflation
 from .solution import Solution
 from .tables import about_zero, scaled_sums, table_for_each_y
 
-type Floats = Sequence[float]
-type FloatBlock = tuple[float, ...]
-type FloatTable = list[list[float]]  # The terms, which are the ones and X, come first, and then y.
-type Triangle = FloatTable  # Its lower half, as in products.py.
-type Centred = tuple[FloatTable, list[float]]  # The sums about an origin, and that origin.
+type FloatTable = list[list[float]]  # Laid out as in Sums: the ones, the columns of X, and y.
 type Solver = Callable[[list[Sums]], list[Solution]]
 
-PROMISE = 1e-11  # The largest relative error that we let through.
-# Each u·v is taken to be off by half of this times |u|·|v| + |u·v|. It is set so that the worst
-# fit that tests/benchmarks/edge.py finds uses under a third of the promise.
-FLOAT_PRECISION = 2e-15
+PROMISE = 0.99e-11  # The largest relative error let through, less a margin for second-order terms.
+ROUNDING = 2.0**-53  # The largest relative error of one float operation.
+PENALISED_ERROR = 5e-15  # The lasso's search for signs relies on sums at least as good as this.
+FLOAT_BLOCK = 4096  # Rows at a time: few enough to stay in the processor's cache.
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
-SAMPLE_ROWS = 24
-FLOAT_BLOCK = 2048
+
+# The bound relies on three things that CPython does but does not promise: sum carries twice the
+# digits of a float, sumprod carries three times, and sumprod's products are exact.
+HAS_LONG_SUMS = (
+    sum([1e40, 1.0, -1e40]) == 1
+    and sumprod([1e40, 1e20, 1.0, -1e40, -1e20], [1.0] * 5) == 1
+    and sumprod([1 + 2.0**-30, -1.0], [1 - 2.0**-30, 1.0]) == -(2.0**-60)
+)
 
 
 def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Solution] | None:
     """The fits, or None if floats cannot hold the numbers or rounding may have spoilt them."""
+    if not HAS_LONG_SUMS:
+        return None
     try:
-        centred = _float_sums(data)
+        all_sums = float_sums(data)
     except ArithmeticError:
         return None
     try:
         if penalised_solver:
-            return _penalised_fits(centred, data, penalised_solver)
-        return _plain_fits(centred, data)
+            return _penalised_fits(all_sums, data, penalised_solver)
+        return _plain_fits(all_sums, data)
     except ArithmeticError, ValueError:  # Rounding may be to blame, and exact sums will tell.
         return None
 
 
-def _plain_fits(centred: list[Centred], data: Dataset) -> list[Solution]:
-    first, terms = data.first_column, 1 + len(data.x.labels)
-    rows = [row[first:terms] for row in centred[0][0][first:terms]]
-    for table, _ in centred:
-        for row, uy in zip(rows, table[-1][first:]):
-            row.append(uy)
-    inverse, solutions = _gauss_jordan(rows)
-    fits = []
-    for b, (table, origin) in zip(solutions, centred):
-        *xy, yy = table[-1][first:]
-        _check_promise(table, origin, b, yy - inner_product(b, xy), inverse, data)
-        sums, whole_origin = scaled_sums(table, origin, data.tally.n)
-        scaled = [value * (sums.scales[-1] / scale) for value, scale in zip(b, sums.scales[first:])]
-        numerators, denominator = whole_numbers(scaled)
-        fits.append(_moved_back(sums, whole_origin, [0] * first + numerators, denominator, data))
+# Sum.
 
-    # Centring changes no slope's entry in the inverse, so the columns' inflations are at hand.
-    (table, origin), limit = centred[0], suspicious_inflation(data)
-    for j in range(1, terms):
-        square = table[j][j] + origin[j] * (2 * table[0][j] + origin[j] * table[0][0])
-        if square * inverse[j - first][j - first] > limit:
-            refuse_collinear(fits[0], data)
+
+class CentredSums:
+    """The table of sums for one y column, with each column measured from its entry in origin.
+
+    A column's length is the root of its sum of squares. Entry i, j of the table is off by at most
+    error·lengths[i]·lengths[j]. offsets has each column's length about zero, as a multiple of that.
+    """
+
+    def __init__(self, table: FloatTable, origin: list[float], rows: int, roundings: int) -> None:
+        """rows is the most that were summed at once, and roundings is how many each entry had."""
+        self.table, self.origin = table, origin
+        self.lengths, self.offsets = [], []
+        largest_inexact = 1.0
+        for j, row in enumerate(table):
+            if not 1e-280 < row[j] < 1e280:
+                raise ArithmeticError(
+                    "a sum of squares is 0, or near the end of the range of floats"
+                )
+            self.lengths.append(sqrt(row[j]))
+            offset = 1 + abs(origin[j]) * self.lengths[0] / self.lengths[j]
+            self.offsets.append(offset)
+            # sum makes no error on a column that lies within a factor of two of its mean.
+            if offset > largest_inexact and offset < 1 + 2 * sqrt(table[0][0]):
+                largest_inexact = offset
+        largest, n_roundings = max(self.offsets), (rows + 3) * ROUNDING
+        from_sum = 4 * n_roundings**2 * largest * largest_inexact
+        from_sumprod = 16 * n_roundings**3 * largest * largest
+        self.error = roundings * ROUNDING + from_sum + from_sumprod
+
+
+def float_sums(data: Dataset) -> list[CentredSums]:
+    """For each y column; or an ArithmeticError, if floats cannot hold the numbers."""
+    if isinstance(data, Data) and data.rows <= FLOAT_BLOCK:
+        roundings = 4 if data.weights else 1
+        return [CentredSums(table, origin, data.rows, roundings) for table, origin in _tables(data)]
+    totals, roundings = [Sums()] * len(data.y.labels), 3
+    for chunk in data.chunks():
+        roundings = 9 if chunk.weights else 3
+        for block in chunk.blocks(FLOAT_BLOCK):
+            parts = [about_zero(*scaled_sums(table, origin, 0)) for table, origin in _tables(block)]
+            totals = [total + part for total, part in zip(totals, parts, strict=True)]
+    return [CentredSums(*_centred(total, data), FLOAT_BLOCK, roundings) for total in totals]
+
+
+def _centred(sums: Sums, data: Dataset) -> tuple[FloatTable, list[float]]:
+    """The exact total of the blocks' tables, moved to the means of all the rows, and rounded."""
+    columns = range(len(sums.table))
+    origin = [0.0] * len(columns)
+    if data.has_intercept:
+        origin[1:] = [(sums.entry(0, j) / sums.entry(0, 0)).rounded() for j in columns[1:]]
+    means, scale = whole_numbers(origin)
+    shifts = [-mean * own for mean, own in zip(means, sums.scales, strict=True)]
+    sums = rescaled(sums, [1] + [scale * own for own in sums.scales[1:]], sums.weight_scale)
+    sums = about_zero(sums, shifts)
+    return [[sums.entry(i, j).rounded() for j in columns] for i in columns], origin
+
+
+def _tables(data: Data) -> list[tuple[FloatTable, list[float]]]:
+    """For each y column, the table and its origin: the means, or zero if there is no intercept."""
+    width = len(data.columns)
+    columns = [_plain_floats(column, width) for column in (*data.columns, *data.targets)]
+    if data.weights:
+        triangle, origin = _weighted_products(columns, _plain_floats(data.weights, 0), data)
+    else:
+        triangle, origin = _unweighted_products(columns, data)
+    if not isfinite(sum(map(sum, triangle))):
+        raise ArithmeticError("a cell or a sum is not finite")
+    return table_for_each_y(triangle, origin, 1 + width)
+
+
+def _plain_floats(column: Iterable[object], width: int) -> list[float]:
+    """sumprod keeps its extra digits only on plain floats, so other numbers must be converted."""
+    if isinstance(column, Sparse) and width < FEW_DUMMIES and isinstance(column.values, list):
+        column = list(column)
+    if not isinstance(column, list):
+        raise ArithmeticError("products and large factors are for exact sums")
+    types = set(map(type, column))
+    if types == {float}:
+        return column
+    try:
+        numbers = column if types <= {int, bool, float} else list(map(as_number, column))
+    except ValueError:
+        raise ArithmeticError("a cell is not a number, and the exact path will name it") from None
+    floats = list(map(float, numbers))
+    if floats != numbers:
+        raise ArithmeticError("a Fraction or a long int would be rounded")
+    return floats
+
+
+def _unweighted_products(columns: list[list[float]], data: Data) -> tuple[FloatTable, list[float]]:
+    """The lower half of the table, and its origin, with no centred copy of the columns.
+
+    If s = Σ(u - a) and t = Σ(v - b), then Σ(u - a)(v - b) = Σuv - n·a·b - a·t - s·b. The last three
+    terms are appended to the columns, so that they cancel inside sumprod.
+    """
+    n, width = data.rows, len(data.columns)
+    triangle, origin = [[float(n)]], [0.0]
+    earlier: list[list[float]] = []
+    for u in columns:
+        a = sum(u) / n if data.has_intercept else 0.0
+        a -= a % (ulp(a) * 2 ** n.bit_length())  # Drop its last bits, so that n·a is exact.
+        s = sum(u, -n * a)
+        left, right = u + [-n * a, -a, -s], u + [a, s, a]
+        triangle.append([s] + [sumprod(left, v) for v in earlier[:width]] + [sumprod(left, right)])
+        earlier.append(right)
+        origin.append(a)
+    return triangle, origin
+
+
+def _weighted_products(
+    columns: list[list[float]], weights: list[float], data: Data
+) -> tuple[FloatTable, list[float]]:
+    """As _unweighted_products. Multiplying by a weight rounds, so here centring must come first."""
+    total_weight, width = sum(weights), len(data.columns)
+    triangle, origin = [[total_weight]], [0.0]
+    earlier: list[list[float]] = []
+    for u in columns:
+        a = sumprod(u, weights) / total_weight if data.has_intercept and total_weight else 0.0
+        right = [value - a for value in u]
+        left = list(map(mul, right, weights))
+        s = sum(left)
+        triangle.append([s] + [sumprod(left, v) for v in earlier[:width]] + [sumprod(left, right)])
+        earlier.append(right)
+        origin.append(a)
+    return triangle, origin
+
+
+# Solve.
+
+
+def _plain_fits(all_sums: list[CentredSums], data: Dataset) -> list[Solution]:
+    first = data.first_column
+    inverse = _gauss_jordan([row[first:-1] for row in all_sums[0].table[first:-1]])
+    fits: list[Solution] = []
+    for sums in all_sums:
+        table = [row[first:] for row in sums.table[first:]] if first else sums.table
+        xy = table[-1][:-1]
+        b = [sumprod(row, xy) for row in inverse]
+        # One step of iterative refinement leaves b with no error of its own but the last rounding.
+        multiples = b + [-1.0]
+        *excess, minus_rss = [sumprod(row, multiples) for row in table]
+        b = [value - sumprod(row, excess) for value, row in zip(b, inverse)]
+        rss = sumprod(multiples, excess + [minus_rss])
+        _check_promise(sums, sums.lengths[first:], sums.origin, b, rss, inverse, data)
+        fits.append(FloatSolution(sums, [0.0] * first + b, data))
+
+    # Centring changes no slope's entry in the inverse, so it gives the variance inflations too.
+    sums, limit = all_sums[0], suspicious_inflation(data)
+    for j in range(1, len(sums.table) - 1):
+        if sums.offsets[j] ** 2 * sums.table[j][j] * inverse[j - first][j - first] > limit:
+            refuse_collinear(fits[0], data.checked())
             break
     return fits
 
 
-def _gauss_jordan(rows: FloatTable) -> tuple[Sequence[Floats], Sequence[Floats]]:
-    """From the rows of [XᵀX | Xᵀy], the columns of (XᵀX)⁻¹, and the coefficients for each y.
-
-    Each column, once it is cleared, is used to hold one of the inverse. XᵀX needs no swaps.
-    """
-    columns = range(len(rows[0]))
+def _gauss_jordan(rows: FloatTable) -> FloatTable:
+    """The inverse of XᵀX, which needs no swaps. Each column, once cleared, holds one of its own."""
+    columns = range(len(rows))
     for k, pivot_row in enumerate(rows):
         pivot, pivot_row[k] = pivot_row[k], 1.0
         if not pivot > 0:
@@ -91,207 +221,91 @@ def _gauss_jordan(rows: FloatTable) -> tuple[Sequence[Floats], Sequence[Floats]]
                 factor, row[k] = row[k], 0.0
                 for j in columns:
                     row[j] -= factor * pivot_row[j]
-    solved = list(zip(*rows))
-    return solved[: len(rows)], solved[len(rows) :]
+    return rows
 
 
-def _penalised_fits(centred: list[Centred], data: Dataset, solver: Solver) -> list[Solution]:
-    """The solver works in whole numbers, so its answer is judged in their units."""
-    whole = [scaled_sums(table, origin, data.tally.n) for table, origin in centred]
-    fits = []
-    for (sums, origin), fit in zip(whole, solver([sums for sums, _ in whole])):
+class FloatSolution(Solution):
+    """A solution found in floats. b holds the height of the line at the origin, and the slopes.
+
+    Its sums, numerators and denominator take longer to make than a small fit does, so they are made
+    when they are first asked for.
+    """
+
+    def __init__(self, centred: CentredSums, b: list[float], data: Dataset) -> None:
+        self._centred, self._b, self._n = centred, b, data.tally.n
+        self.has_intercept, self.coef_, self.df = data.has_intercept, b[1:], self._n - data.unknowns
+        self.intercept = sumprod(
+            b + [1.0], [1.0] + [-a for a in centred.origin[1:-1]] + centred.origin[-1:]
+        )
+        self.first_column, self.first_slope = data.first_column, 1 - data.first_column
+
+    def __getattr__(self, name: str) -> object:
+        if name not in ("sums", "numerators", "denominator"):
+            raise AttributeError(name)
+        sums, origin = scaled_sums(self._centred.table, self._centred.origin, self._n)
+        tops, bottom = whole_numbers(self._b)
+        common = max(sums.scales)  # The scales are powers of two, so each divides the largest.
+        b = [top * sums.scales[-1] * (common // own) for top, own in zip(tops, sums.scales)]
+        self.denominator = bottom * common
+        self.sums, self.numerators = _moved_back(sums, origin, b, self.denominator)
+        return getattr(self, name)
+
+
+def _penalised_fits(all_sums: list[CentredSums], data: Dataset, solver: Solver) -> list[Solution]:
+    """The solver works in whole numbers, so the error of its answer is bounded in their units."""
+    if max(centred.error for centred in all_sums) > PENALISED_ERROR:
+        raise ArithmeticError("the sums are too rough for a penalised fit")
+    whole = [scaled_sums(centred.table, centred.origin, data.tally.n) for centred in all_sums]
+    fits, first = [], data.first_column
+    for centred, (sums, origin), fit in zip(all_sums, whole, solver([sums for sums, _ in whole])):
         rows, denominator = fit.inverse()
         inverse = [[value / denominator for value in row] for row in rows]
-        table = [list(map(float, row)) for row in fit.sums.table]
-        b = [top / fit.denominator for top in fit.numerators[data.first_column :]]
+        lengths = [sqrt(row[j]) for j, row in enumerate(fit.sums.table)][first:]
+        b = [top / fit.denominator for top in fit.numerators[first:]]
         rss = fit.rss().top / fit.denominator
-        _check_promise(table, list(map(float, origin)), b, rss, inverse, data)
-        fits.append(_moved_back(sums, origin, fit.numerators, fit.denominator, data))
+        _check_promise(centred, lengths, list(map(float, origin)), b, rss, inverse, data)
+        sums, numerators = _moved_back(sums, origin, fit.numerators, fit.denominator)
+        fits.append(Solution(Fit(sums, data.has_intercept, numerators, fit.denominator)))
     return fits
 
 
-def _check_promise(
-    table: FloatTable,
-    origin: list[float],
-    b: Floats,
-    rss: float,
-    inverse: Sequence[Floats],
-    data: Dataset,
-) -> None:
-    """That the coefficients, their standard errors and Σ residual² are all within PROMISE.
-
-    To first order, errors in the sums move b by inverse·(error in Xᵀy - error in XᵀX·b).
-    """
-    most_growth = PROMISE / FLOAT_PRECISION
-    table = table if data.has_intercept else [row[1:] for row in table[1:]]
-    lengths = [sqrt(row[j]) for j, row in enumerate(table)]
-    sizes = [*map(abs, b), 1.0]  # Of each column's multiple in a residual, y's too.
-    terms = inner_product(sizes, lengths)
-    # For each column u, the error in u·(y - X·b), in units of FLOAT_PRECISION.
-    errors = [
-        (u * terms + inner_product(map(abs, row), sizes)) / 2 for u, row in zip(lengths, table)
-    ]
-    if not inner_product(sizes, errors) < most_growth * rss:
-        raise ArithmeticError("so good a fit cancels most of y's sum of squares")
-
-    # Each with its row of the inverse, and its variance for σ = 1.
-    coefficients = [(b[j], row, row[j]) for j, row in enumerate(inverse)]
-    if data.has_intercept:  # It is read off where every x is zero, so every slope's error tells.
-        zero = [1.0] + [-centre for centre in origin[1:-1]]
-        own_row = [inner_product(row, zero) for row in inverse]
-        coefficients[0] = inner_product(b, zero) + origin[-1], own_row, inner_product(own_row, zero)
-    for coefficient, row, variance in coefficients:
-        row = list(map(abs, row))
-        if not inner_product(row, lengths) ** 2 <= most_growth * variance:
-            raise ArithmeticError("a standard error is in doubt")
-        standard_error = sqrt(rss / data.tally.n * variance)
-        if not inner_product(row, errors) <= most_growth * max(abs(coefficient), standard_error):
-            raise ArithmeticError("a coefficient is in doubt")
-
-
 def _moved_back(
-    sums: Sums, origin: list[int], b: list[int], denominator: int, data: Dataset
-) -> Solution:
-    """The same slopes, with the intercept read off where every x is zero."""
+    sums: Sums, origin: list[int], b: list[int], denominator: int
+) -> tuple[Sums, list[int]]:
+    """The sums about zero, and the numerators with the intercept read off where every x is zero."""
     height, *slopes = b
     intercept = height + origin[-1] * denominator - inner_product(slopes, origin[1:])
-    numerators = [intercept, *slopes]
-    return Solution(Fit(about_zero(sums, origin), data.has_intercept, numerators, denominator))
+    return about_zero(sums, origin), [intercept, *slopes]
 
 
-def _float_sums(data: Dataset) -> list[Centred]:
-    """For each y column; or an ArithmeticError, if floats cannot hold the numbers."""
-    origin: list[float] = []
-    subtotals: list[Triangle] = []
-    count, terms = 0, 1 + len(data.x.labels)
-    for chunk in data.chunks():
-        columns, weights = _plain_lists(chunk), chunk.weights
-        origin = origin or _origin(columns, weights, data.has_intercept)
-        if max(map(abs, origin)) > 2**40 and not all(map(fits_in_floats, columns)):
-            raise ArithmeticError("an int beyond 2⁵³ would be rounded, far from zero")
-        for start in range(0, chunk.rows, FLOAT_BLOCK):
-            rows = slice(start, start + FLOAT_BLOCK)
-            block = [tuple(column[rows]) for column in columns]
-            if any(map(holds_objects, block)):
-                raise ArithmeticError("a Fraction would be rounded")
-            if weights:
-                part = _weighted_products(block, origin, weights[rows], terms)
-            else:
-                part = _unweighted_products(block, origin, terms)
-            count += 1
-            _add_in_pairs(subtotals, part, count)
-    triangle = subtotals.pop()
-    while subtotals:
-        triangle = _added(subtotals.pop(), triangle)
-    if not all(1e-280 < row[-1] < 1e280 for row in triangle):
-        raise ArithmeticError("a square is near the end of the range of floats")
-    return table_for_each_y(triangle, [0.0, *origin], terms)
+# Bound.
 
 
-def _add_in_pairs(subtotals: list[Triangle], part: Triangle, count: int) -> None:
-    """Parts are added in pairs, then pairs of pairs, and so on, so that errors do not pile up."""
-    while count % 2 == 0:
-        part, count = _added(subtotals.pop(), part), count // 2
-    subtotals.append(part)
+def _check_promise(
+    sums: CentredSums,
+    lengths: list[float],
+    origin: list[float],
+    b: list[float],
+    rss: float,
+    inverse: FloatTable,
+    data: Dataset,
+) -> None:
+    """Raise an ArithmeticError unless b, its standard errors and rss are all within PROMISE."""
+    most_growth = PROMISE / (sums.error + ROUNDING)  # Rounding b counts as one more error.
+    *x_lengths, y_length = lengths
+    terms = sumprod(map(abs, b), x_lengths) + y_length  # The parts of a residual, added by length.
+    if not terms * terms < most_growth * rss:
+        raise ArithmeticError("so good a fit cancels most of y's sum of squares")
 
-
-def _added(first: Triangle, second: Triangle) -> Triangle:
-    return [list(map(add, u, v)) for u, v in zip(first, second)]
-
-
-def _plain_lists(chunk: Data) -> list[Any]:
-    """The columns of X and then of y. A product would lose digits in floats."""
-    columns, lists = [*chunk.columns, *chunk.targets], []
-    for column in columns:
-        if isinstance(column, Sparse) and not isinstance(column.values, Product):
-            column = list(column) if len(columns) <= FEW_DUMMIES else column
-        if isinstance(column, (Sparse, Product)):
-            raise ArithmeticError("products and large factors are for exact sums")
-        lists.append(column)
-    return lists
-
-
-def _origin(
-    columns: list[list[float]], weights: Numbers | None, has_intercept: bool
-) -> list[float]:
-    """A point in the midst of each column. Zero is best if it will do: it saves subtracting."""
-    if not has_intercept:
-        return [0.0] * len(columns)
-    step = 2 * (len(columns[0]) // (2 * SAMPLE_ROWS)) + 1  # Odd, in case the rows alternate.
-    some_weights = list(map(float, weights[::step])) if weights else []
-    total_weight = sum(some_weights)
-    origin = []
-    for column in columns:
-        sample = column[::step]
-        if total_weight:
-            origin.append(inner_product(sample, some_weights) / total_weight)
-        else:
-            mean = float(sum(sample) / len(sample))
-            spread = dist(sample, (mean,) * len(sample)) / sqrt(len(sample))
-            origin.append(mean if abs(mean) > spread else 0.0)
-    return origin
-
-
-def _unweighted_products(columns: list[FloatBlock], origin: list[float], terms: int) -> Triangle:
-    rows = len(columns[0])
-    lengths = [dist(column, (centre,) * rows) for column, centre in zip(columns, origin)]
-    common = _common_length(lengths)
-    moved, sides = [(common / sqrt(rows),) * rows], [common]  # The column of ones comes first.
-    for column, centre, length in zip(columns, origin, lengths):
-        scale = _scale_for(length, common)
-        moved.append(_moved(column, centre, scale))
-        sides.append(length * scale or common)
-    return _by_cosines(moved, sides, [sqrt(rows), *lengths], terms)
-
-
-def _weighted_products(
-    columns: list[FloatBlock], origin: list[float], weights: Numbers, terms: int
-) -> Triangle:
-    """Every column, the ones too, is multiplied by the roots of the weights."""
-    if holds_objects(weights):
-        raise ArithmeticError("a Fraction would be rounded")
-    roots = tuple(map(sqrt, weights))
-    weighted = [roots]
-    for column, centre in zip(columns, origin):
-        weighted.append(tuple([(value - centre) * root for value, root in zip(column, roots)]))
-    lengths = [hypot(*column) for column in weighted]
-    common = _common_length(lengths)
-    scales = [_scale_for(length, common) for length in lengths]
-    moved = [_moved(column, 0.0, scale) for column, scale in zip(weighted, scales)]
-    sides = [length * scale or common for length, scale in zip(lengths, scales)]
-    return _by_cosines(moved, sides, lengths, terms)
-
-
-def _common_length(lengths: list[float]) -> float:
-    """The law of cosines loses the shorter of two sides, so all are brought near one length."""
-    middle = sorted(lengths)[len(lengths) // 2]
-    return middle if 1e-100 < middle < 1e100 else 1.0
-
-
-def _scale_for(length: float, common: float) -> float:
-    return 1.0 if not length or 0.6 < common / length < 1.6 else common / length
-
-
-def _moved(column: FloatBlock, centre: float, scale: float) -> FloatBlock:
-    """(column - centre)·scale. This is most of a fit's time, so no idle step is taken."""
-    if scale == 1:
-        return tuple([value - centre for value in column]) if centre else column
-    if centre == 0:
-        return tuple([value * scale for value in column])
-    return tuple([(value - centre) * scale for value in column])
-
-
-def _by_cosines(
-    moved: list[FloatBlock], sides: list[float], lengths: list[float], terms: int
-) -> Triangle:
-    """sides holds the lengths of the moved columns, and lengths those of the real ones."""
-    triangle = []
-    for i, (u, a, length) in enumerate(zip(moved, sides, lengths)):
-        row = []
-        for j in range(min(i, terms)):
-            b, gap = sides[j], dist(u, moved[j])
-            cosine = (a * a + b * b - gap * gap) / (2.0 * a * b)
-            row.append(cosine * length * lengths[j])
-        row.append(length * length)
-        triangle.append(row)
-    return triangle
+    for j, (coefficient, row) in enumerate(zip(b, inverse)):
+        variance = row[j]  # The coefficient's, if σ were 1.
+        if j == 0 and data.has_intercept:  # It is read off at x = 0, so every slope's error counts.
+            zero = [1.0] + [-a for a in origin[1:-1]]
+            row = [sumprod(each, zero) for each in inverse]
+            coefficient, variance = sumprod(b, zero) + origin[-1], sumprod(row, zero)
+        sensitivity = sumprod(map(abs, row), x_lengths)
+        if not sensitivity * sensitivity <= most_growth * variance:
+            raise ArithmeticError("a standard error is in doubt")
+        standard_error = sqrt(rss / data.tally.n) * sqrt(variance)
+        if not sensitivity * terms <= most_growth * max(abs(coefficient), standard_error):
+            raise ArithmeticError("a coefficient is in doubt")

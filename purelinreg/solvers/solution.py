@@ -22,6 +22,11 @@ class Solution(Fit):
     answer of terms_cancel.
     """
 
+    has_totals = True
+    _inverse: Inverse | None = None
+    _cancels: bool | None = None
+    _rss: Quotient | None = None
+
     def __init__(
         self,
         fit: Fit,
@@ -32,7 +37,6 @@ class Solution(Fit):
         vars(self).update(vars(fit))  # Fit's constructor would work out the coefficients again.
         self.first_column, self.first_slope = (0, 1) if fit.has_intercept else (1, 0)
         self.has_totals, self._inverse, self._cancels = has_totals, inverse, cancels
-        self._rss: Quotient | None = None
 
     def coefficients(self) -> list[float]:
         """The intercept, if there is one, and then the slopes."""

@@ -1,10 +1,8 @@
 """From checked data to Sums, and from Sums to a solution. Large jobs go to an accelerator."""
 
-lazy from collections.abc import Iterator
-
 from ..data.cells import Grid
 from ..data.columns import Sparse, whole_column
-from ..data.dataset import Data, Dataset, Tally
+from ..data.dataset import Data, Dataset
 from ..data.inputs import BLOCK
 from ..matrix import SingularMatrixError, solve_exactly
 from ..sums import Sums
@@ -29,6 +27,7 @@ def least_squares(data: Dataset, exact: bool = False) -> list[Solution]:
         if fits:  # Their error was shown to be small.
             return fits
 
+    data = data.checked()
     return solve_or_refuse(exact_sums(data), data)
 
 
@@ -36,22 +35,13 @@ def exact_sums(data: Dataset) -> list[Sums]:
     """The Sums of X with each y column."""
     totals: list[Sums] = []
     for chunk in data.chunks():
-        for block in _blocks_of(chunk) if chunk.rows > BLOCK else [chunk]:
+        # Each block gets its own scales, so that one 1e-300 does not lengthen every row. A large
+        # factor needs longer blocks, or the table would outweigh their rows.
+        has_factor = Sparse in map(type, chunk.columns)
+        for block in chunk.blocks(max(BLOCK, data.unknowns**2 // 4) if has_factor else BLOCK):
             parts = _block_sums(block)
             totals = [a + b for a, b in zip(totals, parts)] if totals else parts
     return totals
-
-
-def _blocks_of(data: Data) -> Iterator[Data]:
-    """Each block gets its own scales, so that one 1e-300 does not lengthen every row."""
-    size = BLOCK
-    if any(isinstance(column, Sparse) for column in data.columns):
-        size = max(size, len(data.columns) ** 2 // 4)  # Or the table would outweigh its rows.
-    for start in range(0, data.rows, size):
-        columns = [x[start : start + size] for x in data.columns]
-        targets = [y[start : start + size] for y in data.targets]
-        weights = data.weights and data.weights[start : start + size]
-        yield Data(columns, targets, weights, data.has_intercept, data.x, data.y, Tally(0))
 
 
 def _block_sums(data: Data) -> list[Sums]:

@@ -21,17 +21,21 @@ from ..oracle import exact_fit
 def problem(seed):
     """A function from the dial to the arguments of a fit."""
     rng = random.Random(seed)
-    width, rows = rng.choice([1, 1, 1, 2, 3, 8]), rng.choice([130, 130, 200, 600])
+    width, rows = rng.choice([1, 1, 1, 2, 3, 8]), rng.choice([80, 130, 200, 600])
     if seed % 40 == 0:  # Here an intercept of zero meets the edge before the residuals do.
-        rows = 8000
+        rows = 9000
     if seed % 40 == 1:  # The rounding errors of elimination grow with the columns.
         width, rows = 24, 130
     intercept, twins = rng.random() < 0.5, width > 1 and rng.random() < 0.3
     draw = (lambda: rng.choice([-1, 1])) if rng.random() < 0.25 else (lambda: rng.gauss(0, 1))
     scales = [rng.choice([1, 10 ** rng.uniform(-2, 2)]) for _ in range(width)]
-    offsets = [rng.choice([0, 0, 1, 5, 60] if intercept else [0, 3]) for _ in scales]
+    offsets = [rng.choice([0, 0, 1, 5, 60, 1e4, 1e8] if intercept else [0, 3]) for _ in scales]
     X = [[(draw() + c) * s for c, s in zip(offsets, scales)] for _ in range(rows)]
     slopes = [rng.choice([-1, 1]) * rng.uniform(0.4, 2.2) / scale for scale in scales]
+    if seed % 7 == 0:  # Sorted timestamps, and ints among the floats.
+        for i, row in enumerate(X):
+            row[0] = 1_700_000_000 + 60 * i + (0.5 if i % 3 else 0)
+        slopes[0] /= 20 * rows / scales[0]
     noise, height = [rng.gauss(0, 1) for _ in X], rng.choice([0, 40]) if intercept else 0
     weights = [rng.uniform(0.2, 3) for _ in X] if rng.random() < 0.2 else None
 
@@ -60,8 +64,8 @@ def worst_error(model, truth):
 
 
 def errors_at_the_edge(seed):
-    at, hard, easy = problem(seed), 1e-3, 3.0
-    for _ in range(7):
+    at, hard, easy = problem(seed), 1e-4, 3.0
+    for _ in range(9):
         dial = (hard * easy) ** 0.5
         hard, easy = (hard, dial) if fitted_in_floats(*at(dial)) else (dial, easy)
     for step in range(10):

@@ -3,6 +3,7 @@
 import decimal
 import itertools
 import random
+import statistics
 from decimal import Decimal
 from fractions import Fraction
 
@@ -17,7 +18,7 @@ from purelinreg.stats.inference import residual_sum
 
 from ..hostile import KINDS, hostile
 from ..oracle import coefficients, exact_fit
-from ..shared import case, digits, near, nist
+from ..shared import case, digits, near, nist, peer
 
 
 def in_floats(X, y, weights=None, intercept=True):
@@ -51,11 +52,72 @@ def test_with_the_accelerators_switched_off(kind, monkeypatch):
     assert not any(assert_promise(*hostile(kind, seed)) for seed in range(10))
 
 
-def test_blocks_are_added_in_pairs_so_that_errors_do_not_pile_up():
-    subtotals = []
-    for count in range(1, 2**14 + 1):
-        floats._add_in_pairs(subtotals, [[0.1]], count)
-    assert subtotals == [[[0.1 * 2**14]]]
+COLUMNS = {
+    "floats": lambda rng, i: rng.gauss(3, 1),
+    "far from zero": lambda rng, i: rng.gauss(-1e9, 1),
+    "moderately far": lambda rng, i: rng.gauss(100, 1),
+    "ints": lambda rng, i: 10**7 + rng.randrange(100),
+    "ints among floats": lambda rng, i: 10**6 + (rng.random() if i % 3 else 1),
+    "sorted timestamps": lambda rng, i: 1.7e12 + 1000.25 * i,
+    "constant at first": lambda rng, i: 0.1 if i < 100 else rng.random(),
+}
+
+
+@pytest.mark.parametrize("kind", COLUMNS)
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("block", [64, 4096])
+def test_each_sum_is_within_its_bound(kind, weighted, block, monkeypatch):
+    monkeypatch.setattr(floats, "FLOAT_BLOCK", block)
+    rng = random.Random(kind)
+    x, y = ([COLUMNS[name](rng, i) for i in range(500)] for name in (kind, "moderately far"))
+    weights = [rng.uniform(0, 3) * (i > 70) if weighted else 1 for i in range(500)]
+    (sums,) = floats.float_sums(read_data(x, y, weights if weighted else None, True))
+    columns = [
+        [Fraction(v) - Fraction(a) for v in u] for u, a in zip([[1] * 500, x, y], sums.origin)
+    ]
+    for (i, u), (j, v) in itertools.product(enumerate(columns), repeat=2):
+        exact = sum(Fraction(w) * a * b for w, a, b in zip(weights, u, v))
+        assert (
+            abs(Fraction(sums.table[i][j]) - exact)
+            <= sums.error * sums.lengths[i] * sums.lengths[j]
+        )
+    assert sums.error < 2e-15
+
+
+@pytest.mark.parametrize("kind", ["floats", "ints", "ints among floats", "sorted timestamps"])
+@pytest.mark.parametrize("n", [300, 9000])
+def test_an_r2_of_0_9995_stays_in_floats(kind, n):
+    rng = random.Random(kind)
+    x = [COLUMNS[kind](rng, i) for i in range(n)]
+    mean, spread = statistics.fmean(x), statistics.pstdev(x)
+    y = [(value - mean) / spread + rng.gauss(5, 0.0005**0.5) for value in x]
+    assert assert_promise([[value] for value in x], y)
+
+
+@pytest.mark.peers
+@pytest.mark.parametrize("dtype", ["float64", "float32", "int64"])
+def test_numpy_scalars_in_lists_stay_in_floats_and_stay_right(dtype):
+    rng = random.Random(0)
+    x = peer("numpy").array([rng.gauss(1e6, 50) for _ in range(300)]).astype(dtype)
+    y = [value / 50 + rng.gauss(0, 1) for value in x.tolist()]
+    model = LinearRegression().fit(list(x), y)
+    assert type(model._info.fits[0]) is floats.FloatSolution
+    assert coefficients(model) == coefficients(LinearRegression().fit(x.tolist(), y))
+
+
+@pytest.mark.parametrize("bad", [None, "1", float("nan"), float("inf"), 1j, [1.0], Decimal("NaN")])
+@pytest.mark.parametrize("n", [300, 9000])
+def test_a_bad_cell_in_long_data_is_named(bad, n):
+    good = [float(i * i % 11) for i in range(n)]
+    with pytest.raises(ValueError, match=f"X row {n - 1} is "):
+        LinearRegression().fit([*good[1:], bad], good)
+    with pytest.raises(ValueError, match=f"y row {n - 1} is "):
+        LinearRegression().fit(good, [*good[1:], bad])
+
+
+def test_floats_are_not_used_if_sumprod_lacks_its_extra_digits(monkeypatch):
+    monkeypatch.setattr(floats, "HAS_LONG_SUMS", False)
+    assert not assert_promise(*hostile("prices", 0, rows=400))
 
 
 def dialled(kind, dial, seed):
@@ -100,7 +162,7 @@ def test_the_intercept_can_force_exact_sums():
     """Its standard error shrinks with the rows, until the slope's last digit outweighs it."""
     rng = random.Random(0)
     X = [[1e6 + rng.gauss(0, 1)] for _ in range(100_000)]
-    y = [x + rng.gauss(0, 0.05) for (x,) in X]
+    y = [x + rng.gauss(0, 0.02) for (x,) in X]
     assert not assert_promise(X, y)
     assert in_floats(X, [value + 1e6 for value in y])
 
