@@ -53,7 +53,8 @@ def identity(n: int) -> list[list[int]]:
     return [[1 if i == j else 0 for j in range(n)] for i in range(n)]
 
 
-# Gaussian elimination. The examples solve 2x + y = 7 and 4x + 6y = 18.
+# Gaussian elimination. Most of the examples solve 2x + y = 7 and 4x + 6y = 18. A name that starts
+# with an underscore is a check or a conversion, and you can pass over it.
 
 
 def solve(A: list[list[float]], b: list[float]) -> list[float]:
@@ -65,13 +66,14 @@ def solve(A: list[list[float]], b: list[float]) -> list[float]:
     A, b = checked_matrix(A, "A"), checked_array(b, "b")
     rows, n = augment(A, b), len(A)
     if _are_ints(rows):  # Then nothing need be rounded until the end. See solve_exactly, below.
-        return _as_nearest_floats(*solve_exactly(A, b))
+        numerators, denominator = solve_exactly(A, b)
+        return _as_nearest_floats(numerators, denominator)
 
     rows = _of_one_type(rows)  # Any ints among floats become floats.
     for k in range(n):
         swap_in_pivot(rows, k)
         eliminate_below(rows, k)
-    solutions = [back_substitute(rows, j) for j in range(n, len(rows[0]))]  # For each column of b.
+    solutions = [back_substitute(rows, j) for j in range(n, len(rows[0]))]  # Usually just one.
     _check_solutions(A, rows, solutions)  # An error, if the answer may be all rounding error.
     return solutions[0] if is_flat(b) else transpose(solutions)
 
@@ -88,17 +90,17 @@ def augment(A: list[list[float]], b: list[float]) -> list[list[float]]:
 def swap_in_pivot(rows: list[list[float]], k: int) -> bool:
     """Swap into row k the best row to eliminate column k with, and say whether it moved.
 
-    >>> rows = [[4, 6, 18], [2, 1, 7]]
+    >>> rows = [[1, 9, 10], [2, 1, 3]]  # x + 9y = 10 and 2x + y = 3
     >>> swap_in_pivot(rows, 0), rows
-    (True, [[2, 1, 7], [4, 6, 18]])
+    (True, [[2, 1, 3], [1, 9, 10]])
     """
     # The pivot is the entry that we divide by next, and a small one magnifies rounding errors. So
-    # compare each candidate with the largest coefficient in its own row, and take the best. In the
-    # example, 2 is all of its row's largest, and 4 is two thirds. This is scaled partial pivoting.
+    # divide each candidate by the largest coefficient in its own row (b does not count), and take
+    # the greatest: in the example, 2/2 beats 1/9. This is called scaled partial pivoting.
     n = len(rows)
     candidates = _rows_with_a_pivot(rows, k)  # Those not 0 in column k. An error if there are none.
     largest = {i: max(map(abs, rows[i][k:n])) for i in candidates}
-    _check_in_range([max(largest.values()) / min(largest.values())])  # Floats can hold the ratio.
+    _check_in_range([max(largest.values()) / min(largest.values())])  # Guards against overflow.
     best = max(candidates, key=lambda i: abs(rows[i][k]) / largest[i])
     rows[k], rows[best] = rows[best], rows[k]
     return best != k
@@ -152,11 +154,12 @@ def determinant(A: list[list[float]]) -> float:
     >>> determinant([[2.0, 1.0], [4.0, 6.0]])  # The pivots are 2 and 4.
     8.0
     """
+    # For two equations it is the difference of the two diagonal products: 2·6 - 1·4 in the example.
     A = checked_matrix(A, "A")
     if _is_singular(A):  # Some column has no pivot but 0.
-        return type(A[0][0])(0)
+        return type(A[0][0])(0)  # 0, as a float if the entries are floats.
     if _are_ints(A):
-        return solve_exactly(A, [0] * len(A))[1]
+        return solve_exactly(A, [0] * len(A))[1]  # It finds the determinant, whatever b is.
 
     rows, pivots = _of_one_type(A), []
     for k in range(len(rows)):
@@ -167,6 +170,8 @@ def determinant(A: list[list[float]]) -> float:
 
 
 # The same two steps in whole numbers, which Python never rounds. This is Bareiss's method (1968).
+# Each of its divisions comes out whole. The proof of that is beyond this lesson, so the comments
+# give examples, and lesson 3 needs only the result.
 
 
 def solve_exactly(A: list[list[int]], b: list[int]) -> tuple[list[int], int]:

@@ -32,15 +32,15 @@ except ImportError:  # MicroPython lacks it, but ignores the annotations that us
 def whole_numbers(column: "Iterable[object]") -> tuple[list[int], int]:
     """The column times a scale that makes all of it whole, and that scale.
 
-    >>> whole_numbers([3, 4, 8.5])  # 8.5 is 17/2, so the scale is 2.
-    ([6, 8, 17], 2)
+    >>> whole_numbers([4, 3.5, 9.5])  # 3.5 is 7/2 and 9.5 is 19/2, so the scale is 2.
+    ([8, 7, 19], 2)
     """
     values = list(column)
-    if shortcut := _whole_quickly(values):  # A quicker way to do the same, for long columns.
+    shortcut = _whole_quickly(values)  # A quicker way to do the same, if the column allows it.
+    if shortcut:
         return shortcut
-    fractions = [
-        ratio(value) for value in values
-    ]  # Each as (top, bottom). Any float is a fraction.
+    # Each value as (top, bottom). A float is stored as a whole number over a power of two.
+    fractions = [ratio(value) for value in values]
     scale = 1
     for _, bottom in fractions:
         scale = common_multiple(scale, bottom)
@@ -50,11 +50,13 @@ def whole_numbers(column: "Iterable[object]") -> tuple[list[int], int]:
 class Sums:
     """The table of sums for n rows. Sums() has no rows, and Sums.of(X, y) has those given."""
 
-    # The example throughout is x = [1, 2, 4] and y = [3, 4, 8.5]. y is doubled to make it whole, so
+    # The example throughout is x = [1, 2, 4] and y = [4, 3.5, 9.5]. y is doubled to make it whole,
+    # so
     #
-    #     scales = [1, 1, 2]     and     table = [[3, 7, 31], [7, 21, 90], [31, 90, 389]]
+    #     scales = [1, 1, 2]     and     table = [[3, 7, 34], [7, 21, 98], [34, 98, 474]]
     #
-    # Rows may have weights. Those are made whole too, by weight_scale.
+    # Rows may be given weights, so that the more reliable ones count for more. On a first reading,
+    # suppose that there are none: then weights is None and weight_scale is 1.
 
     def __init__(
         self,
@@ -74,30 +76,30 @@ class Sums:
     ) -> "Sums":
         """The sums of some rows. X is a list of rows, or a flat list if there is one x.
 
-        >>> Sums.of([1, 2, 4], [3, 4, 8.5])
-        Sums(n=3, x=7.0, y=15.5, x*x=21.0, x*y=45.0, y*y=97.25)
+        >>> Sums.of([1, 2, 4], [4, 3.5, 9.5])
+        Sums(n=3, x=7.0, y=17.0, x*x=21.0, x*y=49.0, y*y=118.5)
         """
-        # A row of weight 2 has twice the pull on the line. A row of weight 0 is not counted in n.
         columns, weights = _checked_columns(X, y, weights)
         return Sums.of_whole([whole_numbers(column) for column in columns], weights)
 
     @staticmethod
     def of_whole(scaled: list[tuple[list[int], int]], weights: "Iterable[object] | None") -> "Sums":
         """Build the table from the columns of X and y, each as whole numbers with their scale."""
+        # This stands apart from of, since LinearRegression makes its own columns and starts here.
         columns = [numbers for numbers, _ in scaled]
         scales = [scale for _, scale in scaled]
         n = len(columns[0])
         columns, scales = [[1] * n] + columns, [1] + scales  # The ones come first.
 
         weighted, weight_scale = columns, 1
-        if weights is not None:  # Each sum becomes Σ weight·u·v.
+        if weights is not None:  # Each Σuv becomes Σ weight·u·v, and so the corner is Σ weight.
             whole_weights, weight_scale = whole_numbers(weights)
             weighted = [[w * u for w, u in zip(whole_weights, column)] for column in columns]
-            n -= whole_weights.count(0)
+            n -= whole_weights.count(0)  # n still counts rows, but not those of weight 0.
 
-        table = [[0] * len(columns) for _ in columns]
+        table = [[0] * len(columns) for _ in columns]  # sum_of_products, below, is lesson 1's dot.
         for i in range(len(columns)):
-            for j in range(i + 1):  # Σuv is Σvu, so each dot product is worked out once.
+            for j in range(i + 1):  # Σuv is Σvu, so each pair is worked out once.
                 table[i][j] = table[j][i] = sum_of_products(weighted[i], columns[j])
         return Sums(table, scales, weight_scale, n)
 
@@ -124,6 +126,7 @@ class Sums:
     def entry(self, i: int, j: int) -> "Quotient":
         """The real sum of the products of columns i and j, with the scales divided out."""
         # A Quotient is an exact fraction. It stands in for Fraction, which small machines lack.
+        # Its rounded() gives a float. If it has been divided by 0, that is nan: "not a number".
         return Quotient(self.table[i][j], self.scales[i] * self.scales[j] * self.weight_scale)
 
     def plus(self, other: "Sums", sign: int = 1) -> "Sums":
@@ -164,8 +167,7 @@ class Fit:
     """The line, or plane, that Sums.solve found, and how well it fits."""
 
     # For the scaled columns, each coefficient is its numerator over the denominator. The example
-    # has numerators [21, 53] over 14, so 2y = 21/14 + 53/14·x, and the real line is y = 0.75 +
-    # 1.89·x.
+    # has numerators [28, 56] over 14. So 2y = 2 + 4x, and the real line is y = 1 + 2x.
 
     def __init__(
         self, sums: Sums, has_intercept: bool, numerators: list[int], denominator: int
@@ -182,7 +184,8 @@ class Fit:
 
     def exact_coefficients(self) -> tuple[list[int], int]:
         """The intercept and the slopes for the real columns, as numerators and a denominator."""
-        # Doubling y doubled every coefficient, and doubling x would halve its slope. Undo both.
+        # Doubling y doubled every coefficient, so divide by y's scale. Doubling x would halve its
+        # slope, so multiply that slope by x's scale.
         x_scales, y_scale = self.sums.scales[:-1], self.sums.scales[-1]
         tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
         return tops, self.denominator * y_scale
@@ -195,8 +198,10 @@ class Fit:
 
     def rss(self) -> "Quotient":
         """The residual sum of squares: Σ residual² = Σy² - a·Σy - b·Σxy."""
-        # Σ residual² is Σ residual·(y - a - b·x). The normal equations say that Σ residual and
-        # Σ residual·x are 0, which leaves Σ residual·y. Multiply that out to get the formula.
+        # Σ residual² is Σ residual·(y - a - b·x). The normal equations say that Σ residual and Σ
+        # residual·x are 0, which leaves Σ residual·y. Multiply that out to get the formula. In the
+        # example it is 118.5 - 1·17 - 2·49 = 3.5. In whole numbers, with y's scale of 2, that is
+        # (474·14 - 28·34 - 56·98) / (14·2²).
         sums = self.sums
         y_row = sums.table[-1]  # [Σy, Σxy, Σy²]
         top = y_row[-1] * self.denominator - sum_of_products(self.numerators, y_row[:-1])
@@ -204,6 +209,7 @@ class Fit:
 
     def tss(self) -> "Quotient":
         """The total sum of squares, Σ(y - mean)² = Σy² - (Σy)²/n. With no intercept, it is Σy²."""
+        # In the example it is 118.5 - 17²/3 = 22.2.
         entry = self.sums.entry  # Column 0 is the ones, and column -1 is y.
         n, sum_y, sum_yy = entry(0, 0), entry(0, -1), entry(-1, -1)
         return sum_yy - sum_y * sum_y / n if self.has_intercept else sum_yy
@@ -211,7 +217,7 @@ class Fit:
     @property
     def r2(self) -> float:
         """R²: the share of y's variation that the fit explains. It is nan if y is constant."""
-        total = self.tss()
+        total = self.tss()  # In the example, R² = (22.2 - 3.5) / 22.2 = 0.84.
         return ((total - self.rss()) / total).rounded()
 
     @property
@@ -223,7 +229,7 @@ class Fit:
 
     def variance(self) -> "Quotient":
         """σ², the variance: the average squared residual, taken over the rows to spare."""
-        return self.rss() / Quotient(self.df, 1)
+        return self.rss() / Quotient(self.df, 1)  # In the example, 3.5 / 1.
 
     @property
     def sigma(self) -> float:
@@ -233,9 +239,9 @@ class Fit:
     @property
     def stderr(self) -> list[float]:
         """The standard errors: how far each coefficient would typically move on fresh data."""
-        # Each is the root of σ² times that coefficient's entry on the diagonal of (AᵀA)⁻¹, which
-        # for a line's slope is 1 / Σ(x - mean)². Section 8 of docs/tutorial.md shows why. The
-        # intercept's comes first, if there is one.
+        # Each is √(σ²·d), where d is that coefficient's entry on the diagonal of (AᵀA)⁻¹ for the
+        # real columns. For a line's slope, d is 1 / Σ(x - mean)²: section 8 of docs/tutorial.md
+        # shows why. In the example that gives √(3.5 · 3/14) = 0.87. The intercept's comes first.
         variance = self.variance()
         return [(variance * entry).sqrt() for entry in self.inverse_diagonal()]
 

@@ -1,7 +1,7 @@
 """Lesson 2 of purelinreg 0.3.0: least squares as numpy tutorials write it, line for line.
 
-The best line y = a + b·x is the one with the least sum of squared residuals, y - (a + b·x). The
-tutorial (docs/tutorial.md) shows by algebra that it is the line for which
+The best line y = a + b·x has the least sum of squared residuals, y - (a + b·x). Section 1
+of docs/tutorial.md shows by algebra that it is the line for which
 
     Σ residual = 0,     that is,    a·n  + b·Σx    = Σy
     Σ x·residual = 0,   that is,    a·Σx + b·Σ(x²) = Σxy
@@ -35,20 +35,22 @@ class TextbookRegression:
     """
 
     def __init__(self, fit_intercept: bool = True) -> None:
-        self.coef_: Any = None  # The slopes, one for each column of X.
+        self.coef_: Any = (
+            None  # The slopes, one for each column of X. The names are the numpy class's.
+        )
         self.intercept: Any = None
         self.fit_intercept = fit_intercept
 
     def fit(self, X: Iterable[object], y: Iterable[object]) -> Self:
         """Solve the normal equations. X has a row for each point."""
         X, y = _checked_points(X, y)  # X, y = np.array(X), np.array(y)
-        A = _fraction_rows(X)
+        A, y_column = _fraction_rows(X), _fraction_rows(y)  # A flat list becomes one column.
         if self.fit_intercept:
-            A = _with_ones(A)  # A = np.c_[np.ones(len(X)), X]
+            A = _with_ones(A)  # A = np.c_[np.ones(len(X)), X], which joins columns.
 
         At = transpose(A)  # A.T
         AtA_inverse = inverse(matmul(At, A))  # np.linalg.inv(A.T @ A)
-        theta = matmul(AtA_inverse, matmul(At, _fraction_rows(y)))  # ... @ A.T @ y
+        theta = matmul(AtA_inverse, matmul(At, y_column))  # ... @ A.T @ y
         _refuse_dependent_columns(X, A, AtA_inverse)  # As when one column repeats another.
 
         rounded = _as_floats(theta, is_flat(y))
