@@ -1,7 +1,7 @@
 """What users call on every model: fit, predict, the coefficients, parameters and saving."""
 
 import sys
-lazy from collections.abc import Callable, Iterable, Mapping, Sequence
+lazy from collections.abc import Iterable, Mapping, Sequence
 lazy from html import escape
 lazy from typing import Any, Protocol, Self, SupportsFloat, overload
 
@@ -27,12 +27,14 @@ if TYPE_CHECKING:
 
     type RowOfX = Iterable[SupportsFloat] | Mapping[str, object]
     type AnyX = Iterable[SupportsFloat | RowOfX] | Mapping[Any, object] | HasShape
+    type AnyY = Iterable[object] | HasShape
 
 # Rows, named columns, or rows with names: the kinds of X that give a list of predictions.
 type ManyRows = (
     Sequence[Sequence[Value]] | Mapping[str, Sequence[object]] | Sequence[Mapping[str, object]]
 )
-type FlatList = Sequence[Value]
+type ListX = Sequence[Value] | ManyRows
+type ListY = Sequence[Value] | Sequence[str]
 
 
 class NotFittedError(ValueError):
@@ -51,16 +53,9 @@ class Model:
     if TYPE_CHECKING:  # With arrays or several y columns, results have other types than below.
 
         @overload
-        def fit[M: Model](
-            self: M,
-            X: FlatList | ManyRows,
-            y: FlatList | Sequence[str],
-            sample_weight: object = None,
-        ) -> M: ...
+        def fit(self, X: ListX, y: ListY, sample_weight: object = None) -> Self: ...
         @overload
-        def fit(
-            self, X: AnyX, y: Iterable[object] | HasShape, sample_weight: object = None
-        ) -> Any: ...
+        def fit(self, X: AnyX, y: AnyY, sample_weight: object = None) -> Any: ...
 
     def fit(self, X: object, y: object, sample_weight: object = None) -> Any:
         """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
@@ -221,11 +216,6 @@ def info_of(model: object, purpose: str) -> ModelInfo:
 
 def refit(model: Model, data: Data) -> list[Solution]:
     return model._fit_data(data)
-
-
-def typed_like[Method](model_method: Method) -> Callable[[object], Method]:
-    """A decorator by which a method keeps the overloads of the one that it overrides."""
-    return lambda method: method  # type: ignore[return-value]
 
 
 def shaped_like(X: object, new: NewRows, answers: list[Any]) -> Any:

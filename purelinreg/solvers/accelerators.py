@@ -17,7 +17,7 @@ def suits_floats(data: Dataset, is_penalised: bool = False) -> bool:
         return USE_ACCELERATORS
     rows, width = data.tally.n, len(data.columns)
     # With over 150 columns the error bound usually fails, so go straight to exact sums.
-    is_too_wide = width > 150 and rows < 8 * width and not is_penalised
+    is_too_wide = rows < (8 * width if width > 150 else width) and not is_penalised
     is_long = rows * (width + len(data.targets)) > MANY_VALUES
     return USE_ACCELERATORS and is_long and not is_too_wide
 

@@ -19,15 +19,14 @@ COEFFICIENT_OVERFLOW = "a coefficient is too large for a float: rescale X or y"
 
 def least_squares(data: Dataset, exact: bool = False) -> list[Solution]:
     """A solution for each column of y."""
-    if isinstance(data, Data):  # A file's rows are counted only as they are summed.
-        check_enough_rows(data.tally.n, data.unknowns)
-
     if not exact and suits_floats(data):  # The data are long, so floats are worth a try.
         fits = fit_in_floats(data)
         if fits:  # Their error was shown to be small.
             return fits
 
     data = data.checked()
+    if isinstance(data, Data):  # A file's rows are counted only as they are summed.
+        check_enough_rows(data.tally.n, data.unknowns)
     return solve_or_refuse(exact_sums(data), data)
 
 
