@@ -37,14 +37,14 @@ _OTHER_TEXT = "(other)"
 
 
 class _CodedColumn(NamedTuple):
-    """A product of numbers in the rows of one cell, and 0 elsewhere."""
+    """A column of the model matrix: a product of numbers where its levels apply, or else 0."""
 
     name: str
     term: str
     numbers: list[Monomial]  # One for each variable that is not a factor.
     numeric_part: Monomial  # Their product.
     factors: tuple[Expression, ...]
-    cell: tuple[str, ...]  # A level of each factor. With no factors, the cell has all the rows.
+    cell: tuple[str, ...]  # A level of each factor. With no factors, every row is included.
     ranks: tuple[int, ...]  # For each variable, the place of its level, or its degree.
 
 
@@ -98,11 +98,11 @@ class Coding:
             yield _CodedColumn(name, term, numbers, numeric_part, tuple(factors), cell, ranks)
 
     def wanted(self) -> Wanted:
-        """The predictors' columns. Those that were text stay so, even if they are all digits."""
+        """How to read the predictors' columns. Text in the fit stays text, even if all digits."""
         return columns_wanted(self.formula.predictors) | dict.fromkeys(self.texts, "text")
 
     def response_shape(self) -> Shape:
-        """Its name is for titles and equations, so it has no backticks."""
+        """The shape of y. Its name appears in titles and equations, so it has no backticks."""
         return Shape([self.response.label.replace("`", "")], flat=True)
 
     def names(self) -> list[str]:
@@ -124,7 +124,7 @@ class Coding:
         }
 
     def notes(self) -> list[Note]:
-        """Each day zero, and each baseline that some term leaves out."""
+        """Notes that give each date column's day zero, and each factor's baseline level."""
         notes = [
             Note(f"{name} is in days from {date.fromordinal(origin)}.", "day zero")
             for name, origin in sorted(self.calendar.origins.items())
@@ -135,7 +135,7 @@ class Coding:
         return notes
 
     def definitions(self) -> dict[str, Expression]:
-        """What the labels in monomials() stand for. One that is not here is a level's dummy."""
+        """The expression behind each label in monomials(), except for the dummy of a level."""
         found = {atom.label: atom for atom in self._atoms()}
         for variable in self.formula.predictors:
             if variable.label in self.levels and not self.is_named_factor(variable):
@@ -160,7 +160,7 @@ class Coding:
         return [x for x in self.inputs() if x.text not in self.texts and not self.input_levels(x)]
 
     def input_levels(self, variable: Expression) -> list[str] | None:
-        """A factor's levels. A column compared with texts has those, and one for the rest."""
+        """An input's levels, if any. A column compared with texts has those and "(other)"."""
         if variable.label in self.levels or variable.text in self.calendar.origins:
             return self.levels.get(variable.label)
         sought = [pair for each in self.formula.predictors for pair in texts_sought(each)]
@@ -168,7 +168,7 @@ class Coding:
         return [*texts, _OTHER_TEXT] if texts else None
 
     def input_values(self, variable: Expression, evaluator: Evaluator) -> Sequence[object]:
-        """For each row, the level of a factor or of a column, or else its number."""
+        """An input's value in each row: its level if it has levels, and otherwise its number."""
         if self.is_named_factor(variable):
             return self._level_by_row(variable, evaluator)
         cells = evaluator.cells[variable.text]
@@ -179,11 +179,11 @@ class Coding:
         return evaluator.numbers(variable)
 
     def is_named_factor(self, variable: Expression) -> bool:
-        """Whether its levels are the cells of a column, not the outcomes of a condition."""
+        """Whether the variable is a factor whose levels come from a column, not a condition."""
         return variable.label in self.levels and variable.operator in ("column", "factor")
 
     def monomials(self) -> list[Powers]:
-        """One for each column: I(x^2/10):g gives 1/10 with {"x": 2, "gb": 1}."""
+        """Each column as a constant and powers: I(x^2/10):g gives 1/10 with {"x": 2, "gb": 1}."""
         numeric_labels = {atom.label for atom in self._atoms()}
         monomials: list[Powers] = []
         for column in self._columns:
@@ -197,7 +197,7 @@ class Coding:
         return monomials
 
     def evaluator(self, chunk: Chunk, source: Source) -> Evaluator:
-        """New rows may count a column in other units only if it is known to be a time of day."""
+        """The chunk's evaluator. Durations must be in the fit's unit, unless added to a date."""
         _, columns = chunk
         for name in (x.text for x in self.numeric_inputs if x.text in columns):
             units = source.units_per_day(name)
@@ -234,7 +234,7 @@ class Coding:
         return columns
 
     def shared_variables(self) -> list[tuple[list[int], list[int]]]:
-        """As Dataset.shared describes them."""
+        """For each variable used both ways: the columns where it is alone, and in a product."""
         alone: dict[Expression, list[int]] = defaultdict(list)
         products: dict[Expression, list[int]] = defaultdict(list)
         for j, column in enumerate(self._columns):
@@ -365,7 +365,7 @@ def _ordered_levels(factor: Expression, values: set[object], source: Source) -> 
 
 
 def _coding_as_in_r(formula: Formula, levels: dict[str, list[str]]) -> list[list[Expression]]:
-    """With no intercept, the first factor keeps its baseline, whether or not it had it already."""
+    """Each term's fully coded factors. With no intercept, R also codes the first factor fully."""
     all_factors = {variable for variable in formula.predictors if variable.label in levels}
     fully_coded = coding_by_marginality(formula.terms, all_factors)
     if not formula.intercept:
@@ -436,7 +436,7 @@ def coding_by_marginality[Item](
 ) -> list[list[Item]]:
     """For each term, the factors that keep a column for their baseline, given an intercept.
 
-    A factor can give its baseline up only if an earlier term covers the rest of this term.
+    A factor drops that column only if an earlier term contains the rest of this term.
     """
     fully_coded = []
     earlier: list[set[Item]] = [set()]  # The intercept is the term with no variables.

@@ -189,7 +189,7 @@ class FormulaDesign(Design):
         return Evaluator(chunk, InMemory(columns), self.coding.calendar, in_days=True)
 
     def _parsed_weights(self, source: Source) -> Expression | None:
-        """The fit's weights, if this source has the columns for them."""
+        """The expression for the fit's weights, or None if the source lacks its columns."""
         try:
             return None if self.weights_text is None else parse_weights(self.weights_text, source)
         except ValueError:
@@ -197,7 +197,7 @@ class FormulaDesign(Design):
 
 
 def chunk_data(coding: Coding, rows: Rows, evaluator: Evaluator, labels: bool = False) -> Data:
-    """With labels, the response may be text."""
+    """The evaluator's rows as X, y and weights. With labels, the response may be text."""
     response = coding.response
     if labels:
         y: Any = response_labels(response, evaluator)
@@ -229,7 +229,7 @@ def response_labels(response: Expression, evaluator: Evaluator) -> Sequence[obje
 
 
 class ChunkedData(Dataset):
-    """A long file's rows, read again for each pass, which notes their rounding and extent."""
+    """A long file's rows, read again on each pass. A pass records their rounding and extent."""
 
     def __init__(self, coding: Coding, rows: Rows) -> None:
         x, y = _shapes(coding, rows)

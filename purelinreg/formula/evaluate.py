@@ -17,12 +17,15 @@ from .times import EPOCH_DAY, Calendar, column_in_days, days_since, quoted_time
 
 type RowValues = list[float | Fraction]  # An expression's number in each row.
 
-_ANGLE_ROUNDING = 2.0**-50  # What a few operations leave in an angle, as a share of it.
-_LARGEST_ANGLE = 1e11  # Beyond it, so much rounding could hide a real part of a turn.
+_ANGLE_ROUNDING = 2.0**-50  # The relative error that a few float operations leave in an angle.
+_LARGEST_ANGLE = 1e11  # Above this, that error is too large to tell a right angle from others.
 
 
 def _exact_at_right_angles(function: Callable[[float], float]) -> Callable[[float], float]:
-    """In floats sin(pi * 3) is 4e-16, and a column of such noise would get a huge coefficient."""
+    """Wrap sin or cos so that it gives exactly 0 or ±1 at multiples of π/2.
+
+    In floats sin(pi * 3) is 4e-16, and a column of such noise would get a huge coefficient.
+    """
 
     def value(angle: float) -> float:
         from_right_angle = abs(math.remainder(angle, math.pi / 2))
@@ -104,15 +107,15 @@ class Evaluator:
         return values if len(factors) == 1 else Product(factors, rescaled=True)
 
     def truths(self, condition: Expression) -> list[bool | None]:
-        """The condition in each row, or None where a missing value leaves it open, as R's NA."""
+        """The condition in each row, or None (R's NA) where a missing value leaves it undecided."""
         condition = condition.unbracketed()
         if condition.operator == "!":
             return [None if t is None else not t for t in self.truths(condition.operands[0])]
         if condition.operator in ("&", "|"):
             left, right = condition.operands
-            deciding = condition.operator == "|"  # What the left side must be to settle it alone.
+            deciding = condition.operator == "|"  # True short-circuits |, and False does &.
             truths = self.truths(left)
-            # The right side sees only the open rows, so that x > 0 & log(x) < 1 is safe.
+            # The right side sees only undecided rows, so that x > 0 & log(x) < 1 is safe.
             rows = [row for row, truth in enumerate(truths) if truth is not deciding]
             for row, truth in zip(rows, self._within(rows, right).truths(right)):
                 if truth is deciding or truth is None:
@@ -121,7 +124,7 @@ class Evaluator:
         return [None if value is None else bool(value) for value in self.where_known(condition)]
 
     def where_known(self, expression: Expression) -> Sequence[float | Fraction | None]:
-        """As numbers, with None in the rows that lack a cell for it."""
+        """The expression's number in each row, or None where a cell that it needs is missing."""
         missing = self.missing_rows(expression)
         if not missing:
             return self.numbers(expression)
@@ -130,7 +133,7 @@ class Evaluator:
         return list(map(value_in.get, range(self.rows)))
 
     def missing_rows(self, expression: Expression) -> set[int]:
-        """Where the expression has no value, for want of a cell."""
+        """The rows in which the expression has no value because a cell is missing."""
         if not any(has_gaps(self.cells[name]) for name in expression.column_names()):
             return set()
         if expression.operator == "column":
@@ -140,13 +143,13 @@ class Evaluator:
         return set().union(*map(self.missing_rows, expression.operands))
 
     def _within(self, rows: list[int], expression: Expression) -> Evaluator:
-        """For working out one expression in only these rows."""
+        """An evaluator of only these rows, and of the columns that the expression uses."""
         columns = {name: self.cells[name] for name in expression.column_names()}
         chunk = part_of_chunk((self.positions, columns), rows)
         return Evaluator(chunk, self.source, self.calendar, self.in_days)
 
     def holds_text(self, expression: Expression) -> bool:
-        """Whether it is a column with words in it, other than a file's TRUE and FALSE."""
+        """Whether the expression is a column of text, other than a file's TRUE and FALSE."""
         if expression.operator != "column":
             return False
         cells = self.cells[expression.text]
@@ -171,7 +174,7 @@ class Evaluator:
         return list(map(_as_cell, self._computed(expression, in_fractions=True)))
 
     def _fits_in_floats(self, expression: Expression) -> bool:
-        """Whether floats hold every cell on which it does arithmetic."""
+        """Whether floats can hold every cell on which the expression does arithmetic."""
         if expression.operator == "column":
             return fits_in_floats(self.numbers(expression))
         if expression.operator in LOGICAL_SIGNS or self._compares_text(expression):
@@ -179,7 +182,7 @@ class Evaluator:
         return all(map(self._fits_in_floats, expression.operands))
 
     def _numeric_column(self, column: Expression) -> RowValues:
-        """The cells as they are, or dates as days. The source has seen that they are all alike."""
+        """A column as numbers, with dates in days. The source has checked it has one type."""
         cells, origin = self.cells[column.text], self.calendar.origins.get(column.text)
         if origin is not None and not self.in_days:
             if not isinstance(cells[0], date):
@@ -202,7 +205,7 @@ class Evaluator:
         return any(side.operator == "text" or self.holds_text(side) for side in sides)
 
     def _text_comparison(self, comparison: Expression) -> RowValues:
-        """Quoted text is read as a date beside dates. Any other column is compared as text."""
+        """1 or 0 for a comparison with text. Against a column of dates, the text is a date."""
         sides = [operand.unbracketed() for operand in comparison.operands]
         test = _COMPARISON_TESTS[comparison.operator]
         name = comparison.column_names()[0]
@@ -214,7 +217,7 @@ class Evaluator:
         return list(map(int, map(test, *map(self._texts, sides))))
 
     def _days(self, side: Expression, name: str) -> RowValues:
-        """One side of a comparison with the column of dates that has this name."""
+        """One side of a comparison with the named column of dates, counted in days."""
         origin = self.calendar.origins.get(name, EPOCH_DAY)
         if side.operator != "text":
             if name in self.calendar.origins or side.text != name:
@@ -234,7 +237,7 @@ class Evaluator:
         return [text_of[cell] for cell in cells]
 
     def _computed(self, expression: Expression, in_fractions: bool) -> RowValues:
-        """Python's own arithmetic, in which ints and Fractions stay exact and floats round."""
+        """Evaluate with Python's arithmetic: ints and Fractions stay exact, and floats round."""
         expression = expression.unbracketed()
         operator = expression.operator
         if operator == "column":
@@ -282,7 +285,7 @@ class Evaluator:
         return values
 
     def _repeated(self, expression: Expression, value: Fraction, in_fractions: bool) -> RowValues:
-        """A constant in every row. Beside floats it is rounded as they were, so 0.1 equals 0.1."""
+        """A constant in every row. Among floats it is rounded too, so that x == 0.1 can hold."""
         if value.denominator == 1:
             return [value.numerator] * self.rows
         if in_fractions:
@@ -337,7 +340,7 @@ def _rounded(value: float | Fraction, bits: int) -> float | Fraction:
 
 
 def durations_added_to_dates(expression: Expression, calendar: Calendar) -> list[str]:
-    """If it is a sum with a date in it, as date + time is, the columns of durations in that sum."""
+    """The columns of durations that a sum adds to a date, such as time in date + time."""
     if not calendar.units_per_day or expression.operator not in _SUM_SIGNS:
         return []
     summands = list(_summands(expression))
@@ -375,7 +378,7 @@ def level_name(value: object) -> str:
 
 
 def compared_text(cell: object) -> str:
-    """A cell as == sees it beside text. A file may spell its bools in any case."""
+    """A cell as text, for == and !=. Bools become upper case, as a file may use any case."""
     text = level_name(cell)
     return text.upper() if text.upper() in _TRUTH_WORDS else text
 
@@ -455,7 +458,7 @@ def whole_exponent(expression: Expression) -> int | None:
 
 
 def expression_degree(expression: Expression) -> int:
-    """How many values are multiplied together at most. Exact results lengthen in proportion."""
+    """The most values that are multiplied together, which sets the length of exact results."""
     if exact_constant(expression) is not None:
         return 0
     degrees = [expression_degree(operand) for operand in expression.operands]

@@ -1,4 +1,4 @@
-"""How far the fitted rows reached, and the limit that this puts on the weights of new rows."""
+"""The ranges of the fitted data, and the limit that they put on the weights of new rows."""
 
 from collections.abc import Callable, Iterable
 from fractions import Fraction
@@ -26,7 +26,7 @@ class Extent(NamedTuple):
     def including(
         self, columns: Iterable[Expression], evaluator: Evaluator, weights: Numbers | None
     ) -> Extent:
-        """The extent with more rows. Those of weight 0 do not count."""
+        """This extent, widened to cover the evaluator's rows. Rows of weight 0 do not count."""
         ranges = dict(self.ranges)
         for column in columns:
             values: Any = evaluator.where_known(column)
@@ -40,7 +40,7 @@ class Extent(NamedTuple):
         return Extent(ranges, max(self.largest_weight or 0, max(weights)) if weights else None)
 
     def new_weights(self, expression: Expression, evaluator: Evaluator) -> RowValues:
-        """The weights of new rows, with none that is worked out above the largest in the fit.
+        """The weights of new rows. Computed weights are capped at the largest in the fit.
 
         1/x^2 grows without limit towards x = 0, but the scatter of a reading does not vanish there.
         Where the expression is negative or undefined, as 1/x is below 0, the nearest end of the
@@ -61,7 +61,7 @@ class Extent(NamedTuple):
 
 
 class _WeightEvaluator(Evaluator):
-    """Gives inf or nan in place of an error, after moving each value into its column's range."""
+    """An evaluator that clamps values to their column's range, and gives inf or nan for errors."""
 
     def __init__(self, plain: Evaluator, ranges: Ranges) -> None:
         super().__init__(

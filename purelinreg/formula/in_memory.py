@@ -84,7 +84,7 @@ class InMemory(Source):
         return self.bits_of.get(name, 64)
 
     def conventions(self, names: list[str]) -> dict[str, Any]:
-        """A file of new rows may write these columns as h:mm:ss, which counts seconds too."""
+        """Record that these durations are in seconds, so that a later file may give h:mm:ss."""
         signs = {name: THREE_FIELDS for name in names if name in self.in_seconds}
         return {"signs": signs} if signs else {}
 
@@ -167,7 +167,7 @@ def _seconds(cell: time | timedelta) -> float:
 
 
 def _refuse_nanoseconds(name: str, times: Any) -> None:
-    """Python's times stop at microseconds, and these libraries would cut the rest in silence.
+    """Refuse times finer than a microsecond, which conversion to Python's types would truncate.
 
     pandas has times of its own that keep every digit, and Arrow's timestamps become those.
     """

@@ -109,7 +109,7 @@ def lm_by(
 
 
 def _groups_error(by: str, errors: dict[Any, ValueError], offer_skip: bool) -> ValueError:
-    """It names every group that failed, and gives the reason for the first."""
+    """An error that names every group that failed, and gives the reason for the first."""
     names, first = [shown(level_name(level)) for level in errors], next(iter(errors.values()))
     message = f"in the group {by} = {names[0]}, {first}"
     if offer_skip:  # This remedy takes the place of the group's own.
@@ -127,8 +127,8 @@ def model_matrix(
 ) -> tuple[dict[str, list[float]], list[Any]]:
     """(X, y): the formula's named columns, without the intercept's, and its response.
 
-    Rows with a missing value are left out, as in lm. But given like, the data to take levels and
-    day zero from, these are rows to predict: each is kept, and y is None where it is not known.
+    Rows with a missing value are left out, as in lm. If like is given, levels and day zero come
+    from it, and data holds rows to predict: each is kept, and y is None where it is not known.
 
     >>> old = {"x": [1, 2, 3], "g": ["a", "b", "b"], "y": [5, 7, 8]}
     >>> model_matrix("y ~ x + g", old)
@@ -240,9 +240,9 @@ class FormulaModel(Model):
 
 
 def _were_fitted(info: ModelInfo, data: Data) -> bool:
-    """A model keeps no rows, but its own are known by their number and the normal equations.
+    """Whether these seem to be the fitted rows, judged by their count and the normal equations.
 
-    Those say that the weighted residuals are orthogonal to the values of the linear equation.
+    By those equations, the weighted residuals are orthogonal to the linear predictor.
     """
     (fit,), (y,) = info.fits, data.targets
     if data.tally.n != fit.sums.n:

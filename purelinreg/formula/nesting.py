@@ -21,7 +21,7 @@ MOST_EXPANDED = 10_000  # In one step of multiplying out, as for a high power of
 
 
 def spanned_terms(small: Coding, big: Coding) -> set[str]:
-    basis: dict[Effect, Effects] = {}  # Each vector, under an effect that no later one has.
+    basis: dict[Effect, Effects] = {}  # Vectors in echelon form, keyed by their pivots.
     vectors: list[Effects] = [{((), frozenset()): Fraction(1)}] if big.intercept else []
     for term, coded in zip(big.formula.terms, big.fully_coded):
         vectors += _effects_of(term, coded, big, set())
@@ -29,7 +29,7 @@ def spanned_terms(small: Coding, big: Coding) -> set[str]:
         if left := _left_over(vector, basis):
             basis[next(iter(left))] = left
 
-    # Any function of a column is within that column's factor, so a term can be read in two ways.
+    # A column's dummies span any function of it, so each term is also tried as factors.
     factors = {x.column_names()[0] for x in big.formula.predictors if big.is_named_factor(x)}
     lost = set()
     for name, term, coded in zip(small.formula.term_names, small.formula.terms, small.fully_coded):
@@ -88,7 +88,7 @@ def _polynomial_product(left: Polynomial, right: Polynomial) -> Polynomial:
 
 
 def _left_over(vector: Effects, basis: dict[Effect, Effects]) -> Effects:
-    """Gaussian elimination: what remains of a vector once the basis has been taken out of it."""
+    """The remainder of a vector after Gaussian elimination: empty if the basis spans it."""
     left = defaultdict(Fraction, vector)
     for pivot, row in basis.items():
         if left.get(pivot):

@@ -56,9 +56,9 @@ _TOKEN_PATTERN = re.compile(
 
 
 class _Part(NamedTuple):
-    """A variable in a term, by its place among all that were met.
+    """One variable of a term. Both fields are indices into _FormulaParser.variables.
 
-    In poly(x, 2) one part is the variable I(x^2), written as the poly. Otherwise both are the same.
+    They differ only in a poly: for its square, written is poly(x, 2) and variable is I(x^2).
     """
 
     written: int
@@ -69,7 +69,7 @@ _Term = frozenset[_Part]
 
 
 class Formula(NamedTuple):
-    """A variable is a column or a function of columns, and a term is a product of variables.
+    """A parsed formula. A variable is a column or a function of columns; a term multiplies some.
 
     poly(x, 2) gives the terms x and I(x^2), which have one name and so are tested as one.
     """
@@ -82,7 +82,7 @@ class Formula(NamedTuple):
 
 
 def columns_wanted(expressions: list[Expression]) -> Wanted:
-    """How to read each column. One in a factor(), or only compared with text, may hold any cell."""
+    """How to read each column. One in factor(), or only compared with text, may mix types."""
     wanted: Wanted = {}
     spelt = {name for each in expressions for name, _ in texts_sought(each)}
 
@@ -105,7 +105,7 @@ def columns_wanted(expressions: list[Expression]) -> Wanted:
 
 
 def parse_formula(text: str, source: Source) -> Formula:
-    """The source is asked only for the names of its columns.
+    """Parse a formula into its terms. The source is asked only for the names of its columns.
 
     >>> from purelinreg.formula.in_memory import InMemory
     >>> formula = parse_formula("y ~ a * log(b) - 1", InMemory({"y": [], "a": [], "b": []}))
@@ -118,7 +118,7 @@ def parse_formula(text: str, source: Source) -> Formula:
 
 
 def parse_weights(text: str, source: Source) -> Expression:
-    """The column of that very name if there is one, and otherwise arithmetic such as 1/x^2."""
+    """Parse weights: a column's name if the text is one, or else arithmetic such as 1/x^2."""
     if source.matches(text):
         return Expression("column", text=text)
     tokens = Tokens(text, for_caller(python="weights", shell="--weights"))
@@ -128,7 +128,7 @@ def parse_weights(text: str, source: Source) -> Expression:
 
 
 def parse_subset(text: str, source: Source) -> Expression:
-    """A condition, or a column of bools. R would take numbers for the rows' positions."""
+    """Parse a subset: a condition or a column of bools, but not row numbers as R allows."""
     example = """a condition, such as 'g == "a" & x > 0'"""
     if not isinstance(text, str):
         raise ValueError(f"subset is {shown(text)}: give {example}")
@@ -197,7 +197,7 @@ class _FormulaParser:
         )
 
     def _response(self) -> Expression:
-        """As in R, signs on the left side are arithmetic even without I()."""
+        """Parse the left side of ~, where signs are arithmetic even without I(), as in R."""
         start = self.tokens.peek()
         if self.tokens.peek(1).text == "~":
             return self.expressions.variable()
@@ -209,7 +209,7 @@ class _FormulaParser:
         return response
 
     def _sum(self, outermost: bool) -> list[_Term]:
-        """Terms are matched by their variables, so x repeats or removes the x of poly(x, 2)."""
+        """Parse terms joined by + and -. A plain x repeats or removes the x of poly(x, 2)."""
         terms: dict[tuple[int, ...], _Term] = {}
         sign = self.tokens.take("+", "-") or "+"
         while sign:
@@ -345,7 +345,7 @@ class _FormulaParser:
         return expression.operator, expression.text, *map(self._identity, expression.operands)
 
     def _products(self, left: Iterable[_Term], right: list[_Term]) -> list[_Term]:
-        """a:a is a, and so a poly's powers are not multiplied by one another."""
+        """Each left term times each right term. a:a is a, so a poly is not crossed with itself."""
         products = (a | b for a in left for b in right)
         return self._distinct(t for t in products if len({part.written for part in t}) == len(t))
 
@@ -385,7 +385,7 @@ class ExpressionParser:
         return self.checked(self._expression(), start)
 
     def variable(self) -> Expression:
-        """What can stand as a term: a column, or a function such as log(x), I(x/2) or factor(g)."""
+        """Parse one variable: a column, or a function such as log(x), I(x/2) or factor(g)."""
         start = self.tokens.peek()
         if self.at_call("factor"):
             return self._factor()
@@ -397,7 +397,7 @@ class ExpressionParser:
         return self.tokens.peek().text == function and self.tokens.peek(1).text == "("
 
     def checked(self, expression: Expression, start: Token) -> Expression:
-        """The expression, unless it is a constant or is past one of the limits."""
+        """Return the expression, or raise if it is constant, too deep or of too high a degree."""
         if _tree_depth(expression) > _MAX_FORMULA_DEPTH:
             raise self.tokens.error(_TOO_DEEP_REMEDY, start)
         if not expression.column_names():
@@ -413,7 +413,7 @@ class ExpressionParser:
         return expression
 
     def _expression(self, precedence: int = 0) -> Expression:
-        """An operand, and what follows it for as long as the signs have a higher precedence."""
+        """Parse an operand and the operations after it whose precedence is above the given one."""
         start = self.tokens.peek()
         with self.tokens.nested():
             left = self._operand()
@@ -429,11 +429,11 @@ class ExpressionParser:
         return left
 
     def _operation(self, left: Expression, start: Token) -> Expression:
-        """The next sign, between left and what follows it."""
+        """Parse the next binary operator and its right operand, and join them to left."""
         if left.operator in COMPARISON_SIGNS and self.tokens.peek().text in COMPARISON_SIGNS:
             raise self.tokens.error("compare two things at a time, as in 1 < x & x < 2")
         sign = self.tokens.pop().text
-        if sign in ("^", "**"):  # It alone groups from the right: a^b^c is a^(b^c).
+        if sign in ("^", "**"):  # Only powers group from the right: a^b^c is a^(b^c).
             sign, right = "^", self._expression(_PRECEDENCE["*"])
         else:
             right = self._expression(_PRECEDENCE[sign])
@@ -516,7 +516,7 @@ class ExpressionParser:
         return Expression("factor", tuple(operands))
 
     def _number(self) -> Expression:
-        """Spelt as R prints it: with an exponent only if that is shorter."""
+        """Parse a number and respell it as R does: with an exponent only if that is shorter."""
         token = self.tokens.pop()
         if len(token.text) > _MAX_NUMBER_LENGTH:
             raise self.tokens.error(f"use at most {_MAX_NUMBER_LENGTH} digits", token)
@@ -550,7 +550,7 @@ class ExpressionParser:
         return Expression("column", text=name)
 
     def _backticks_hint(self) -> str:
-        """Advice, if the text from here on spells a name that is longer than the next token."""
+        """Suggest backticks if a column's name starts here but spans several tokens, or give ""."""
         token = self.tokens.peek()
         rest = self.tokens.text[token.start :].lower()
         meant = [name for name in self.source.names if rest.startswith(name.lower())]
@@ -561,7 +561,7 @@ class ExpressionParser:
 
 
 def _tree_depth(expression: Expression) -> int:
-    """Found level by level, since a long sum makes a tree that is too deep for recursion."""
+    """The depth of the tree, found without recursion, which a long sum would overflow."""
     depth, level = 0, list(expression.operands)
     while level:
         depth += 1
@@ -622,7 +622,7 @@ class Tokens:
         self._depth -= 1
 
     def error(self, remedy: str, token: Token | None = None) -> ValueError:
-        """An error at a token, by default the next. Of a long text it shows only that part."""
+        """An error at a token, by default the next. A long text is cut to the part around it."""
         token = token or self.peek()
         excerpt = self.text
         if len(excerpt) > 100:

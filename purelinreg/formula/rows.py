@@ -36,7 +36,7 @@ class KeptRows(NamedTuple):
 
 
 class Group(NamedTuple):
-    """The rows in which the column by has one level. in_no_group counts those where it has none."""
+    """The rows with one level of the column named by. in_no_group counts rows with no level."""
 
     by: str
     level: object
@@ -50,7 +50,7 @@ class Rows:
 
     y, if given, stands in for the response's column. weights is text such as "1/x", or a list.
     texts names the columns that were text in an earlier fit, and is None if these rows are for a
-    new one. Those are held in memory, unless the file is long. by is a column to group by.
+    new fit, whose rows are held in memory unless the file is long. by is a column to group by.
 
     Each pass counts the rows: given counts them all, outside those for which the subset is FALSE,
     and dropped those that lack a value. gaps counts the dropped rows by the column that they lack.
@@ -94,17 +94,17 @@ class Rows:
             name: _whole_column(InMemory({name: values}), name, self.wanted.pop(name))
             for name, values in listed.items()
         }
-        # Each text that a column is compared with, until a row has it, with some that rows do have.
+        # Each (column, text) in a comparison that no row has matched yet, with texts seen instead.
         self._unmet: dict[tuple[str, str], list[str]] = {
             sought: [] for expression in self._needed for sought in texts_sought(expression)
         }
         if by is not None:
             self.wanted.setdefault(by, "spelt")
         self.calendar = self._calendar()
-        self.held = self._if_few() if self._is_for_fit and by is None else None
+        self.held = self._all_rows_if_few() if self._is_for_fit and by is None else None
 
     def _calendar(self) -> Calendar:
-        """For choosing rows, which comes before each column's first day can be known."""
+        """A calendar for choosing rows. It counts from 1970, as first days are not yet known."""
         source, kinds = self.source, self.source.kinds(self.wanted)
         dated = [name for name, kind in kinds.items() if kind == "date"]
         units = {name: count for name in kinds if (count := source.units_per_day(name))}
@@ -113,7 +113,7 @@ class Rows:
         offsets = offsets_in(conditions, dated, source)
         return Calendar(dict.fromkeys(dated, EPOCH_DAY), units, offsets)
 
-    def _if_few(self) -> KeptRows | None:
+    def _all_rows_if_few(self) -> KeptRows | None:
         parts, cells = [], 0
         for part in self._complete(self._in_subset()):
             if cells > MOST_CELLS_HELD:
@@ -132,7 +132,7 @@ class Rows:
         return self.held or _joined_rows(list(self._complete(self._in_subset())))
 
     def groups(self, by: str) -> Iterator[Group]:
-        """One for each level of the column, in order."""
+        """A group for each level of the column, in the order of the levels."""
         # A file gives times with a zone in UTC, and a condition must then say so.
         is_in_utc = by in self.calendar.origins and zones_of(self.source, by)
         everything = _joined_rows(list(self._in_subset()))
@@ -145,7 +145,7 @@ class Rows:
             rows_of.setdefault(text_of.get(cell), []).append(row)
         in_no_group = len(rows_of.pop(None, []))
         for level in sorted_labels(text_of, self.source.declared.get(by, ())):
-            if rows := rows_of.pop(text_of[level], None):  # Or it respells an earlier level.
+            if rows := rows_of.pop(text_of[level], None):  # None if it respells an earlier level.
                 needs_zone = is_in_utc and not getattr(level, "tzinfo", None)
                 text = f"{level}Z" if needs_zone else text_of[level]
                 yield Group(by, level, text, everything.only(rows), in_no_group)
@@ -193,7 +193,7 @@ class Rows:
         return notes
 
     def _in_subset(self) -> Iterator[KeptRows]:
-        """Rows for which the subset is missing stay for now: R counts them as incomplete."""
+        """The rows in the subset, and those where it is NA, which R counts as incomplete."""
         read = chosen = 0
         is_ever_true = self._subset is None
         for positions, columns in self.source.chunks(self.wanted):
@@ -257,7 +257,7 @@ class Rows:
                 self._unmet[name, text] = sorted(found.union(self._unmet[name, text]))[:100]
 
     def _refuse_unmet_texts(self) -> None:
-        """In a formula it is a typo. A subset may exclude what is not there, so gets a note."""
+        """Refuse quoted text in the formula that no row has. In a subset it only gets a note."""
         for variable in (self.formula.response, *self.formula.predictors):
             for sought in texts_sought(variable):
                 if sought in self._unmet:
@@ -271,7 +271,7 @@ class Rows:
 
 
 class GroupRows(Rows):
-    """The rows that a group's own subset would choose, taken from those that were read for all."""
+    """One group's rows, as the subset by == level would give, without reading the data again."""
 
     def __init__(self, whole: Rows, group: Group) -> None:
         vars(self).update(vars(whole))  # The formula, source, weights and calendar are shared.
@@ -309,7 +309,7 @@ def rows_to_predict(source: Source, wanted: Wanted) -> Chunk:
 
 
 def joined_chunks(chunks: Iterable[Chunk], names: Iterable[str] = ()) -> Chunk:
-    """The names get a column even if there are no chunks."""
+    """Join chunks into one. Each of names gets a column even if there are no chunks."""
     positions: list[int] = []
     columns: dict[str, list[object]] = {name: [] for name in names}
     for more, parts in chunks:

@@ -1,4 +1,4 @@
-"""Dates as days, and the clock that a time in quotes is read on."""
+"""Dates as numbers of days, and the time zone in which a formula's quoted times are read."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -29,7 +29,7 @@ class Calendar(NamedTuple):
 
 
 def days_since(origin: int, moment: date) -> float:
-    """origin is a day's ordinal. A time with a zone is taken to UTC."""
+    """The days from origin, a date's ordinal, to moment. A time with a zone is taken to UTC."""
     if not isinstance(moment, datetime):
         return moment.toordinal() - origin
     # Times from pandas keep their nanoseconds through this arithmetic.
@@ -38,7 +38,7 @@ def days_since(origin: int, moment: date) -> float:
 
 
 def column_in_days(origin: int, moments: Sequence[Any]) -> list[Number]:
-    """days_since for each. On 300,000 times with no zone, plain subtraction is 3 times as fast."""
+    """Each moment in days. On 300,000 times with no zone, this is 3 times as fast as days_since."""
     midnight = datetime.fromordinal(origin)
     with suppress(TypeError):  # Some have a zone, or are dates with no time.
         return [(moment - midnight) / _ONE_DAY for moment in moments]
@@ -46,7 +46,7 @@ def column_in_days(origin: int, moments: Sequence[Any]) -> list[Number]:
 
 
 def quoted_time(name: str, text: str) -> datetime:
-    """The time that the column of this name is compared with."""
+    """Parse quoted text that is compared with the named column of dates."""
     try:
         return datetime.fromisoformat(text)
     except ValueError:
@@ -59,7 +59,7 @@ def quoted_time(name: str, text: str) -> datetime:
 def offsets_in(
     expressions: Iterable[Expression], dated: Iterable[str], source: Source
 ) -> dict[str, dict[str, int]]:
-    """As Calendar holds them. A time with no zone means the column's own clock, as in pandas."""
+    """Build Calendar.offsets. A quoted time with no zone is in its column's zone, as in pandas."""
     offsets: dict[str, dict[str, int]] = {}
     zones: dict[str, set[tzinfo]] = {}
     for expression in expressions:
@@ -78,7 +78,7 @@ def offsets_in(
 
 
 def _quoted_times(expression: Expression, dated: set[str]) -> Iterator[tuple[str, str]]:
-    """Each column of dates with what it is compared with, which may not be a number."""
+    """(column, text) for each comparison of dates with quoted text. A number there is refused."""
     if expression.operator in COMPARISON_SIGNS:
         left, right = (side.unbracketed() for side in expression.operands)
         for side, other in (left, right), (right, left):
