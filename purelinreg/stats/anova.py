@@ -26,7 +26,7 @@ from .inference import (
 )
 from .printing import p_text, table_html, table_text
 
-LARGE_FACTOR = 24  # Columns.
+LARGE_FACTOR = 24  # A term with more columns than this is eliminated before the others.
 SAME = 1e-9  # Two fits of the same rows agree at least this closely.
 
 
@@ -56,7 +56,7 @@ def anova(model: Model, *larger: Model) -> Anova:
 
 @dataclass(repr=False)
 class Anova:
-    """Lists with an entry for each line. Logistic fits have a deviance in place of sum_sq and f."""
+    """An ANOVA table, as a list for each column. Logistic fits have deviance, not sum_sq or f."""
 
     terms: list[str]
     df: list[int]
@@ -101,7 +101,7 @@ def _anova_of(lines: list[_AnovaLine]) -> Anova:
 def _f_line(
     name: str, df: int, square: Fraction, variance: Fraction | None, residual_df: int
 ) -> _AnovaLine:
-    """A sum of squares, tested against the residual variance of the largest model."""
+    """A line of the table: the F test of a sum of squares against the residual variance."""
     f = nan
     if variance:
         f = float_or_infinity(square / df / variance)
@@ -113,7 +113,7 @@ def _f_line(
 
 
 def _sequential_anova(info: ModelInfo, fit: Solution) -> Anova:
-    """R's table: each term after those above it, and last the residuals."""
+    """The sequential (type I) table: each term given those above it, and then the residuals."""
     lines, first_slope = [], fit.first_slope
     terms = [
         (term.name, first_slope + term.columns[0], len(term.columns))
@@ -132,11 +132,11 @@ def _explained_by_first_columns(fit: Solution, large: list[tuple[int, int]]) -> 
     """{k: the sum of squares that the first k columns explain}, for each k at which a term ends.
 
     One elimination would give them all. But a large factor must be eliminated before the columns
-    above it, or XᵀX fills up, so each run of terms that follows one gets its own.
+    above it to avoid fill-in of XᵀX, so the terms after each large factor get a new elimination.
     """
     xx, xy = fit.sums.normal_equations(fit.has_intercept)
     unit = unit_of_squares(fit)
-    if fit.has_intercept:  # With y about its mean, no large square hides the small ones.
+    if fit.has_intercept:  # Centre y, or its mean would swamp the small sums of squares.
         xy, unit = [xx[0][0] * uy - u * xy[0] for uy, u in zip(xy, xx[0])], unit * xx[0][0] ** 2
     starts, stops = [0] + [end for _, end in large], [start for start, _ in large] + [len(xx)]
     explained = {}
@@ -193,13 +193,13 @@ def _check_same_rows(small: _Columns, big: _Columns, pair: str) -> None:
 
 
 class _Columns:
-    """A model's columns, as its sums show them. Models keep no rows, so nothing else can.
+    """A model's columns, identified by their sums of products, since a model keeps no rows.
 
     Two columns are the same if all their sums are: alone, with y, and with the others. Some saved
     models lack those sums, and their columns are then known by name.
 
     With no intercept, sums may have been rounded about zero, which spoils a variance that is small
-    beside the mean. So unless is_centred, a little of the mean is left in, to outweigh the error.
+    beside the mean. So unless is_centred, a small share of mean² is added to outweigh that error.
     """
 
     def __init__(self, info: ModelInfo, y: int, is_centred: bool) -> None:
@@ -209,9 +209,9 @@ class _Columns:
         self.sums = sums
         self.misfit = Fraction(deviances[0]) if deviances else residual_sum(self.fit)
         self.null_misfit = deviances[1] if deviances else float_or_infinity(total_sum(self.fit))
-        self.left_in = Fraction(0) if is_centred else Fraction(1, 10_000)
+        self.mean_share = Fraction(0) if is_centred else Fraction(1, 10_000)
         self.moments = [
-            (mean, variance + self.left_in * mean**2)
+            (mean, variance + self.mean_share * mean**2)
             for mean, variance in (means_and_variances(self.sums) if self.sums else [])
         ]
 
@@ -225,7 +225,7 @@ class _Columns:
             for j in [1 + column for column in term.columns]:
                 namesake = places.get(self.names[j]) if has_names else None
                 if self.sums and other.sums:
-                    # A column is looked for under other names only if nothing else vouches for it.
+                    # Try other names only if neither its name nor the formula gives a match.
                     others = () if namesake or term.name in within else range(1, len(other.names))
                     candidates = [namesake] if namesake else others
                     alike = (k for k in candidates if self.is_same(j, other, k, matches))
@@ -254,7 +254,7 @@ class _Columns:
     def _correlation(self, i: int, j: int) -> float:
         assert self.sums
         table, totals = self.sums.table, self.sums.table[0]
-        left, whole = self.left_in.as_integer_ratio()
+        left, whole = self.mean_share.as_integer_ratio()
         uv, uu, vv = (
             whole * totals[0] * table[a][b] - (whole - left) * totals[a] * totals[b]
             for a, b in [(i, j), (i, i), (j, j)]

@@ -19,17 +19,17 @@ from ..solvers.predicting import predict_exactly
 from .intervals import margins_of_error, missing_weight_error, unit_margin
 from .locations import locations
 
-type OfEach = Callable[[list[float]], list[float]]  # A function of x, which is nan where undefined.
+type OfEach = Callable[[list[float]], list[float]]  # Maps each x to f(x), or nan if undefined.
 # Only the data show whether x is a date. Type checkers take this for a float, until isinstance
 # has shown it to be a datetime.
 type FloatOrDate = float | Any
-STRETCH = 50  # Points of the grid. A limit usually lies in the first stretch beside the root.
+STRETCH = 50  # Grid points searched at a time. A limit is usually among the first of them.
 
 
 class InversePrediction(NamedTuple):
-    """A limit is infinite if it does not exist, and nan if the fit has no standard errors.
+    """An estimate of x and its limits: infinite if unbounded, nan without standard errors.
 
-    If x is a date they are datetimes instead, with None for one that is off the calendar.
+    If x is a date, all three are datetimes, with None for one beyond the range of datetime.
     """
 
     x: FloatOrDate
@@ -128,7 +128,7 @@ class _Calibration:
         return _roots_on_grid(_where_defined(self._gaps), sorted(grid))
 
     def limits_around(self, x: float) -> tuple[float, float]:
-        """The nearest points at which the band leaves the wanted y."""
+        """The nearest points below and above x at which an edge of the band crosses y."""
         if self.info.family.no_inference:
             return nan, nan
         if self.is_reading and self._weights([]) is None:
@@ -208,7 +208,7 @@ class _Calibration:
         return predict_exactly(self.fit, columns, [self.target] * len(xs))
 
     def _excesses(self, xs: list[float]) -> list[float]:
-        """Above zero where the band does not hold the wanted y."""
+        """How far the wanted y lies outside the band at each x. It is negative inside the band."""
         columns = self.info.design.columns_from([xs])
         gaps = predict_exactly(self.fit, columns, [self.target] * len(xs))
         margins = margins_of_error(self.fit, columns, len(xs), self.unit, self._weights(xs))
@@ -267,7 +267,7 @@ def _as_text(x: float, predictor: Predictor) -> str:
 
 
 def _root_between(f: Callable[[float], float], a: float, fa: float, b: float, fb: float) -> float:
-    """f has opposite signs at a and b, and a < b. Tries false position and bisection by turns."""
+    """A root of f in [a, b], where it changes sign, by false position and bisection in turn."""
     for step in range(4000):
         lowest, highest = nextafter(a, b), nextafter(b, a)
         if lowest > highest:  # There is no float left between.

@@ -65,10 +65,10 @@ class Check(NamedTuple):
 
 @dataclass(repr=False)
 class Diagnosis:
-    """vif follows the slopes, and term_vif is by the name of each term.
+    """The result of diagnose. vif has an entry for each slope, and term_vif one for each term.
 
-    leverage, cooks_distance and studentized follow rows, which has the position of each row that
-    was counted. outliers has those positions, the worst first. findings is what prints.
+    rows has the position of each row counted, and leverage, cooks_distance and studentized match
+    it. outliers has the positions of the outliers, the worst first. findings is the printed text.
     """
 
     durbin_watson: float
@@ -147,7 +147,7 @@ def _variance_inflation(fit: Solution, columns: list[int]) -> float:
         columns = sorted(set(range(len(fit.coef_))) - set(columns))
     (inverse, denominator), table = fit.inverse(), fit.sums.table
     variances = part_of(inverse, [1 + j - fit.first_column for j in columns])
-    # With the ones among them, the determinant is that of the columns about their means, times Σ1.
+    # Including the column of ones gives the determinant of the centred columns, times Σw.
     spread = part_of(table, [0, *[1 + j for j in columns]][fit.first_column :])
     unit = denominator ** len(columns) * (table[0][0] if fit.has_intercept else 1)
     product = factorised(spread).determinant() * factorised(variances).determinant()
@@ -178,7 +178,7 @@ def _cooks_distances(unit_residuals: list[float], leverages: list[float], df: in
 
 
 def _outliers(t: list[float], df: int) -> list[int]:
-    """Bonferroni's test, as in car::outlierTest: clean data shows one in 5% of samples."""
+    """Outliers by Bonferroni's test at the 5% level, worst first, as in car::outlierTest."""
     limit = t_quantile(0.025 / len(t), df - 1) if df > 1 else nan
     found = [i for i, value in enumerate(t) if not isnan(value) and abs(value) > limit]
     return sorted(found, key=lambda i: -abs(t[i]))
@@ -213,7 +213,7 @@ def _reset(fit: Solution, data: Data, residuals: list[float], roots: list[float]
     if df < 1:
         return Check(reason="it takes 3 or more spare degrees of freedom")
     shift = 0.0
-    if fit.has_intercept and len(set(roots)) == 1:  # A shift keeps the powers from collinearity.
+    if fit.has_intercept and len(set(roots)) == 1:  # A shift makes the powers less collinear.
         (shift,) = predict_columns(fit, [column[0:1] for column in data.columns], 1)
     fitted = list(map(mul, predict_exactly(fit, data.columns, [shift] * data.rows), roots))
     largest = max(map(abs, fitted)) or 1.0
@@ -229,7 +229,7 @@ def _reset(fit: Solution, data: Data, residuals: list[float], roots: list[float]
 def _regress(
     data: Data, target: list[float], extra: list[list[float]], roots: list[float]
 ) -> Solution:
-    """Regress on the scaled terms and extra columns, by unscaling the rest and weighting."""
+    """Regress target on √w·X and the extra columns, as a weighted fit of each divided by √w."""
     divisors = [root or 1.0 for root in roots]
     y, *added = [list(map(truediv, column, divisors)) for column in [target, *extra]]
     columns = [*data.columns, *added]
@@ -277,7 +277,7 @@ def _independence_finding(durbin_watson: float, n: int) -> Finding:
 
 
 def _collinearity_finding(term_vif: dict[str, float], terms: list[ModelTerm]) -> Finding:
-    """A factor is judged whole, by its generalised VIF for each of its degrees of freedom."""
+    """Report the largest VIF. A term with several columns counts as its GVIF^(1/df)."""
     inflations = {term.name: term_vif[term.name] ** (1 / len(term.columns)) for term in terms}
     largest = max(inflations.values(), default=1)
     heading = f"Collinearity: largest VIF {largest:.3g}"

@@ -53,7 +53,7 @@ def compare(
 
 
 def _row_labels(bases: list[Covariance]) -> list[list[str]]:
-    """The row for each model's coefficients. a:b and b:a share one, spelt as first met."""
+    """Each model's row labels, one for each coefficient. a:b and b:a get the first spelling."""
     first_spelling: dict[object, str] = {}
     labels = []
     for basis in bases:
@@ -100,7 +100,7 @@ def _differences(names: list[str], bases: list[Covariance]) -> list[str]:
 
 
 def _settings(basis: Covariance) -> dict[str, str]:
-    """What gives a model's figures their meaning, apart from its terms."""
+    """The settings that must agree for models to be comparable, such as response and subset."""
     info, design = basis.info, basis.info.design
     response = info.response_names()[info.fits.index(basis.fit)]
     settings = {"response": f"log({response})" if info.family.link == "log" else response}
@@ -140,7 +140,7 @@ def _hidden_terms(
 
 @dataclass(repr=False)
 class Comparison:
-    """coef and stderr have a row for each term, with None where a model lacks it.
+    """The result of compare. coef and stderr have a row for each term, None where it is absent.
 
     Those rows, and n, r2, deviance and errors, have an entry for each model in names. errors is the
     kind of standard error. notes says where the models are unlike, and which terms are not shown.
@@ -157,14 +157,14 @@ class Comparison:
     notes: list[str]
 
     def to_markdown(self) -> str:
-        """The table for a report. Names stay text, whatever signs they hold."""
+        """The table in Markdown, with any markup in the names escaped."""
         return table_markdown(self._cells(), [_IN_BRACKETS, *self.notes])
 
     def _repr_html_(self) -> str:
         return table_html([self._cells()], [_IN_BRACKETS, *self.notes])
 
     def __repr__(self) -> str:
-        """Models that do not fit across the page go on in further tables."""
+        """The table as text, split into several if the models do not fit across the page."""
         labels, *columns = zip(*self._cells())
         room = WIDTH - max(map(len, labels))
         across = max(room // (2 + max(len(cell) for column in columns for cell in column)), 1)

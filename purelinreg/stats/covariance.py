@@ -45,7 +45,7 @@ class Covariance:
 
     @cached_property
     def unit(self) -> Fraction | None:
-        """None if there are no spare degrees of freedom to estimate σ² from."""
+        """The factor common to all entries, or None if there are no residual degrees of freedom."""
         variance = error_variance(self.fit, self.info.family.test_df(self.fit))
         return variance and variance * Fraction(self.fit.sums.weight_scale, self.denominator)
 
@@ -90,7 +90,7 @@ class Covariance:
         return list(dict.fromkeys(chosen))
 
     def test_of_slopes(self, unexplained: Quotient) -> FTest:
-        """The summary's F. For ordinary errors it follows from the share rss / tss."""
+        """The F test that all slopes are zero. For ordinary errors it follows from rss / tss."""
         count, residual, total = len(self.fit.coef_), unexplained.top, unexplained.bottom
         explained = max(total - residual, 0)
         f = quotient_or_infinity(explained * self.fit.df, residual * count) if residual else inf

@@ -54,7 +54,7 @@ def cross_validate(
     try:
         return _unseen_error(twin, observed, [counted[fold::folds] for fold in range(folds)])
     except ValueError:  # One fold may have been dealt all the rows of a rare level.
-        return _unseen_error(twin, observed, _spread_folds(counted, observed, folds))
+        return _unseen_error(twin, observed, _stratified_folds(counted, observed, folds))
 
 
 def _readable_twice(values: object) -> Any:
@@ -63,7 +63,7 @@ def _readable_twice(values: object) -> Any:
     return [copy(row) for row in values]  # A generator may refill one list each time.
 
 
-def _spread_folds(rows: list[int], observed: Observed, count: int) -> list[list[int]]:
+def _stratified_folds(rows: list[int], observed: Observed, count: int) -> list[list[int]]:
     """Stratified folds: each row joins the fold with the fewest rows that share its rare values."""
     values = {row: [(j, x[row]) for j, x in enumerate(observed.values)] for row in rows}
     sizes = Counter(value for row in rows for value in values[row])

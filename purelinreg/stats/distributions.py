@@ -50,7 +50,7 @@ def t_quantile(tail: float, df: float) -> float:
         at, tail_at = (t, found) if t <= _FAR else (_FAR, t_tail(_FAR, df))
         step = log(found / tail) * tail_at / _beta_front(df / 2, 0.5, at * at / df)
         t *= exp(step)
-        if abs(step) < 1e-8 or abs(found - tail) < 1e-15 * tail:  # The next step: about step².
+        if abs(step) < 1e-8 or abs(found - tail) < 1e-15 * tail:  # The error is now about step².
             return t
 
 
@@ -84,7 +84,7 @@ def chi2_tail(chi2: float, df: float) -> float:
 
 
 def _incomplete_beta(a: float, b: float, odds: float) -> float:
-    """Iₓ(a, b) at x = 1/(1 + odds). DiDonato and Morris's fraction does not cancel at large a."""
+    """Iₓ(a, b) at x = 1/(1 + odds), by DiDonato and Morris's fraction, stable at large a."""
     x, y = 1 / (1 + odds), odds / (1 + odds)
     gap = a * y - b * x + 1
 

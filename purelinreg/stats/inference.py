@@ -27,7 +27,7 @@ def inferable(model: Model, purpose: str) -> ModelInfo:
 def weighted_rows(
     info: ModelInfo, X: object, y: object, sample_weight: object, cluster: object = None
 ) -> Observed:
-    """The rows with their weights, which must not be forgotten if the fit had some."""
+    """Read the rows, and refuse them if the fit was weighted but they have no weights."""
     observed = info.observed(X, y, sample_weight, cluster)
     if info.weighted and not observed.data.weights:
         raise ValueError("the fit was weighted: give the same X, y and weights, as sample_weight")
@@ -42,7 +42,7 @@ def check_fitted_rows(fit: Solution, data: Data, residuals: list[float]) -> None
 
 
 def one_or_many[Result](results: list[Result]) -> Result:
-    """A result for each y column: in a list only if there are several, which types do not show."""
+    """The only result, or the list if y has several columns. The return type omits the list."""
     return cast(Result, results) if len(results) > 1 else results[0]
 
 
@@ -74,7 +74,7 @@ def error_variance(fit: Solution, df: int | None) -> Fraction | None:
 
 
 def critical_value(level: float, df: int | None) -> float:
-    """How many standard errors make a margin at this level."""
+    """The two-sided critical value of t at this confidence level, or of z if df is None."""
     try:
         tail = (1 - float(level)) / 2 if 0 < level < 1 else None
     except TypeError:

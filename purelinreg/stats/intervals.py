@@ -76,7 +76,7 @@ def interval_band(
     level: float,
     weights: Numbers | None = None,
 ) -> list[list[float]]:
-    """The fitted values, the lower limits and the upper: with weights, for new observations."""
+    """[fitted, low, high]: a prediction band if weights are given, or else a confidence band."""
     middle = predict_columns(fit, columns, rows)
     margins = margins_of_error(fit, columns, rows, unit_margin(info, fit, level), weights)
     low = [value - margin for value, margin in zip(middle, margins)]
@@ -85,7 +85,7 @@ def interval_band(
 
 
 def unit_margin(info: ModelInfo, fit: Solution, level: float) -> float:
-    """t·σ: the margin of error for one observation of weight 1, were the equation known."""
+    """t·σ: the margin of error for an observation of weight 1, if the coefficients were known."""
     df = info.family.test_df(fit)
     return critical_value(level, df) * (1.0 if df is None else fit.sigma)
 

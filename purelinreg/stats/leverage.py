@@ -20,7 +20,7 @@ FULL_LEVERAGE = 1 - 1e-10  # Above this, a row decides a coefficient alone.
 
 
 def design_rows(fit: Solution, columns: Sequence[Column], rows: int) -> WholeRows:
-    """The terms of xᵀ(XᵀX)⁻¹x cancel if the columns are much alike, as powers of a year are."""
+    """The rows of X in floats, or in integers if collinearity would make xᵀ(XᵀX)⁻¹x cancel."""
     with suppress(OverflowError):
         if all(map(_is_plain, columns)):
             in_floats = FloatRows(fit, columns, rows)
@@ -35,7 +35,7 @@ def _is_plain(column: Column) -> bool:
 
 
 class WholeRows:
-    """Rows of X, with the ones, in the whole units of the fit's table times one more scale."""
+    """Rows of X, with any column of ones, as integers: in the fit's units, times self.scale."""
 
     columns: list[Any]  # Lists, or Sparse.
 
@@ -53,7 +53,7 @@ class WholeRows:
             )
 
     def entry(self, j: int, k: int) -> float:
-        """Of (XᵀX)⁻¹, in the units of the columns."""
+        """Entry j, k of (XᵀX)⁻¹, in the units of self.columns."""
         return self.inverse[j][k]
 
     def in_users_units(self, totals: list[Any]) -> list[float]:
@@ -61,11 +61,11 @@ class WholeRows:
         return [quotient_or_infinity(total * top, bottom) for total in totals]
 
     def factors_from(self, values: list[float]) -> tuple[Sequence[float], int]:
-        """Numbers by which the columns can be multiplied, and the scale that they are over."""
+        """The values in the columns' type of number, and the denominator that they are over."""
         return whole_numbers(values)
 
     def whole_table(self, products: list[list[Any]]) -> tuple[list[list[int]], Fraction]:
-        """Products of such columns in the units of the fit's table: whole numbers, and a factor."""
+        """Convert sums of products of the columns to the fit's units, as integers and a factor."""
         return products, Fraction(1, self.scale**2)
 
     def variance_factors(self) -> list[float]:
@@ -96,12 +96,12 @@ class WholeRows:
                 totals[row] += value * (inner + sum(self._pair(j, k) * x for k, x in met[row]))
 
     def _pair(self, j: int, k: int) -> float:
-        """Doubled off the diagonal, since each pair is visited only once."""
+        """Entry j, k, doubled off the diagonal since each pair is visited only once."""
         return self.entry(j, k) if j == k else 2 * self.entry(j, k)
 
 
 class FloatRows(WholeRows):
-    """The same in floats, about the means. On 10,000 x 10 intervals are over twice as fast."""
+    """Rows of X as centred floats, which makes intervals over twice as fast on 10,000 x 10."""
 
     def __init__(self, fit: Solution, columns: Sequence[Any], rows: int) -> None:
         self.fit, self.rows = fit, rows

@@ -12,7 +12,7 @@ type PowersKey = frozenset[tuple[str, int]]
 
 
 class Location(NamedTuple):
-    """Where a variable's values lie. Even powers tell only where its absolute values lie."""
+    """A variable's mean and spread. is_absolute means those of |x|, found from an even power."""
 
     mean: float
     spread: float
@@ -27,9 +27,9 @@ class Location(NamedTuple):
 
 
 def locations(fit: Solution, monomials: list[Powers]) -> dict[str, Location]:
-    """Each variable's, read off a column that is its power times another column.
+    """Estimate each variable's location from a column that is its power times another column.
 
-    That takes the two to be unrelated. Where they are not, the spread comes out too wide.
+    This assumes that the two are independent. If they are not, the spread comes out too wide.
     """
     products = product_moments(fit, monomials)
     factors = [(label, power, key) for key in products for label, power in key]
@@ -71,7 +71,7 @@ def total_power(key: PowersKey) -> int:
 
 
 def column_moments(fit: Solution) -> tuple[list[tuple[Fraction, Fraction]], Fraction]:
-    """Each column's mean and variance, and y's variance, or its square if y is constant.
+    """Each column's mean and variance, and y's variance (its squared mean if y is constant).
 
     Some saved models know none of these, and give no columns.
     """

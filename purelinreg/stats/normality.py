@@ -16,8 +16,8 @@ def normal_scores(sample: list[float]) -> list[float]:
 
 
 def shapiro_wilk(sample: list[float]) -> tuple[float, float]:
-    """For 3 to 5,000 values. The constants are Royston's (1995, algorithm AS R94), as in R."""
-    n, ordered = len(sample), sorted(_centred(sample))
+    """W and its p-value, for 3 to 5,000 values, by Royston's algorithm AS R94 (1995), as in R."""
+    n, ordered = len(sample), sorted(_centred_sample(sample))
     w = min(inner_product(_shapiro_weights(n), ordered) ** 2 / inner_product(ordered, ordered), 1.0)
     if n == 3 or w == 1:
         return w, min(max(6 / pi * asin(sqrt(w)) - 2, 0.0), 1.0)
@@ -33,7 +33,7 @@ def shapiro_wilk(sample: list[float]) -> tuple[float, float]:
 
 
 def _shapiro_weights(n: int) -> list[float]:
-    """Expected normal scores of length 1, with the outermost one or two corrected."""
+    """Expected normal scores, scaled to a unit vector, with one or two at each end corrected."""
     if n == 3:
         return [-sqrt(0.5), 0.0, sqrt(0.5)]
     scores = [normal_quantile((i + 0.625) / (n + 0.25)) for i in range(n // 2)]
@@ -49,13 +49,13 @@ def _shapiro_weights(n: int) -> list[float]:
 
 
 def jarque_bera(sample: list[float]) -> tuple[float, float]:
-    centred, n = _centred(sample), len(sample)
+    centred, n = _centred_sample(sample), len(sample)
     m2, m3, m4 = (fsum([value**k for value in centred]) / n for k in (2, 3, 4))
     statistic = n / 6 * (m3 * m3 / m2**3 + (m4 / m2**2 - 3) ** 2 / 4)
     return statistic, chi2_tail(statistic, 2)
 
 
-def _centred(sample: list[float]) -> list[float]:
+def _centred_sample(sample: list[float]) -> list[float]:
     mean = fsum(sample) / len(sample)
     return [value - mean for value in sample]
 

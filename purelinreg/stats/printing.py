@@ -35,7 +35,7 @@ def r2_text(r2: float) -> str:
 
 
 def aligned(rows: list[list[str]]) -> list[str]:
-    """Names to the left and numbers to the right, closer together if the page is short of room."""
+    """A table's lines, with names aligned left and numbers right. A wide table gets less gap."""
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows)]
     gap = "  " if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else " "

@@ -93,7 +93,7 @@ class Method(NamedTuple):
     """One kind of robust error.
 
     pool adds up the scores that may depend on one another. correction is the small-sample factor,
-    df is for the t tests, and rank is the highest that the meat's can be.
+    df is for the t tests, and rank is an upper bound on the rank of the meat.
     """
 
     kind: str
@@ -138,7 +138,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
     (order, how), width = _order_in_time(info, observed), lags + 1
 
     def moving_sums(score: ListOrSparse) -> ListOrSparse:
-        """Two rows j apart fall together in width - j windows, which is Bartlett's weight."""
+        """Sum each window. Rows j apart share width - j windows, which gives Bartlett's weights."""
         values = list(score)
         zero = sum(values) * 0
         running = list(accumulate([zero] * width + [values[row] for row in order] + [zero] * lags))
@@ -149,7 +149,7 @@ def _newey_west(info: ModelInfo, observed: Observed, lags: int, n: int, df: int)
 
 
 def _order_in_time(info: ModelInfo, observed: Observed) -> tuple[Sequence[int], str]:
-    """The rows by date, if the model has dates and the rows are not in their order already."""
+    """The rows' order in time, and words for it: by date if there is one, or else as given."""
     rows = range(observed.data.rows)
     pairs = zip(info.design.predictors(), observed.values)
     dates = {x.name: days for x, days in pairs if x.day_zero and None not in days}
@@ -172,9 +172,8 @@ def _sandwich_for(
     check_fitted_rows(fit, data, residuals)
     X = design_rows(fit, data.columns, data.rows)
     sandwich = Sandwich(info, X, observed, residuals, method)
-    if isinstance(X, FloatRows) and sandwich.vanishing(
-        1e-6
-    ):  # Floats have lost it to cancellation.
+    # A variance this small may be only cancellation in floats, so redo it in integers.
+    if isinstance(X, FloatRows) and sandwich.vanishing(1e-6):
         return Sandwich(info, WholeRows(fit, data.columns, data.rows), observed, residuals, method)
     return sandwich
 
@@ -195,7 +194,7 @@ class Sandwich(Covariance):
         scores = [method.pool(_scaled_column(column, factors)) for column in X.columns]
         self.meat, meat_unit = X.whole_table(square_of(products_of(scores, None, len(scores))))
         self.xx, _ = X.fit.sums.normal_equations(X.fit.has_intercept)
-        # The first two of the three factors, over a denominator of their own.
+        # half / half_denominator is (XᵀX)⁻¹·meat.
         self.half, self.half_denominator = factorised(self.xx).inverse_times(self.meat)
         self.variances = list(map(inner_product, self.half, self.inverse))
 
@@ -262,17 +261,17 @@ class Sandwich(Covariance):
         block = _NoisyTable(self.block(chosen), part_of(self.inverse, chosen), floor)
         side = [b[j] for j in chosen]
         (x,), denominator = block.solve([side])
-        block.check(x)  # If any combination has no variance, dividing by that makes it most of x.
+        block.check(x)  # A combination with no variance would dominate x, so check x itself.
         return Fraction(inner_product(x, side), denominator)
 
     def _distance_by_the_rest(self, chosen: list[int], b: list[int], floor: Fraction) -> Fraction:
-        """For a large factor: the sandwich's inverse is XᵀX·meat⁻¹·XᵀX, whose parts are sparse.
+        """The distance for a large factor, from the sandwich's inverse XᵀX·meat⁻¹·XᵀX.
 
-        At 400 levels this is over ten times as fast as forming the block.
+        Those matrices are sparse, so at 400 levels it is over ten times as fast as the block.
         """
         sides = [self.xx[j] for j in range(len(b)) if j not in chosen] + [times(self.xx, b)]
-        # A level with one row has a score of 0. The least variance gives the same answer, and
-        # leaves the meat an inverse.
+        # A level with one row has a score of 0. A 1 in its place on the diagonal gives the same
+        # answer, and makes the meat invertible.
         rows = [[*row[:j], row[j] or 1, *row[j + 1 :]] for j, row in enumerate(self.meat)]
         meat = _NoisyTable(rows, self.xx, floor / self.half_denominator)
         try:
@@ -291,7 +290,7 @@ class Sandwich(Covariance):
 
 
 class _NoisyTable(NamedTuple):
-    """A table of robust variances, in which those under floor times the ordinary are rounding."""
+    """A robust covariance matrix, in which a variance under floor times the ordinary is noise."""
 
     robust: Grid
     ordinary: Grid
@@ -316,9 +315,9 @@ class _NoisyTable(NamedTuple):
 def _row_factors(
     residuals: list[float], X: WholeRows, observed: Observed, kind: str
 ) -> list[float]:
-    """Each row's residual times its weight, and more if the row has high leverage.
+    """Each row's residual times its weight, inflated for leverage under HC2 and HC3.
 
-    A fit is drawn towards such a row, whose residual then understates its error.
+    A fit is drawn towards a row of high leverage, whose residual then understates its error.
     """
     weights, power = observed.data.weights, LEVERAGE_POWERS.get(kind, 0)
     factors = list(map(mul, residuals, map(float, weights))) if weights else residuals

@@ -53,7 +53,7 @@ class Coefficient(NamedTuple):
 
 @dataclass(init=False, repr=False)
 class Summary:
-    """Lists follow terms, intercept first. What is undefined is nan, and notes says why."""
+    """The result of summary. Lists are in the order of terms, and notes explains each nan."""
 
     __slots__ = ("_basis", "__dict__")  # In a slot, the basis stays out of vars(summary).
 
@@ -151,7 +151,7 @@ class Summary:
 
     @property
     def covariance(self) -> list[list[float]]:
-        """Rows and columns follow terms."""
+        """The covariance matrix of the coefficients, in the order of terms."""
         return self._basis.matrix()
 
     def rows(self) -> list[SummaryRow]:
