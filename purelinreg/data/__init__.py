@@ -1,1 +1,1 @@
-"""From whatever the user passed to checked columns."""
+"""Reads the user's input, in whatever form it has, into checked columns of numbers."""

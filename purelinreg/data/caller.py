@@ -1,4 +1,4 @@
-"""Remedies in the caller's own terms: a flag at the shell, and a keyword in Python."""
+"""Words an error's remedy for the caller: as a flag at the shell, or a keyword in Python."""
 
 from contextvars import ContextVar
 
@@ -15,9 +15,9 @@ def for_caller(*, python: str, shell: str) -> str:
 
 
 def option(name: str, *choices: object) -> str:
-    """An option whose flag has the same name as its keyword, with any values to choose from.
+    """An option and its possible values, written as a Python keyword or as a flag of that name.
 
-    At the shell, these two are "--last -1" and "--dates dmy or mdy".
+    At the shell, the two examples below give "--last -1" and "--dates dmy or mdy".
 
     >>> option("last", -1), option("dates", "dmy", "mdy")
     ('last=-1', "dates='dmy' or 'mdy'")

@@ -1,4 +1,4 @@
-"""Single values, and columns of them: are they numbers that we can trust?"""
+"""Checks and conversions for single values (cells), and for columns of them."""
 
 from math import isfinite, log
 from operator import mul
@@ -19,7 +19,7 @@ type Inverse = tuple[Grid, int]  # The numerators of an inverse matrix, and thei
 
 
 def shown(value: object) -> str:
-    """A value for an error message."""
+    """The value's repr, cut to 60 characters for an error message."""
     try:
         text = repr(value)
     except ValueError, OverflowError:
@@ -28,18 +28,18 @@ def shown(value: object) -> str:
 
 
 def printable(text: str) -> str:
-    """The text with line breaks and terminal codes spelt out, so that they stay text."""
+    """The text with line breaks and other control characters written as escapes."""
     return "".join([char if char in "\\'" else repr(char)[1:-1] for char in text])
 
 
 def unwrap(value: Any) -> Any:
-    """What numpy, pandas, polars, Arrow or JavaScript made, as Python's own lists and numbers."""
+    """Convert a numpy, pandas, polars, Arrow or JavaScript value to Python lists and numbers."""
     if type(value) in (list, float, int):
         return value
     if type(value).__name__ == "JsNull":  # Pyodide's form of JavaScript's null.
         return None
     if is_finer_than_microseconds(value):
-        value = in_microseconds(value)  # Or tolist would give ints, which would pass for numbers.
+        value = in_microseconds(value)  # Otherwise tolist would turn the times into ints.
     for method in ("to_pylist", "tolist", "to_list", "to_py"):
         if hasattr(type(value), method):
             return getattr(value, method)()
@@ -47,7 +47,7 @@ def unwrap(value: Any) -> Any:
 
 
 def is_finer_than_microseconds(value: Any) -> bool:
-    """Whether it holds numpy times in a unit that Python's own times cannot hold."""
+    """Whether the value holds numpy times in a unit that Python's own times cannot hold."""
     dtype: Any = getattr(value, "dtype", None)
     is_numpy_time = getattr(dtype, "kind", "") in ("m", "M") and hasattr(value, "flat")
     return is_numpy_time and dtype.name.endswith(("[ns]", "[ps]", "[fs]", "[as]"))
@@ -58,7 +58,7 @@ def in_microseconds(numpy_times: Any) -> Any:
 
 
 def is_mapping(value: object) -> bool:
-    """As isinstance(value, Mapping), without the time that it takes to import collections."""
+    """Whether the value is a Mapping. Unlike isinstance, match avoids importing collections."""
     match value:
         case {}:
             return True
@@ -66,7 +66,7 @@ def is_mapping(value: object) -> bool:
 
 
 def as_number(value: Any) -> Number:
-    """A finite float, an int or a Fraction; else a ValueError that gives the remedy."""
+    """The value as a finite float, an int or a Fraction. A ValueError holds only the remedy."""
     if type(value) is int or (type(value) is float and isfinite(value)):
         return value
     value = unwrap(value)
@@ -89,7 +89,7 @@ def as_number(value: Any) -> Number:
 
 
 def is_missing(value: object) -> bool:
-    """None, and whatever does not equal itself: NaN, and pandas' NaT and NA."""
+    """Whether the value is None or is unequal to itself, as NaN and pandas' NaT and NA are."""
     try:
         return value is None or bool(value != value)
     except TypeError, ValueError, ArithmeticError:
@@ -97,7 +97,7 @@ def is_missing(value: object) -> bool:
 
 
 def as_numbers(column: list[Any], name: str, label: object = None) -> list[Number]:
-    """The column with every cell as_number, or an error that names the first that cannot be."""
+    """Apply as_number to every cell. An error gives the place of the first bad one."""
     if not holds_objects(column) and has_finite_sum(column):
         return column
     numbers = []
@@ -111,7 +111,7 @@ def as_numbers(column: list[Any], name: str, label: object = None) -> list[Numbe
 
 
 def has_finite_sum(column: list[Any]) -> bool:
-    """If it has, none of its values is None, a NaN or an infinity."""
+    """Whether the sum is finite: a quick proof that no value is None, NaN or infinite."""
     try:
         return isfinite(sum(column))
     except OverflowError, TypeError:
@@ -151,7 +151,7 @@ def sorted_labels[Label](labels: Iterable[Label], declared: Sequence[Label] = ()
 
 
 def checked_setting(name: str, value: object, least: int) -> Number:
-    """A numeric option, such as a model's alpha."""
+    """The value of a numeric option, such as alpha. It is refused if it is below least."""
     try:
         number = as_number(value)
         if number >= least:
@@ -162,7 +162,7 @@ def checked_setting(name: str, value: object, least: int) -> Number:
 
 
 def checked_count(name: str, value: object, least: int) -> int:
-    """An option that is a whole number, such as a degree."""
+    """The value of a whole-number option, such as a degree. It is refused if below least."""
     count = unwrap(value)
     if isinstance(count, int) and count >= least:
         return count

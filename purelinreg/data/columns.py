@@ -9,16 +9,17 @@ from ..sums import whole_numbers
 from .cells import Number, Numbers, Whole
 from .rounding import UNROUNDED, Rounding, rounding_of
 
-# A column as constant · Π value^power, with each value known by its label.
+# A column as a monomial: 3·x²·z is (3, {"x": 2, "z": 1}).
 type Powers = tuple[Number, dict[str, int]]
 type Column = Numbers | Product | Sparse
-type ListOrSparse = list[Any] | Sparse  # Of ints throughout, or of floats throughout.
+type ListOrSparse = list[Any] | Sparse  # Its values are all ints, or all floats.
 
 
 class Product:
-    """A column that is a product of powers of others. It is multiplied out late, and exactly.
+    """A product of powers of columns, such as x²·z, kept as factors to be multiplied exactly.
 
-    It counts as free of rounding, unless it is just its first factor, rescaled.
+    rescaled means that it is just its first factor times a constant. Only then does the test for
+    collinearity take it to have rounding errors.
     """
 
     def __init__(self, factors: Sequence[tuple[Numbers, int]], rescaled: bool = False) -> None:
@@ -53,9 +54,9 @@ def _multiplied[Factor: (int, float)](factors: list[tuple[list[Factor], int]]) -
 
 
 class Sparse:
-    """A column that is zero but in a few rows, as a factor's dummies are.
+    """A column that is zero in most rows, such as a dummy for one level of a factor.
 
-    rows is in rising order, and values holds one number for each of them.
+    rows lists the other rows in rising order, and values holds one number for each of them.
     """
 
     def __init__(self, length: int, rows: list[int], values: Numbers | Product) -> None:
@@ -76,7 +77,7 @@ class Sparse:
         return Sparse(self.length, self.rows, values)
 
     def spread_out(self, values: Iterable[Any]) -> list[Any]:
-        """A full column, with these values in its own rows."""
+        """A full-length list with these values at self.rows, and zeros elsewhere."""
         column = [0] * self.length
         for row, value in zip(self.rows, values):
             column[row] = value
@@ -84,7 +85,7 @@ class Sparse:
 
 
 def whole_column(column: Column) -> Whole:
-    """As whole_numbers, for any kind of column."""
+    """Any kind of column as a full list of integer numerators, and their common denominator."""
     if isinstance(column, Sparse):
         numerators, scale = whole_column(column.values)
         return column.spread_out(numerators), scale

@@ -17,13 +17,13 @@ from .inputs import (
 )
 from .rounding import Rounding
 
-LOG_UNIT = 2.0**52  # Logarithms of weights are counted in whole 1/2⁵²ths, so that they add exactly.
+LOG_UNIT = 2.0**52  # Logs of weights are multiplied by this and kept as ints, to add exactly.
 
 type SharedVariables = Sequence[tuple[list[int], list[int]]]
 
 
 class Tally:
-    """n counts the rows that have weight, and weighted those whose weight is not 1 either.
+    """Row counts: n rows have a weight above 0, and weighted of those have one other than 1.
 
     log_weights is Σ log(weight), which AIC needs, times LOG_UNIT.
     """
@@ -48,8 +48,8 @@ def tally_of(weights: Numbers) -> Tally:
 class Dataset:
     """What a solver needs to know besides the sums. The rows may be in memory, in a file or gone.
 
-    shared lists each variable that several columns are made from, as two lists of their positions:
-    the columns in which it stands alone, and those in which it is multiplied.
+    shared has an entry for each variable that is used both alone and in products, as x is in x, x²
+    and x·z. The entry is the positions of the columns of the first kind, and of the second.
     """
 
     def __init__(
@@ -57,19 +57,19 @@ class Dataset:
     ) -> None:
         self.x, self.y, self.has_intercept = x, y, has_intercept
         self.tally, self.shared = tally, shared
-        self.first_column = 0 if has_intercept else 1  # As in a Solution.
+        self.first_column = 0 if has_intercept else 1  # Column 0 of a table of sums is the ones.
         self.unknowns = 1 + len(x.labels) - self.first_column
 
     def chunks(self) -> Iterable[Data]:
-        """The rows, some at a time."""
+        """The rows, in pieces that each fit in memory."""
         raise NotImplementedError
 
     def checked(self) -> Dataset:
-        """The same data, once every cell is known to be a finite number."""
+        """The same data, after checking that every cell is a finite number."""
         return self
 
     def roundings(self) -> list[Rounding]:
-        """For each column of X. This is slow, so a solver asks only if columns look dependent."""
+        """The Rounding of each column of X. It is slow, so ask only if columns look dependent."""
         raise NotImplementedError
 
 
@@ -99,7 +99,7 @@ class Data(Dataset):
         return [column_rounding(column) for column in self.columns]
 
     def blocks(self, size: int) -> Iterator[Data]:
-        """The rows, so many at a time."""
+        """The rows, in blocks of at most size rows."""
         if self.rows <= size:
             yield self
             return
@@ -110,7 +110,7 @@ class Data(Dataset):
             yield Data(columns, targets, weights, self.has_intercept, self.x, self.y, Tally(0))
 
     def reweighted(self, weights: Numbers | None, targets: Sequence[Column] = ()) -> Data:
-        """The same X with other weights, and perhaps other targets, as one step of a fit."""
+        """The same X with other weights, and perhaps other targets, for an iterative fit."""
         n = self.rows - weights.count(0) if weights else self.rows
         targets = targets or self.targets
         return Data(
@@ -125,14 +125,14 @@ class Data(Dataset):
         )
 
     def transformed(self, columns: Sequence[Column], targets: Sequence[Column], x: Shape) -> Data:
-        """The same rows and weights, with functions of X and y in their place."""
+        """The same rows and weights, with these columns and targets in place of X and y."""
         return Data(
             columns, targets, self.weights, self.has_intercept, x, self.y, self.tally, self.shared
         )
 
 
 class UncheckedData(Data):
-    """Data whose cells may be anything. Float sums check each cell as they come to it.
+    """Data whose cells are not yet checked. floats.py checks them while it forms its sums.
 
     On a line through 100,000 points, that takes half as long as checking first.
     """
@@ -153,12 +153,12 @@ def read_data(
     labels: bool = False,
     check: bool = True,
 ) -> Data:
-    """like_x and like_y are the shapes of an earlier X and y, whose columns these must have.
+    """Read a user's X, y and weights as Data.
 
-    With labels, y is one column that may hold any values. Without check, the cells of X and y are
-    left for least_squares to check.
+    like_x and like_y are the shapes of an earlier X and y, whose columns these must have. If labels
+    is true, y is one column of class labels. If check is false, least_squares checks the cells.
     """
-    if has_intercept not in (True, False):  # As in StreamingRegression(60), meant for a span.
+    if has_intercept not in (True, False):  # StreamingRegression(60) is an easy slip for span=60.
         raise ValueError(f"fit_intercept is {shown(has_intercept)}: use True or False")
     if type(y) is not list or weights is not None:
         check_same_order({"X": X, "y": y, "sample_weight": weights})

@@ -25,7 +25,7 @@ class Expression(NamedTuple):
     "()", "I"                one, whose value is unchanged. As in R, a label keeps its brackets
     "log", "sqrt", ...       one
     "factor"                 a column, and perhaps the baseline, as a "number" or a "text"
-    "poly"                   what is raised to powers, and the degree. It only ever names a term
+    "poly"                   the variable and the degree. It labels a term, and is not evaluated
 
     >>> total = Expression("+", (Expression("column", text="x"), Expression("number", text="1")))
     >>> Expression("log", (total,)).label
@@ -38,7 +38,7 @@ class Expression(NamedTuple):
 
     @property
     def label(self) -> str:
-        """As R prints it."""
+        """The expression as text, written as R prints it."""
         if self.operator == "column":
             return self.text if re.fullmatch(PLAIN_NAME_PATTERN, self.text) else f"`{self.text}`"
         if self.operator == "number":
@@ -59,27 +59,27 @@ class Expression(NamedTuple):
         if self.operator == "()":
             return f"({labels[0]})"
         if self.operator == "factor" and len(labels) == 2:
-            ref = self.operands[1]  # Saved levels are filed under this label, with no escapes.
+            ref = self.operands[1]  # Not escaped, since saved models use this label as a key.
             baseline = f'"{ref.text}"' if ref.operator == "text" else ref.text
             return f"factor({labels[0]}, ref = {baseline})"
         return f"{self.operator}({', '.join(labels)})"
 
     def column_names(self) -> list[str]:
-        """The columns that it uses, from left to right, once each."""
+        """The columns that the expression uses, from left to right, once each."""
         if self.operator == "column":
             return [self.text]
         names = (name for operand in self.operands for name in operand.column_names())
         return list(dict.fromkeys(names))
 
     def unbracketed(self) -> Expression:
-        """What is left without the brackets or I() around the whole of it."""
+        """The expression without any outer brackets or I()."""
         if self.operator in ("()", "I"):
             return self.operands[0].unbracketed()
         return self
 
 
 def exact_number(value: float | Fraction) -> Expression:
-    """A positive number of any type, written as a fraction so that no digit is lost."""
+    """An Expression for a positive number, written as (top/bottom) so that no digit is lost."""
     top, bottom = value.as_integer_ratio()
     parts = Expression("number", text=str(top)), Expression("number", text=str(bottom))
     return Expression("()", (Expression("/", parts),))

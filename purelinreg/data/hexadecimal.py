@@ -1,4 +1,4 @@
-"""Numbers as hexadecimal text, which no JSON reader rounds. Saved models are written in these."""
+"""Numbers as hexadecimal text for saved models, so that no JSON reader can round them."""
 
 lazy from fractions import Fraction
 lazy from typing import Any
@@ -8,7 +8,7 @@ from .cells import as_number, shown, unwrap
 
 
 def encode(value: Any) -> Any:
-    """Numbers, in lists of any depth, with floats marked.
+    """Write a number, or nested lists of numbers, as hexadecimal text. Floats end in " float".
 
     >>> encode([255, 0.75, Fraction(1, 3), True])
     ['0xff', '0x3/0x4 float', '0x1/0x3', True]

@@ -1,4 +1,4 @@
-"""X, y and weights, in whatever shape they came, as columns."""
+"""Reads X, y and weights from lists, arrays or data frames into columns."""
 
 lazy from collections.abc import Sequence
 lazy from typing import Any
@@ -14,11 +14,11 @@ MAX_DEGREE = 30  # The exact sums lengthen with the degree, and time grows with 
 
 
 class Shape:
-    """How X or y was given.
+    """The form in which the user gave X or y.
 
-    labels holds the columns' names, or else their positions. flat means one list with no rows
-    inside it, is_array that it was a numpy or pandas object, and has_float32 that some of it was
-    held in 32 bits.
+    labels holds the columns' names, or else their positions. flat means that it was one list of
+    values, not of rows; is_array that it was a numpy or pandas object; and has_float32 that some of
+    it was held in 32 bits.
     """
 
     def __init__(
@@ -29,7 +29,7 @@ class Shape:
         self.named = bool(labels) and isinstance(labels[0], str)
 
     def names(self, letter: str) -> list[str]:
-        """Columns without names are called x0, x1, ..., or just x if flat."""
+        """The columns' names. With letter "x", unnamed ones are x0, x1, ..., or just x if flat."""
         if self.named:
             return list(map(str, self.labels))
         return [letter] if self.flat else [f"{letter}{j}" for j in self.labels]
@@ -48,7 +48,7 @@ FLAT_LIST = Shape([0], flat=True)
 def read_columns(
     X: object, name: str, like: Shape | None = None
 ) -> tuple[list[list[Number]], Shape]:
-    """The columns of X, as numbers. Given the shape of an earlier X, the columns that match it."""
+    """The columns of X as numbers, and its Shape. like is an earlier Shape that X must match."""
     columns, shape = split_columns(X, name, like)
     if like and len(columns) != len(like.labels):
         if columns and not columns[0]:
@@ -143,7 +143,7 @@ def read_new_rows(X: Any, like: Shape) -> tuple[list[list[Number]], bool]:
 
 
 def _is_row_of_frame(X: Any, like: Shape) -> bool:
-    """Such a row is a Series that has the names of columns for its index, not for its own name."""
+    """Whether X is one row of a pandas frame: a Series indexed by the model's column names."""
     if not (like.named and hasattr(X, "iloc") and X.ndim == 1):
         return False
     return X.name not in like.labels and not set(like.labels).isdisjoint(map(str, X.index))
@@ -151,11 +151,11 @@ def _is_row_of_frame(X: Any, like: Shape) -> bool:
 
 def is_one_record(table: object) -> bool:
     """Whether a mapping holds one value for each name, rather than a column of them."""
-    return is_mapping(table) and not any(map(is_sequence, _parts_of(table).values()))
+    return is_mapping(table) and not any(map(is_sequence, _as_mapping(table).values()))
 
 
-def _parts_of(X: Any) -> Any:
-    """A mapping as it is, and anything else as the only value in a dict.
+def _as_mapping(X: Any) -> Any:
+    """X itself if it is a mapping, or else {None: X}, so that callers can loop over either.
 
     A table from read_csv counts as one value, since it reads a column only when asked for it.
     """
@@ -163,7 +163,7 @@ def _parts_of(X: Any) -> Any:
 
 
 def read_labels(y: object, name: str) -> tuple[list[Cells], Shape]:
-    """As read_columns, for one column that may hold any values."""
+    """Read y as one column of class labels, which may be of any hashable type but not missing."""
     columns, shape = split_columns(y, name)
     if len(columns) != 1:
         raise ValueError(f"{name} has {len(columns)} columns: give one label for each row")
@@ -195,7 +195,7 @@ def is_array(X: Any) -> bool:
 def holds_float32(X: Any) -> bool:
     """Whether X, or a column of it, declares that it holds 32-bit floats."""
     types: list[str] = []
-    for part in _parts_of(X).values():
+    for part in _as_mapping(X).values():
         is_frame = hasattr(part, "columns") and hasattr(part, "dtypes")
         types += map(str, part.dtypes) if is_frame else [declared_type(part)]
     return any(float_bits(name) == 32 for name in types)
@@ -207,7 +207,7 @@ def declared_type(column: Any) -> str:
 
 
 def float_bits(type_name: str) -> int:
-    """16 or 32 for a type of short floats, and otherwise 64. Arrow's float has 32 bits."""
+    """The bits in a float type of this name: 16, 32 or otherwise 64. Arrow's "float" has 32."""
     name = type_name.lower().removesuffix("[pyarrow]")
     if "float16" in name or name == "halffloat":
         return 16
@@ -257,7 +257,7 @@ def as_table(X: Any, name: str) -> Any:
     if hasattr(X, "columns") or is_mapping(X):
         check_same_order({name: X})
         return X
-    X = _with_names(X) or unwrap(X)
+    X = _fields_as_dict(X) or unwrap(X)
     if hasattr(X, "items"):
         return X
     if not is_sequence(X) or isinstance(X, (set, frozenset)):
@@ -271,19 +271,19 @@ def as_table(X: Any, name: str) -> Any:
 
 
 def _own_copy(row: Any, name: str, index: int) -> Any:
-    """A row as a tuple or, if its values have names, as a dict."""
+    """A copy of a row, as a tuple or, if its values have names, as a dict."""
     if type(row) in (float, int, tuple):
         return row
     if type(row) in (list, dict):
         return tuple(row) if type(row) is list else row.copy()
     if hasattr(row, "keys"):
         return dict(row)
-    if _with_names(row):
-        return _with_names(row)
+    if _fields_as_dict(row):
+        return _fields_as_dict(row)
     return tuple(as_list(row, f"{name} row {index}")) if is_sequence(row) else row
 
 
-def _with_names(value: Any) -> dict[str, Any] | None:
+def _fields_as_dict(value: Any) -> dict[str, Any] | None:
     """A named tuple, or a structured array or one of its records, as a dict."""
     if hasattr(value, "_fields"):
         return dict(zip(value._fields, value))
@@ -305,8 +305,8 @@ def column_keys(table: Any) -> list[Any]:
 
 
 def materialised(X: Any, name: str) -> Any:
-    """Sparse matrices, Arrow tables and other array-likes as something that can be read."""
-    kind = type(X)  # The class is asked, because a data frame answers to its columns' names too.
+    """Convert a sparse matrix, Arrow table or array-like to an array or dict. Refuse lazy ones."""
+    kind = type(X)  # Look methods up on the class, since a frame's columns are attributes too.
     for method in ("collect", "compute"):
         if hasattr(kind, method):
             raise ValueError(f"{name} is a lazy {kind.__name__}: pass {name}.{method}()")
@@ -321,10 +321,10 @@ def materialised(X: Any, name: str) -> Any:
 
 
 def check_same_order(given: dict[str, Any]) -> None:
-    """Rows are paired by position, so refuse pandas objects whose indexes pair them otherwise."""
+    """Refuse pandas objects with one index in different orders, since rows pair by position."""
     indexes = {}
     for name, values in given.items():
-        for key, part in _parts_of(values).items():
+        for key, part in _as_mapping(values).items():
             if hasattr(part, "iloc"):
                 indexes[name if key is None else f"{name} column {key!r}"] = part.index
     seen: dict[str, Any] = {}

@@ -9,16 +9,16 @@ from math import floor, frexp, ldexp, log
 from ..sums import ratio
 from .cells import Numbers
 
-SHORT_DECIMAL = 6  # Numbers of up to this many digits are taken to be meant as they stand.
+SHORT_DECIMAL = 6  # Numbers of up to this many digits are assumed not to have been rounded.
 ALL_DIGITS = 17
-ROUNDING_SAMPLE = 16  # Different values that are enough to judge a column by.
+ROUNDING_SAMPLE = 16  # This many distinct values are enough to judge a column by.
 
 
 class Rounding:
-    """What has been seen of a column's floats. Other types of number carry no rounding.
+    """Evidence of how a column's floats were rounded. Other types of number carry no rounding.
 
-    digits is the most significant digits in any of them, and largest the largest size. exact says
-    that each was exactly a short decimal, and single that each could have been a 32-bit float.
+    digits is the most significant digits in any value, and largest the largest absolute value.
+    exact says that all pass is_short_decimal, and single that all could have been 32-bit floats.
     """
 
     def __init__(self, digits: int, largest: float, exact: bool, single: bool) -> None:
@@ -33,30 +33,30 @@ class Rounding:
         )
 
     def known_error(self, has_float32: bool, spread: float) -> float:
-        """What the type of float must leave in a value, as a share of the column's length.
+        """The error from storing the column as floats, relative to the column's norm.
 
-        spread is the column's length about its mean, as such a share too.
+        spread is the norm of the centred column, divided by the norm of the column.
         """
         if has_float32 and self._looks_single():
-            # Standardised body temperatures look like any floats, but carry errors of 37 / 0.4
-            # steps, because a subtraction magnified them. So some of the spread is allowed too.
+            # Standardising magnifies earlier rounding errors by mean / standard deviation, which
+            # is 37 / 0.4 for body temperatures. The second term allows for that.
             return ldexp(3.0, -24) + 1e-5 * spread
         return 0.0 if self.exact else ldexp(3.0, -53)
 
     def guessed_error(self, spread: float, typical_size: float) -> float:
-        """What the digits suggest was lost earlier, in a file or in shorter floats."""
+        """The relative error that the digits suggest, from rounding in a file or to 32 bits."""
         if self.exact or self.digits <= SHORT_DECIMAL:
             return 0.0
         error = self.known_error(has_float32=True, spread=spread) + 1e-12 * spread
         if self.digits < ALL_DIGITS:
             half_unit = 10.0 ** (floor(log(self.largest) / log(10)) + 1 - self.digits) / 2
-            # A column that varies in its last decimal alone is still a column, so the others must
-            # explain nearly all of it before its decimals are blamed.
+            # A column may truly vary in its last decimal alone, so blame rounding for at most
+            # 1% of its spread.
             error += min(half_unit / typical_size, spread / 100)
         return error
 
     def _looks_single(self) -> bool:
-        """Any number of seven digits could have been one."""
+        """Whether the values look like 32-bit floats. With 7 digits or fewer, any value would."""
         return self.single and self.digits > 7
 
 
@@ -64,7 +64,7 @@ UNROUNDED = Rounding(0, 0.0, True, True)
 
 
 def rounding_of(column: Numbers) -> Rounding:
-    """A sample will do, unless it is all exact: then one rounded value may yet be hiding."""
+    """A column's Rounding, from a sample of values. If those are exact, the rest are read too."""
     rounding = UNROUNDED
     seen: set[float] = set()
     for value in column:
@@ -80,7 +80,7 @@ def rounding_of(column: Numbers) -> Rounding:
 
 
 def _is_small_and_whole(value: float) -> bool:
-    """Such a value is the same in any float, so it tells nothing."""
+    """Whether it is a whole number that even 32 bits hold, and so no evidence of rounding."""
     return value % 1 == 0 and abs(value) < 2**24
 
 
@@ -94,11 +94,11 @@ def is_short_decimal(value: float) -> bool:
 def _rounding_of_one(size: float) -> Rounding:
     text = f"{size:.14e}"
     digits = len(text.split("e")[0].rstrip("0")) - 1
-    if abs(float(text) - size) > 3e-16 * size:  # Not zero, since parsers can be a step off.
+    if abs(float(text) - size) > 3e-16 * size:  # Some parsers are off by one in the last bit.
         digits = ALL_DIGITS
     fraction, exponent = frexp(size)
     nearest_single = ldexp(round(ldexp(fraction, 24)), exponent - 24) if size < 1e38 else 0.0
     exact = is_short_decimal(size)
-    if not exact:  # It may have been printed to its few digits since.
+    if not exact:  # A 32-bit float may since have been rounded to this many decimal digits.
         nearest_single = float(f"{nearest_single:.{digits - 1}e}")
     return Rounding(digits, size, exact, abs(nearest_single - size) <= 1e-14 * size)
