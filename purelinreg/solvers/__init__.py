@@ -1,1 +1,1 @@
-"""From checked columns to a solution of the normal equations, and its predictions."""
+"""Solves the normal equations for checked columns, and predicts from the solution."""

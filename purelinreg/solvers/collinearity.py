@@ -1,10 +1,10 @@
-"""Columns that repeat what the others say, exactly or but for their rounding.
+"""Detects columns that are linearly dependent, either exactly or to within their rounding errors.
 
 Exact arithmetic would call Celsius and Fahrenheit independent, and fit their rounding errors. So
-columns are dependent if some combination of them is no longer than its own rounding. Where that
-rounding is only guessed from the digits, R's lm must also be unable to tell the columns apart.
+columns count as dependent if some linear combination of them has a norm no larger than its rounding
+error. If that error is only guessed from the digits, R's lm must also be unable to tell them apart.
 
-A combination is a multiple of each column of the table, from the ones to the last of X.
+A combination is a list of multipliers: one for the column of ones, then one for each column of X.
 """
 
 from math import sqrt
@@ -16,14 +16,14 @@ from ..sums import Sums, root
 from .solution import Solution
 from .tables import is_null_vector, sum_of_squares
 
-R_TOLERANCE = 1e-7  # lm drops a column if earlier ones leave less than this share of its length.
-COARSEST_ROUNDING = 2e-5  # As a share of a column's length. No known rounding comes to more.
+R_TOLERANCE = 1e-7  # R drops a column whose residual on earlier ones is this share of its norm.
+COARSEST_ROUNDING = 2e-5  # An upper bound on Rounding.known_error.
 
 
 def suspicious_inflation(data: Dataset) -> int:
-    """A column's inflation is its sum of squares, over that of the part which no others explain.
+    """The variance inflation below which columns are surely independent, whatever their rounding.
 
-    Below this figure no rounding could be to blame, so no value need be looked at.
+    Here a column's inflation is its uncentred sum of squares over its RSS on the other columns.
     """
     if data.x.has_float32:
         return int(1 / (COARSEST_ROUNDING * (len(data.x.labels) + 1)) ** 2)
@@ -31,10 +31,10 @@ def suspicious_inflation(data: Dataset) -> int:
 
 
 def is_plainly_independent(fit: Solution, data: Dataset) -> bool:
-    """A test that needs no inverse, for a fit whose denominator is the determinant of XᵀX.
+    """Whether a bound that needs no inverse puts every variance inflation below suspicion.
 
-    The determinant is the product of what is left of each column by those before it. So no column
-    can be more inflated than the product of the columns' own squares is by the determinant.
+    fit.denominator must be the determinant of XᵀX. By Hadamard's inequality, no inflation exceeds
+    the product of the columns' sums of squares, divided by that determinant.
     """
     table = fit.sums.table
     weight, product, most_offset = table[0][0], 1, 1
@@ -50,7 +50,10 @@ def is_plainly_independent(fit: Solution, data: Dataset) -> bool:
 
 
 def refuse_collinear(fit: Solution, data: Dataset) -> None:
-    """Row j of the inverse is a multiple of column j less its regression on all the others."""
+    """Raise SingularMatrixError if the columns are dependent to within their rounding errors.
+
+    Row j of (XᵀX)⁻¹ is the combination to test: it gives column j's residual on the others, scaled.
+    """
     (inverse, denominator), table, first = fit.inverse(), fit.sums.table, fit.first_column
     limit = suspicious_inflation(data) * denominator
     suspects = [j for j, row in enumerate(inverse) if row[j] * table[first + j][first + j] > limit]
@@ -63,12 +66,12 @@ def refuse_collinear(fit: Solution, data: Dataset) -> None:
 class DependenceTest:
     """Compares a combination of the columns with the rounding errors in those columns.
 
-    known and guessed hold each column's rounding error, as a share of the column's length.
+    known and guessed hold each column's known_error and guessed_error, relative to its norm.
     """
 
     def __init__(self, sums: Sums, data: Dataset) -> None:
         self.table, self.data = sums.table, data
-        self.known, self.guessed = [0.0], [0.0]  # The ones have none.
+        self.known, self.guessed = [0.0], [0.0]  # The column of ones has no rounding error.
         for j, rounding in enumerate(data.roundings(), 1):
             square, weight = self.table[j][j] or 1, self.table[0][0]
             spread = root(self._centred_square(j), square)
@@ -77,7 +80,7 @@ class DependenceTest:
             self.guessed.append(rounding.guessed_error(spread, size or 1.0))
 
     def refuse_if_dependent(self, multiples: list[int]) -> None:
-        """multiples has one entry for each coefficient."""
+        """Raise if these multiples, one for each coefficient, give zero or only rounding error."""
         combination = [0] * self.data.first_column + multiples
         square = sum_of_squares(combination, self.table)
         if is_null_vector(combination, self.table):
@@ -85,7 +88,7 @@ class DependenceTest:
         self.refuse_if_rounding(combination, square)
 
     def refuse_if_rounding(self, combination: list[int], square: int) -> None:
-        """square is the combination's sum of squares."""
+        """Raise if the combination, whose sum of squares is square, is only rounding error."""
         parts = self._parts(combination, square)
         errors = self._parts_with_own_errors(parts)
         if inner_product(errors, self.known) > 1:
@@ -98,17 +101,17 @@ class DependenceTest:
                 raise self.error(combination, square, assumption, remedy)
 
     def _parts(self, combination: list[int], square: int) -> list[float]:
-        """How many times as long as the whole combination each column's part in it is."""
+        """For each column, the norm of its term divided by the norm of the whole combination."""
         squares = [c * c * self.table[j][j] for j, c in enumerate(combination)]
         return [sqrt(min(part, square * 10**36) / square) for part in squares]
 
     def _parts_with_own_errors(self, parts: list[float]) -> list[float]:
-        """x, x² and x·z are made from the same x. Where they cancel, so do its errors."""
+        """The parts, with x's zeroed if x² or x·z takes part too, as x's errors then cancel."""
         parts, own = parts[:], parts[:]
         for alone, products in self.data.shared:
             in_products = sum([parts[1 + j] for j in products])
             for j in alone:
-                if in_products > parts[1 + j] / 100:  # Less than that is only noise.
+                if in_products > parts[1 + j] / 100:  # Products under 1% of x's part are noise.
                     own[1 + j] = 0.0
         return own
 
@@ -116,14 +119,14 @@ class DependenceTest:
         return self.table[j][j] - self.table[0][j] ** 2 // self.table[0][0]
 
     def _columns_involved(self, combination: list[int], square: int) -> list[int]:
-        """The positions in X of those whose part stands out from what is left over."""
+        """The positions in X of the columns whose terms are far larger than the combination."""
         places = range(1, len(combination))
         sizes = [
             self._centred_square(j) if self.data.has_intercept else self.table[j][j] for j in places
         ]
         parts = [c * c * size for c, size in zip(combination[1:], sizes)]
         involved = [j for j, part in enumerate(parts) if part > 100 * square]
-        if len(involved) < 2:  # One column is constant, so it shows only by its size about zero.
+        if len(involved) < 2:  # Centring hides a constant column, so compare uncentred sizes.
             parts = [combination[j] ** 2 * (self.table[j][j] or 1) for j in places]
             involved = [parts.index(max(parts))]
         return involved

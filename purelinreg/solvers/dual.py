@@ -1,8 +1,8 @@
 """An accelerator for ridge with more columns than rows: over ten times as fast on 50 x 200.
 
-At the optimum each slope is Σ x·a / penalty, where a is a row's weight times its residual. That
-leaves one equation for each row instead of each column: (K + 1 / weight)·a + intercept = y, where K
-holds the products of the rows. And the residuals about an intercept give Σa = 0.
+It solves the dual problem. At the optimum each slope is Σ x·a / penalty, where a is a row's weight
+times its residual. That leaves one equation per row: (K + 1 / weight)·a + intercept = y, where K is
+X·Xᵀ / penalty and 1 / weight is diagonal. An intercept adds the equation Σa = 0.
 """
 
 from fractions import Fraction
@@ -42,7 +42,7 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Solution]:
     for y, y_scale in zip(columns[width:], scales[width:]):
         a, denominator = elimination.solve(y, bits)
         coefficients = [Fraction(0)]
-        if data.has_intercept:  # Take away as much of the answer for y = 1 as makes Σa = 0.
+        if data.has_intercept:  # Subtract the multiple of the solution for y = 1 that makes Σa = 0.
             for_ones, ones_denominator = elimination.solve([1] * len(y), bits)
             share = Fraction(sum(a), sum(for_ones))
             a = [u - v * share.numerator // share.denominator for u, v in zip(a, for_ones)]
@@ -60,13 +60,13 @@ def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Solution]:
 
 
 def _rounded_to_bits(value: Fraction, bits: int) -> Fraction:
-    """Rounded to so many bits, so that many such numbers share a short denominator."""
+    """The value rounded down to this many significant bits, to keep common denominators short."""
     shift = max(bits + value.denominator.bit_length() - value.numerator.bit_length(), 0)
     return Fraction((value.numerator << shift) // value.denominator, 1 << shift)
 
 
 def _totals_and_squares(columns: list[list[int]], weights: list[int]) -> list[list[int]]:
-    """A table with only its first row and its diagonal: all that a penalised fit reads."""
+    """A table of sums with only the first row and diagonal, which is all a penalised fit reads."""
     table = [[0] * (1 + len(columns)) for _ in range(1 + len(columns))]
     table[0][0] = sum(weights)
     for j, column in enumerate(columns, 1):

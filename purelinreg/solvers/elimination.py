@@ -1,6 +1,6 @@
 """Gaussian elimination of a table of sums in fixed point: the LDLᵀ factorisation.
 
-Each number is a whole count of 2^-bits. If the columns are so nearly dependent that too many of
+Each number is an int in units of 2^-bits. If the columns are so nearly dependent that too many of
 those bits are lost, the elimination starts again with twice as many. Statistics such as anova read
 the pivots and multipliers themselves, which solve_exactly does not give.
 """
@@ -18,7 +18,7 @@ from .tables import is_null_vector, square_of, times
 
 
 def factorised(A: Grid, order: Sequence[int] | None = None, good_bits: int = 60) -> Elimination:
-    """The elimination of a table of sums of products, right to good_bits."""
+    """The LDLᵀ factorisation of a table of sums of products, accurate to good_bits bits."""
     attempts = eliminations(A, order, good_bits)
     return next(attempt for attempt in attempts if attempt.is_complete)
 
@@ -26,7 +26,7 @@ def factorised(A: Grid, order: Sequence[int] | None = None, good_bits: int = 60)
 def eliminations(
     A: Grid, order: Sequence[int] | None = None, good_bits: int = 60
 ) -> Iterator[Elimination]:
-    """Attempts with ever more bits, up to the first that is complete.
+    """Yield eliminations of A, doubling the bits each time, up to the first that is complete.
 
     An incomplete attempt shows which columns are nearly dependent, so a caller can stop early.
     """
@@ -43,7 +43,7 @@ def eliminations(
 
 
 def sparsest_first(A: Grid, columns: Sequence[int]) -> list[int]:
-    """A factor's dummies share no rows, so eliminating them first keeps the table sparse."""
+    """The columns, with those that are mostly zeros in A first, which keeps the factors sparse."""
     return sorted(columns, key=lambda j: 2 * A[j].count(0) < len(A))
 
 
@@ -65,7 +65,7 @@ class Elimination:
         spare_bits = bits - good_bits
         self.width = (2 * bits + spare_bits + 24) // 8  # Bytes for the product of two entries.
 
-        rows: Grid = []  # Each from its pivot on.
+        rows: Grid = []  # The rows of the upper triangle, each starting at its pivot.
         packed_rows: list[int] = []
         for k, i in enumerate(order):
             factors = {
@@ -96,7 +96,7 @@ class Elimination:
         return len(self.pivots) == len(self.order)
 
     def solve(self, side: list[int], good_bits: int) -> Whole:
-        """Iterative refinement: solve, work out exactly what is left, and solve for that too."""
+        """Solve A·x = side by iterative refinement, in which each step's residual is exact."""
         places = self.order[: len(self.pivots)]
         longest = max(self.lengths, default=0)
         size = max([side[j].bit_length() - n for j, n in zip(places, self.lengths)], default=0)
@@ -115,7 +115,7 @@ class Elimination:
                 return x, 1 << shift
 
     def inverse_times(self, B: Grid) -> Inverse:
-        """A⁻¹·B. A factor's dummies leave L⁻¹ sparse, so this is far quicker than by way of A⁻¹."""
+        """A⁻¹·B. A factor's dummies leave L⁻¹ sparse, so this is far quicker than forming A⁻¹."""
         shifts, zeros = [max(self.lengths) - n for n in self.lengths], [0] * len(B[0])
         rows = [[value << shift for value in B[j]] for j, shift in zip(self.order, shifts)]
         product = [zeros] * len(rows)
@@ -129,11 +129,11 @@ class Elimination:
         return product, 1 << 2 * (self.bits + max(self.lengths))
 
     def _along(self, side: list[int]) -> list[int]:
-        """The product of a side with each leftover."""
+        """L⁻¹·side, with side first reordered and scaled as the columns were."""
         return times(self.leftovers, [side[j] >> n for j, n in zip(self.order, self.lengths)])
 
     def explained_squares(self, side: list[int]) -> list[Fraction]:
-        """What each column adds to sideᵀ·A⁻¹·side, as they enter in order."""
+        """The sequential sums of squares: what each column in turn adds to sideᵀ·A⁻¹·side."""
         extra = max(self.lengths, default=0) + self.bits
         products = self._along([value << extra for value in side])
         return [
@@ -148,13 +148,13 @@ class Elimination:
 
     @cached_property
     def weak_combination(self) -> list[int]:
-        """The near-null vector: the column at which it stopped, less its fit on earlier ones."""
+        """A near-null vector: the column where elimination stopped, less its fit on the earlier."""
         k = self.order[len(self.pivots)]
         multiples, own = self.solve(self.A[k], 2 * max(self.lengths) + 100)
         return [own if j == k else -multiple for j, multiple in enumerate(multiples)]
 
     def inverse(self) -> Inverse:
-        """The sum, over the columns, of leftover·leftoverᵀ / pivot."""
+        """A⁻¹, computed as the sum over the columns of leftover·leftoverᵀ / pivot."""
         bits, size, longest = self.bits, len(self.pivots), max(self.lengths)
         triangle = []
         for i in range(size):

@@ -1,6 +1,6 @@
 """An accelerator for many columns: the normal equations, solved in fixed point.
 
-The numbers of solve_exactly lengthen with every column, so on 60 x 30 it is eight times as slow.
+On 60 x 30 this is eight times as fast as solve_exactly, whose integers grow with every column.
 """
 
 from math import lcm
@@ -20,10 +20,10 @@ def solve_in_fixed_point(
 
 
 def _nearest_fit(sums: Sums, has_intercept: bool, elimination: Elimination) -> Fit:
-    """The last bits are rounded off, so that an exact answer such as 0 or 0.5 comes out exactly."""
+    """Solve, then round off the last bits, so that an answer such as 0 or 0.5 comes out exactly."""
     y_scale = sums.scales[-1]
     lengths = [row[j].bit_length() // 2 for j, row in enumerate(sums.table)]
-    bits = 2 * max(lengths) + 64  # An intercept of 1e-100 beside values of 1 is not zero.
+    bits = 2 * max(lengths) + 64  # Enough to keep an intercept of 1e-100 beside values of 1.
     _, xy = sums.normal_equations(has_intercept)
     numerators, denominator = elimination.solve(xy, bits + 32)
     numerators = numerators if has_intercept else [0, *numerators]
@@ -40,6 +40,6 @@ def fit_with(sums: Sums, has_intercept: bool, coefficients: list[Fraction]) -> F
     """The Fit that has these coefficients: the intercept or 0, and then the slopes."""
     *x_scales, y_scale = sums.scales
     scaled = [b * y_scale / scale for b, scale in zip(coefficients, x_scales, strict=True)]
-    denominator = lcm(2**64, *[b.denominator for b in scaled])  # Residuals are counted in these.
+    denominator = lcm(2**64, *[b.denominator for b in scaled])  # 2⁶⁴ keeps the RSS precise.
     numerators = [b.numerator * (denominator // b.denominator) for b in scaled]
     return Fit(sums, has_intercept, numerators, denominator)

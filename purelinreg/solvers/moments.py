@@ -1,4 +1,4 @@
-"""Means and variances read from Sums, and the way from such exact figures to floats."""
+"""Means and variances read from Sums, and conversions of exact fractions to floats."""
 
 from math import inf
 lazy from fractions import Fraction
@@ -7,7 +7,7 @@ from ..sums import Sums, root
 
 
 def means_and_variances(sums: Sums) -> list[tuple[Fraction, Fraction]]:
-    """Of each column of the table."""
+    """The weighted mean and population variance of each column of the table, ones included."""
     weight, moments = sums.table[0][0], []
     for j, (row, scale) in enumerate(zip(sums.table, sums.scales)):
         mean = Fraction(row[0], weight * scale)
@@ -16,7 +16,7 @@ def means_and_variances(sums: Sums) -> list[tuple[Fraction, Fraction]]:
 
 
 def root_of(value: Fraction) -> float:
-    """The square root, also of a number beyond the range of floats."""
+    """The square root as a float, even if the value itself is beyond the range of floats."""
     return root_or_infinity(value.numerator, value.denominator)
 
 

@@ -1,7 +1,7 @@
 """Predictions and residuals for whole columns: in floats where that is safe, else exactly.
 
 Floats are four times as fast on 10,000 x 10. They are safe unless the terms of a prediction are
-much larger than y itself, as they are with timestamps, and cancel.
+much larger than y itself, as with timestamps, so that cancellation loses their digits.
 """
 
 from math import isfinite, lcm
@@ -27,9 +27,10 @@ def predict_columns(fit: Solution, columns: Sequence[Column], rows: int) -> list
 
 
 def predict_few_rows(fit: Solution, rows: Sequence[Any]) -> list[float] | None:
-    """What predict_columns gives in floats, or None unless the rows are plain numbers.
+    """Predictions in floats, row by row, or None unless the rows hold only plain numbers.
 
-    For one row at a time, as in a loop over 10,000 readings, this is ten times as fast.
+    For one row at a time, as in a loop over 10,000 readings, this is ten times as fast as by
+    columns.
     """
     values = []
     for row in rows:
@@ -48,7 +49,7 @@ def predict_few_rows(fit: Solution, rows: Sequence[Any]) -> list[float] | None:
 
 
 def predict_exactly(fit: Solution, columns: Sequence[Column], offsets: Column) -> list[float]:
-    """The linear equation less each row's offset, in whole numbers up to one last division."""
+    """Each row's prediction minus its offset, computed in integers and rounded only once."""
     (intercept, *slopes), denominator = fit.exact_coefficients()
     # The offsets are one more column, whose slope is -1.
     columns, slopes = list(columns) + [offsets], slopes + [-denominator]
@@ -73,7 +74,7 @@ def exact_residuals(fit: Solution, columns: Sequence[Column], y: Column) -> list
 
 
 def quick_residuals(fit: Solution, columns: Sequence[Column], y: Column) -> list[float]:
-    """In floats, if their rounding is far below a typical residual."""
+    """The residuals: in floats if rounding is far below a typical residual, or else exactly."""
     if isinstance(y, list) and fit.has_totals and not fit.terms_cancel():
         try:
             found = [a - b for a, b in zip(y, predict_columns(fit, columns, len(y)))]

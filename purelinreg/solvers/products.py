@@ -1,10 +1,11 @@
-"""An accelerator for the products of pairs of columns, which Sums forms one pair at a time.
+"""An accelerator for the inner products of pairs of columns, which Sums forms one pair at a time.
 
 Packing columns side by side into long integers is over twice as fast on 2,000 x 50. Skipping the
 zeros of a factor's dummies is over ten times as fast on 150 levels.
 
-Since u·v equals v·u, results come as a triangle. The first columns are the terms. Row i holds the
-products of column i with the terms before it, and last with itself.
+Results are the lower triangle of the symmetric table. The argument terms counts the leading columns
+(the ones and X); the rest are y columns, which are not multiplied by one another. So row i holds
+the products of column i with the terms before it, and last with itself.
 """
 
 from operator import mul
@@ -18,7 +19,7 @@ from ..sums import Sums, whole_numbers
 from .packing import unpacked
 from .tables import table_for_each_y
 
-LONG_NUMBER = 2**100  # Packing saves a multiplication's fixed cost, which is little beside these.
+LONG_NUMBER = 2**100  # Above this, multiplying is so slow that packing saves little.
 COLUMNS_IN_A_PACK = 24  # Longer integers gain little, and cost more to build.
 
 
@@ -51,7 +52,7 @@ def products_of(columns: Sequence[Any], weights: list[int] | None, terms: int) -
 def _packed_products(
     columns: Sequence[list[int]], weighted: Sequence[list[int]], width: int, terms: int
 ) -> Grid:
-    """Columns are packed side by side, width bytes apart: one multiplication then does many."""
+    """The triangle, from columns packed width bytes apart so that one product yields many."""
     triangle, shift = [], 8 * width
     packs: Grid = []
     for i, (u, column) in enumerate(zip(weighted, columns)):
@@ -68,7 +69,7 @@ def _packed_products(
 
 
 def _sparse_products(columns: Sequence[Any], weights: list[int] | None, terms: int) -> Grid:
-    """Each Sparse column is multiplied only in the rows where it is not zero. All are terms."""
+    """The triangle, skipping the zeros of Sparse columns, which must all be among the terms."""
     triangle = [[0] * (min(i, terms) + 1) for i in range(len(columns))]
     dense = [i for i, column in enumerate(columns) if not isinstance(column, Sparse)]
     dense_terms = [i for i in dense if i < terms]
@@ -80,7 +81,7 @@ def _sparse_products(columns: Sequence[Any], weights: list[int] | None, terms: i
             triangle[i][j] = product
         triangle[i][-1] = with_itself
 
-    met: list[list[tuple[int, int]]] = [[] for _ in range(len(columns[0]))]  # Each row's so far.
+    seen_in_row: list[list[tuple[int, int]]] = [[] for _ in range(len(columns[0]))]
     for i in sorted(set(range(len(columns))) - set(dense)):
         rows, values = columns[i].rows, columns[i].values
         weighted = [value * weights[row] for row, value in zip(rows, values)] if weights else values
@@ -89,7 +90,7 @@ def _sparse_products(columns: Sequence[Any], weights: list[int] | None, terms: i
                 weighted, [columns[j][row] for row in rows]
             )
         for row, value, weighted_value in zip(rows, values, weighted):
-            met[row].append((i, value))
-            for j, other_value in met[row]:
+            seen_in_row[row].append((i, value))
+            for j, other_value in seen_in_row[row]:
                 triangle[i][j] += weighted_value * other_value
     return triangle

@@ -6,7 +6,7 @@ from ..sums import Fit, Quotient
 from .accelerators import suits_fixed_point
 lazy from .elimination import factorised
 
-MOST_CANCELLATION = 1000  # How much larger than y its terms may be, for floats to predict well.
+MOST_CANCELLATION = 1000  # Floats predict well while terms b·x are under this many times y.
 
 
 class Solution(Fit):
@@ -16,7 +16,7 @@ class Solution(Fit):
     there is no intercept. first_slope is where the slopes start in a list of the coefficients.
 
     has_totals says whether the table's first row is known: the total weight, and the sum of each
-    column. Formats 1 and 2 did not always save that row, and it then holds zeros.
+    column. Models saved in formats 1 and 2 may lack that row, and it then holds zeros.
 
     A solver that has found the inverse of XᵀX passes it in. A saved model passes in cancels, the
     answer of terms_cancel.
@@ -50,7 +50,7 @@ class Solution(Fit):
         return self._inverse
 
     def rss(self) -> Quotient:
-        """As Fit.rss, also for rounded or penalised coefficients, and worked out only once."""
+        """The residual sum of squares, cached. It holds for rounded or penalised fits too."""
         if self._rss is None:
             # Fit.rss takes Σ residual·x to be 0 for each column, as it is for the exact solution.
             multiples = [*self.numerators, -self.denominator]
@@ -62,7 +62,7 @@ class Solution(Fit):
 
     @property
     def r2(self) -> float:
-        """As Fit.r2. Rounded sums can take it just below 0, where r would have no root."""
+        """R², kept at 0 or above: rounded sums can make it just negative, and r is its root."""
         return max(super().r2, 0.0)
 
     def square_of_terms(self) -> int:

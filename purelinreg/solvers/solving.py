@@ -19,9 +19,9 @@ COEFFICIENT_OVERFLOW = "a coefficient is too large for a float: rescale X or y"
 
 def least_squares(data: Dataset, exact: bool = False) -> list[Solution]:
     """A solution for each column of y."""
-    if not exact and suits_floats(data):  # The data are long, so floats are worth a try.
+    if not exact and suits_floats(data):  # There are enough rows for floats to be worth a try.
         fits = fit_in_floats(data)
-        if fits:  # Their error was shown to be small.
+        if fits:  # There are fits only if their error bound is small.
             return fits
 
     data = data.checked()
@@ -34,8 +34,8 @@ def exact_sums(data: Dataset) -> list[Sums]:
     """The Sums of X with each y column."""
     totals: list[Sums] = []
     for chunk in data.chunks():
-        # Each block gets its own scales, so that one 1e-300 does not lengthen every row. A large
-        # factor needs longer blocks, or the table would outweigh their rows.
+        # Each block has its own scales, so one 1e-300 makes huge integers in that block only. A
+        # factor with many levels needs longer blocks, or adding the tables would take most time.
         has_factor = Sparse in map(type, chunk.columns)
         for block in chunk.blocks(max(BLOCK, data.unknowns**2 // 4) if has_factor else BLOCK):
             parts = _block_sums(block)
@@ -94,7 +94,7 @@ def _solve_if_independent(all_sums: list[Sums], data: Dataset) -> list[Solution]
 
 
 def _null_vector(xx: Grid, k: int) -> list[int]:
-    """The multiples of the columns that make column k less its regression on those before it."""
+    """The combination of columns that gives column k's residual on the columns before it."""
     multiples, own = solve_exactly([row[:k] for row in xx[:k]], xx[k][:k]) if k else ([], 1)
     return [-multiple for multiple in multiples] + [own] + [0] * (len(xx) - k - 1)
 

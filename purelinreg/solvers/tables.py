@@ -1,4 +1,4 @@
-"""Tables of sums in other forms: as half of one, in floats, or about a point in the data."""
+"""Helpers for tables of sums of products: building them, moving their origin and multiplying."""
 
 from itertools import compress
 lazy from collections.abc import Sequence
@@ -15,7 +15,10 @@ def square_of[Entry](triangle: list[list[Entry]]) -> list[list[Entry]]:
 def table_for_each_y[Entry](
     triangle: list[list[Entry]], figures: list[Entry], terms: int
 ) -> list[tuple[list[list[Entry]], list[Entry]]]:
-    """The terms come first in the triangle, and then the y columns. figures has one for each."""
+    """Split the lower triangle for X and several y columns into a full table for each y.
+
+    Its first terms rows are the ones and X. figures has a value per column, and is split likewise.
+    """
     return [
         (square_of(triangle[:terms] + [y_row]), figures[:terms] + [y_figure])
         for y_row, y_figure in zip(triangle[terms:], figures[terms:])
@@ -23,7 +26,7 @@ def table_for_each_y[Entry](
 
 
 def scaled_sums(table: Sequence[Numbers], origin: Numbers, n: int) -> tuple[Sums, list[int]]:
-    """The table in whole numbers, and the origin in the same units."""
+    """A table of sums about an origin as integer Sums, and that origin in the same units."""
     whole_origin, scales = zip(*map(ratio, origin))
     entries, weight_scale = whole_numbers([value for row in table for value in row])
     rows = [entries[start : start + len(table)] for start in range(0, len(entries), len(table))]
@@ -32,7 +35,7 @@ def scaled_sums(table: Sequence[Numbers], origin: Numbers, n: int) -> tuple[Sums
 
 
 def about_zero(sums: Sums, origin: list[int]) -> Sums:
-    """Σ(u + c)(v + d) = Σuv + c·Σv + d·(Σu + c·Σ1), exactly."""
+    """Turn sums about origin into sums about zero: Σ(u + c)(v + d) = Σuv + c·Σv + d·Σ(u + c)."""
     totals, table = sums.table[0], []
     for row, c in zip(sums.table, origin):
         moved_total = row[0] + c * totals[0]
