@@ -1,4 +1,4 @@
-"""Some public names, with the top-level definitions that they need, as one file.
+"""Writes chosen public names, and the top-level definitions that they need, as one file.
 
 Definitions are cut from the source as text, so they keep their layout, types and docstrings. The
 file runs on Python 3.12, so the few newer spellings in the source are written the older way.
@@ -28,7 +28,7 @@ LESSON = ("matrix", "textbook", "sums")
 
 
 def bundle(names: Sequence[str] = (), comments: bool = False) -> str:
-    """The text of the file. It keeps the comments if asked to, or if it holds only the lesson."""
+    """The bundle's source. Comments stay if asked for, or if it holds only LESSON modules."""
     names = list(dict.fromkeys(names or USUAL_NAMES))
     for name in names:
         if name not in PUBLIC_NAMES:
@@ -45,12 +45,12 @@ def bundle(names: Sequence[str] = (), comments: bool = False) -> str:
         *map(selection.text_of, selection.modules_in_order()),
     ]
     text = "\n\n".join(filter(None, parts)) + "\n"
-    text = re.sub(r"(?m)^( *except )(\w+(, \w+)+):", r"\1(\2):", text)  # Needed before 3.14.
+    text = re.sub(r"(?m)^( *except )(\w+(, \w+)+):", r"\1(\2):", text)  # Brackets, for 3.12.
     return text if comments or set(selection.wanted) <= set(LESSON) else without_comments(text)
 
 
 def without_comments(text: str) -> str:
-    """Those that instruct a type checker stay."""
+    """The source with its comments removed, except those that instruct a type checker."""
     lines = StringIO(text).readlines()
     for token in tokenize.generate_tokens(StringIO(text).readline):
         if token.type == tokenize.COMMENT and not token.string.startswith("# type:"):
@@ -61,7 +61,7 @@ def without_comments(text: str) -> str:
 
 
 class Selection:
-    """The definitions of some public names, those that they mention, and so on."""
+    """The definitions of some public names, and all that those depend on, directly or not."""
 
     def __init__(self, names: list[str]) -> None:
         self.names = names
@@ -90,13 +90,13 @@ class Selection:
         for definition in module.definitions:
             if name in definition.names:
                 self.defined.add(name)
-                if name == "SAVED_MODELS":  # Following it would bring in every model.
+                if name == "SAVED_MODELS":  # Its definition names every model, needed or not.
                     continue
                 for other_module, mentioned in mentioned_names(definition.statement):
                     self.keep(other_module or home, mentioned)
 
     def modules_in_order(self) -> list[SourceFile]:
-        """Each module comes after those that it imports."""
+        """The modules that are needed, each after those that it imports."""
         needs = {name: read_module(name).homes.values() for name in sorted(self.wanted)}
         order = dict.fromkeys([*LESSON, *TopologicalSorter(needs).static_order()])
         return [read_module(name) for name in order if name in self.wanted]
@@ -144,7 +144,7 @@ def defined_names(node: ast.AST) -> Iterator[str]:
 
 
 def mentioned_names(statement: ast.AST) -> Iterator[tuple[str, str]]:
-    """Each as ("matrix", "dot") if it is written with its module, or else as ("", "dot")."""
+    """Each name that a statement uses: ("matrix", "dot") for matrix.dot, or ("", "dot") for dot."""
     for node in ast.walk(statement):
         match node:
             case ast.Attribute(ast.Name(module), name) if module in PUBLIC_MODULES:
@@ -152,7 +152,7 @@ def mentioned_names(statement: ast.AST) -> Iterator[tuple[str, str]]:
             case ast.Name(name) if name not in PUBLIC_MODULES:
                 yield "", name
         match getattr(node, "annotation", None) or getattr(node, "returns", None):
-            case ast.Constant(str(quoted)):  # The two portable files quote some annotations.
+            case ast.Constant(str(quoted)):  # matrix.py and sums.py quote some annotations.
                 yield from mentioned_names(ast.parse(quoted))
 
 
@@ -175,12 +175,12 @@ class SourceFile:
         self.read(tree.body[1:], tree.body[0].end_lineno or 0)
 
     def read(self, statements: list[ast.stmt], start: int) -> None:
-        """start is the number of lines before the first statement."""
+        """Record these statements' imports and definitions. start lines come before the first."""
         for statement in statements:
             match statement:
                 case ast.Import() | ast.ImportFrom():
                     self.read_import(statement)
-                case ast.Try([ast.ImportFrom() as first, *_]):  # The rest is for other hosts.
+                case ast.Try([ast.ImportFrom() as first, *_]):  # The fallback is for MicroPython.
                     self.read_import(first)
                 case ast.If(ast.Name("TYPE_CHECKING"), body):
                     self.read(body, statement.lineno)
@@ -205,7 +205,7 @@ class SourceFile:
                 self.homes[name] = ".".join([*self.name.split(".")[: -node.level], node.module])
 
     def public_names(self) -> list[str]:
-        """Those in its __all__ if it has one, or else its functions and classes."""
+        """The names in the module's __all__, or else its public functions and classes."""
         names = []
         for definition in self.definitions:
             match definition.statement:

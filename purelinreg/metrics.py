@@ -17,8 +17,8 @@ __all__ = [
     "root_mean_squared_error",
 ]
 
-# This is scikit-learn's floor, which keeps the loss of a sure but wrong answer finite.
-_SURE = sys.float_info.epsilon
+# Probabilities are clipped to this, as in scikit-learn, so that log_loss is always finite.
+_LEAST_PROBABILITY = sys.float_info.epsilon
 
 
 def mean_squared_error(y_true: object, y_pred: object, *, sample_weight: object = None) -> float:
@@ -109,10 +109,10 @@ def log_loss(
         if min(given) < 0 or max(given) > 1 or (len(given) == 2 and abs(sum(given) - 1) > 1e-6):
             raise ValueError(f"y_pred row {row} is {given}: give probabilities that add up to 1")
         if len(given) == 1 and label == classes[0]:
-            losses.append(-log1p(-min(given[0], 1 - _SURE)))
+            losses.append(-log1p(-min(given[0], 1 - _LEAST_PROBABILITY)))
         else:
             probability = given[0] if label == classes[0] else given[-1]
-            losses.append(-log(max(probability, _SURE)))
+            losses.append(-log(max(probability, _LEAST_PROBABILITY)))
     return average(losses, shares)
 
 
@@ -140,7 +140,7 @@ def _paired(y_true: object, y_pred: object, weights: object) -> list[tuple[Numbe
 
 
 def shares_of(weights: object, rows: int) -> list[float] | None:
-    """Weights that add up to 1, or None for equal ones."""
+    """The weights scaled to add up to 1, or None if none were given."""
     column = [] if weights is None else list(map(float, read_weights(weights, rows, "y")))
     if not rows or (column and not any(column)):
         raise ValueError("there is nothing to score: give a row with a weight above 0")
@@ -164,7 +164,7 @@ def average(values: Sequence[float], shares: list[float] | None) -> float:
 def root_mean_square(
     values: Sequence[float], shares: list[float] | None, about: float = 0.0
 ) -> float:
-    """By way of dist, which does not overflow where squares would."""
+    """The root mean square of values - about. math.dist avoids the overflow of squaring."""
     if shares:
         roots = [sqrt(share) for share in shares]
         return dist(list(map(mul, values, roots)), [about * root for root in roots])
@@ -172,7 +172,7 @@ def root_mean_square(
 
 
 def standard_deviation(values: Numbers, shares: list[float] | None) -> float:
-    """Measured from one of its own values, a constant is exactly zero, and so is any offset."""
+    """The population standard deviation. One value is first subtracted, so a constant gives 0."""
     heaviest = values[shares.index(max(shares)) if shares else 0]
     moved = differences(values, [heaviest] * len(values))
     return root_mean_square(moved, shares, average(moved, shares))
