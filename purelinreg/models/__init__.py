@@ -1,1 +1,1 @@
-"""What all models share (model, info, design and family), and a file for each model."""
+"""The models, a file for each, and what they share: model.py, info.py, design.py and family.py."""

@@ -122,14 +122,14 @@ class ExponentialRegression(Curve):
 
     @property
     def a(self) -> float:
-        """The constant in front; None until fitted."""
+        """The a of the equation, which is exp(intercept); None until fitted."""
         info = self._fitted_or_none()
         a = info and info.like_y([[exp_or_infinity(fit.intercept)] for fit in info.fits])[0]
         return a  # type: ignore[return-value]
 
     @property
     def b(self) -> float:
-        """The slope of the line in logarithms; None until fitted."""
+        """The b of the equation, which is the slope of the fit to log(y); None until fitted."""
         return None if self.coef_ is None else self.coef_[0]
 
     def _fit(self, X: object, y: object, weights: object) -> ModelInfo:
@@ -140,9 +140,9 @@ class ExponentialRegression(Curve):
 class LogarithmDesign(Design):
     """The column log(x).
 
-    If x spans a narrow range, as timestamps do, its logarithms are too alike for floats. Each is
-    then log(x / anchor) + log(anchor), where the anchor is one of the x values. The anchor's
-    logarithm is kept with it, since another machine might round that differently.
+    If x spans a narrow range, as timestamps do, rounding hides the differences in log(x). It is
+    then taken as log(x / x₀) + log(x₀), where x₀ is one of the x values. anchor holds both x₀ and
+    log(x₀), since another machine might round that logarithm differently.
     """
 
     columns_are_x = False

@@ -25,14 +25,14 @@ lazy from ..data.expression import Expression
 
 
 class ModelTerm:
-    """What a table of tests treats as one thing. columns holds its positions among the slopes."""
+    """A term, such as a factor, that anova tests as a whole. columns indexes its slopes."""
 
     def __init__(self, name: str, columns: list[int]) -> None:
         self.name, self.columns = name, columns
 
 
 class Predictor:
-    """A column of the user's X: a factor if it has levels, and days if it has a day_zero.
+    """A column of the user's X: a factor if it has levels, or dates as days from its day_zero.
 
     is_zoned says that its times had a zone, so that the days are in UTC. range is its least and
     greatest value in the rows that counted, in days for dates, or None if that is not known.
@@ -51,14 +51,14 @@ class Predictor:
 
 
 class NewRows:
-    """The model's columns for rows to predict. single says that one row came without its list."""
+    """The model's columns for rows to predict. single says that X was one flat row: [1, 2]."""
 
     def __init__(self, columns: Sequence[Column], count: int, single: bool) -> None:
         self.columns, self.count, self.single = columns, count, single
 
 
 class Observed:
-    """Rows with their y, as the fit saw them or would have.
+    """Rows of X with their y, read and transformed in the same way as for the fit.
 
     data holds the model's columns, and responses holds each y before any link. values holds each
     predictor's numbers or levels. clusters has a label for each row, if they were asked for.
@@ -98,12 +98,12 @@ class RowNumbers:
 class Design:
     """The plain design, whose columns are those of X. Curves and formulas have their own.
 
-    x and y say how X and y were given to the fit.
+    x and y hold the labels and the layout of the X and y that were fitted.
     """
 
     holds_response = False  # Whether X holds y too, as it does for a formula.
     columns_are_x = True
-    weights_text: str | None = None  # How to find the weights in X, if the fit was told so.
+    weights_text: str | None = None  # The fit's weights, if given as an expression in X's columns.
     growth_pattern = "{a} exp({b} {x})"  # How to write the equation, if it is linear in log(y).
 
     def __init__(self, x: Shape, y: Shape) -> None:
@@ -131,6 +131,7 @@ class Design:
         return [ModelTerm(name, [j]) for j, name in enumerate(self.column_names())]
 
     def monomials(self) -> list[Powers]:
+        """Each column as a constant and a product of powers: 2·x³ is (2, {"x": 3})."""
         return [(1, {name: 1}) for name in self.column_names()]
 
     def definitions(self) -> dict[str, Expression]:
@@ -142,7 +143,7 @@ class Design:
         return values
 
     def weights_from(self, values: Sequence[Any]) -> Numbers | None:
-        """The weights at such values, if the fit's were a function of the predictors alone."""
+        """The weights at these values of the predictors, if they alone determine the weights."""
         return None
 
     def terms_within(self, other: Design) -> set[str]:
@@ -154,7 +155,7 @@ class Design:
         return NewRows(self.columns_from(values), len(values[0]), single)
 
     def weighted_new_rows(self, X: object, sample_weight: object) -> tuple[NewRows, Numbers | None]:
-        """With their weights, or None if there are none to be found. One number serves all rows."""
+        """The rows to predict, and their weights or None. A single weight applies to every row."""
         new = self.new_rows(X)
         if sample_weight is None:
             return new, None
@@ -171,7 +172,7 @@ class Design:
         family: Family,
         has_intercept: bool,
     ) -> Observed:
-        """cluster is the name of a column of X, or a list with a label for each row."""
+        """Read rows as the fit did. cluster names a column of X, or has a label for each row."""
         check_same_order({"X": X, "y": y, "cluster": cluster})
         if hasattr(X, "columns") or is_mapping(X):
             refuse_two_way_clusters(cluster, column_keys(X))
@@ -200,7 +201,7 @@ class Design:
 
 
 def refuse_two_way_clusters(cluster: object, columns: list[Any]) -> None:
-    """Two or more different names of columns are not labels for the rows."""
+    """Refuse a list of several column names, which would be mistaken for a label for each row."""
     if not isinstance(cluster, (list, tuple)) or not 1 < len(cluster) <= len(columns):
         return
     names = {name for name in cluster if isinstance(name, str) and name in columns}

@@ -19,7 +19,7 @@ class Family:
     """What kind of y a fit describes, as in R's glm. This one is plain least squares.
 
     link says what is linear in X: y itself ("identity"), its "log", or its log-odds ("logit").
-    If standard errors would mean nothing, no_inference says so, as "a fit of this kind: a remedy".
+    If standard errors would mean nothing, no_inference holds "kind of fit: remedy" for the error.
     """
 
     link = "identity"
@@ -30,14 +30,14 @@ class Family:
         self.name, self.no_inference = name, no_inference
 
     def check_inference(self, purpose: str) -> None:
-        """Refuse a purpose that rests on standard errors, if those would mean nothing."""
+        """Raise if standard errors are not valid for this fit. purpose names what needs them."""
         if self.no_inference:
             fit, _, remedy = self.no_inference.partition(": ")
             remedy = for_caller(python=remedy, shell="leave that option out")
             raise ValueError(f"{purpose} is not valid for {fit}: {remedy}")
 
     def check_residuals(self, purpose: str, alternative: str) -> None:
-        """Refuse a purpose that rests on the residuals of least squares, if there are none."""
+        """Raise if this fit has no least squares residuals. purpose names what needs them."""
 
     def test_df(self, fit: Solution) -> int | None:
         """The degrees of freedom of t, or None if the variance is known and tests use z."""
@@ -62,15 +62,15 @@ class Family:
         return root_mean_square(losses, shares)
 
     def link_of(self, y: float) -> float:
-        """A value on the scale of y, taken to that of the linear equation."""
+        """Apply the link function to one value of y."""
         return y
 
     def inverse_link(self, values: list[float]) -> list[float]:
-        """Values of the linear equation, taken to the scale of y."""
+        """Convert values of the linear predictor to the scale of y."""
         return values
 
     def linked(self, targets: Sequence[Any]) -> Sequence[Column]:
-        """The y columns that the fit is made to."""
+        """The y columns as they are fitted: log(y) for a log link, and otherwise unchanged."""
         return targets
 
     def with_numeric_y(self, data: Data) -> Data:
@@ -88,7 +88,7 @@ class Family:
         return None
 
     def comparable_sums(self, fit: Solution) -> Sums | None:
-        """Sums that depend on the data alone, by which two models' columns can be recognised."""
+        """Sums that do not depend on the estimates, for anova to match two models' columns."""
         return fit.sums if fit.has_totals else None
 
     def saved(self) -> Saved:

@@ -18,7 +18,7 @@ from .info import ModelInfo
 from .model import Model
 
 HUBER_K = 1.345  # A row within this many standard deviations of the fit keeps its full weight.
-MAD_OF_NORMAL = 0.6745  # The median size of a standard normal error, as MASS rounds it.
+MAD_OF_NORMAL = 0.6745  # The median of |z| for a standard normal z, as R's MASS rounds it.
 MOST_HUBER_STEPS = 10_000  # With only a few rows, convergence can take hundreds of steps.
 
 
@@ -79,7 +79,7 @@ def _huber_fit(data: Data) -> Solution:
         clipped = list(map(mul, residuals, weights))
         if last_clipped and dist(clipped, last_clipped) < 1e-10 * limit * sqrt(len(clipped)):
             return fit
-        if limit < limit_at_check / 100:  # It may be shrinking towards zero.
+        if limit < limit_at_check / 100:  # The fit may be approaching zero residuals.
             limit_at_check = limit
             perfect = last_clipped and _perfect_fit(data, sizes, 100 * limit)
             if perfect:

@@ -1,4 +1,4 @@
-"""ModelInfo: the one object that a fitted model holds, and all that stats/ and export/ see."""
+"""ModelInfo holds the result of a fit. stats/ and export/ read a model only through it."""
 
 lazy from collections.abc import Sequence
 
@@ -32,7 +32,7 @@ class ModelInfo:
         self.log_weights = tally.log_weights
 
     def response_names(self) -> list[str]:
-        """What is predicted, for each fit."""
+        """The name of what each fit predicts, such as "y" or "P(y = 1)"."""
         return [self.family.predicted(name) for name in self.design.y.names("y")]
 
     def notes(self) -> list[str]:
@@ -52,7 +52,7 @@ class ModelInfo:
         return list(map(self.family.inverse_link, self.linear_values(columns, rows)))
 
     def predict_short_list(self, X: object) -> list[float] | float | None:
-        """The answer for a few plain rows, or for one without its list. None for anything else."""
+        """Predict a short list of plain rows, or one flat row, quickly. Otherwise return None."""
         if type(X) is not list or not 0 < len(X) <= FEW_ROWS:
             return None
         design, fit = self.design, self.fits[0]

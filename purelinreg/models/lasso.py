@@ -21,10 +21,8 @@ from ..solvers.solving import solve_each
 from ..sums import Fit, Sums, whole_numbers
 from .ridge import Penalised, fit_with_penalty
 
-type Signs = dict[
-    int, int
-]  # The sign of each coefficient that is not zero, by its column of the table.
-FLOAT_NOISE = 1e-14  # In a correlation from floats, as a share of the terms that make it.
+type Signs = dict[int, int]  # The sign of each non-zero coefficient, by its column's index.
+FLOAT_NOISE = 1e-14  # The rounding error of a correlation in floats, relative to its terms.
 
 
 class Lasso(Penalised):
@@ -35,7 +33,7 @@ class Lasso(Penalised):
     """
 
     def _penalised_fits(self, data: Data, alpha: Fraction, units: list[Fraction]) -> list[Solution]:
-        # If floats give way to exact sums, the signs that they found are usually still right.
+        # If the fit in floats is rejected, its signs are the first guess for the exact fit.
         found: list[Signs] = [{} for _ in data.targets]
 
         def solve(all_sums: list[Sums], from_floats: bool) -> list[Solution]:
@@ -48,7 +46,7 @@ class Lasso(Penalised):
 
 
 class LassoProblem:
-    """The sums of one y column, with each column's penalty in the same whole units."""
+    """The lasso for one y column: its Sums, and each column's penalty scaled to match them."""
 
     def __init__(
         self,
@@ -62,10 +60,10 @@ class LassoProblem:
         common = alpha * sums.table[0][0] * sums.scales[-1]
         self.penalties = {j: common * unit * sums.scales[j] for j, unit in enumerate(units, 1)}
         self.lengths = [isqrt(row[j]) + 1 for j, row in enumerate(sums.table)]
-        self.bits = 2 * max(self.lengths).bit_length() + 40  # To which an exact answer is right.
+        self.bits = 2 * max(self.lengths).bit_length() + 40  # The precision from exact sums.
 
     def optimum(self, signs: Signs) -> Solution:
-        """Try these signs, if there are any; else search, and leave the new ones in their place."""
+        """The lasso's solution. signs is a first guess, and is overwritten with the right signs."""
         fit = self._fit_if_optimal(signs) if signs else None
         guesses = self._guesses()
         while fit is None:
@@ -75,7 +73,7 @@ class LassoProblem:
         return fit
 
     def _guesses(self) -> Iterator[Signs]:
-        """Rounding can lead a search astray, so each one has more digits than the last."""
+        """Yield guesses at the signs, each searched with more digits in case rounding misled."""
         with suppress(ArithmeticError):
             yield self._search(truediv, FLOAT_NOISE)
         if self.from_floats:
@@ -92,7 +90,7 @@ class LassoProblem:
         raise ValueError("the lasso did not converge: rescale the columns, or raise alpha")
 
     def _search(self, quotient: Callable[[int, int], float], noise: float) -> Signs:
-        """On the sums about the means, for columns scaled to a length near 1."""
+        """Search for the signs with the columns centred and scaled to a norm near 1."""
         table, weight = self.sums.table, self.sums.table[0][0]
         totals = table[0] if self.has_intercept else [0] * len(table)
         centred = [
@@ -103,13 +101,13 @@ class LassoProblem:
             [quotient(uv, u * v) for uv, v in zip(row[1:-1], lengths[1:])]
             for row, u in zip(centred[1:], lengths[1:])
         ]
-        # No correlation is above 1, so a larger penalty is as good as 2.
+        # No correlation is above 1, so capping the penalties at 2 changes no sign.
         shares = [weight * p / (lengths[j] * lengths[-1]) for j, p in self.penalties.items()]
         penalties = [quotient(*min(share, Fraction(2)).as_integer_ratio()) for share in shares]
         return {1 + j: sign for j, sign in search_for_signs(xx, xy, penalties, noise).items()}
 
     def _fit_if_optimal(self, signs: Signs) -> Solution | None:
-        """Solve for these signs, dropping any coefficient that comes out the other way."""
+        """The fit with these signs, less any that come out wrong, or None if it is not optimal."""
         while True:
             try:
                 fit = self._fit_with(signs)
@@ -137,7 +135,7 @@ class LassoProblem:
         return fit
 
     def _fit_with(self, signs: Signs) -> Solution:
-        """The normal equations of the non-zero coefficients, with their penalties taken off Xᵀy."""
+        """Solve XᵀX·b = Xᵀy - sign·penalty for the coefficients in signs. The rest are zero."""
         sums, size = self.sums, len(self.sums.table) - 1
         kept = [0, *sorted(signs), size]
         pulls, scale = whole_numbers([signs[j] * self.penalties[j] for j in kept[1:-1]])
@@ -165,14 +163,14 @@ class LassoProblem:
 
 
 def _decimal_quotient(top: int, bottom: int) -> float:
-    """The search needs only arithmetic, in which a Decimal can stand in for a float."""
+    """top / bottom as a Decimal. It is typed as a float, since the search works with either."""
     return cast(float, Decimal(top) / Decimal(bottom))
 
 
 def search_for_signs(
     xx: list[list[float]], xy: list[float], penalties: list[float], noise: float
 ) -> Signs:
-    """Coefficients leave zero one at a time, the neediest first. Each step lowers the objective."""
+    """An active-set search: each step admits the column that most exceeds its penalty."""
     active = ActiveSet(xx)
     for _ in range(100 * len(xx)):
         zeros = [j for j in range(len(xx)) if j not in active.signs]
@@ -185,9 +183,9 @@ def search_for_signs(
 
 
 class ActiveSet:
-    """The coefficients b, the signs of those not zero, and the inverse in the order of signs.
+    """The coefficients b, the signs of the active (non-zero) ones, and their inverse of XᵀX.
 
-    The inverse is updated at each step, not found afresh, so the whole search costs about p³.
+    The inverse is in the order of signs. Each step updates it, so the whole search costs about p³.
     """
 
     def __init__(self, xx: list[list[float]]) -> None:
@@ -199,14 +197,13 @@ class ActiveSet:
     def admit(self, j: int, correlation: float, penalty: float) -> None:
         """Grow b[j] until its correlation falls to the penalty, dropping any that reach zero.
 
-        The others give way so that their correlations stay put. No dependent columns stay active.
+        The other active coefficients move so that their correlations stay fixed: each falls at
+        its own rate as b[j] rises. The active columns remain linearly independent.
         """
         sign, excess = (1 if correlation > 0 else -1), abs(correlation) - penalty
         while True:
             overlaps = [self.xx[j][i] for i in self.signs]
-            rates = [
-                inner_product(row, overlaps) for row in self.inverse
-            ]  # How fast each gives way.
+            rates = [inner_product(row, overlaps) for row in self.inverse]
             curvature = self.xx[j][j] - inner_product(overlaps, rates)
             stops = [
                 (sign * self.b[i] / rate, i)
@@ -228,7 +225,7 @@ class ActiveSet:
             self.b[i] -= step * rate
 
     def _add(self, j: int, sign: int, rates: list[float], curvature: float) -> None:
-        """The inverse gains a row and a column, by the formula for a bordered matrix."""
+        """Make column j active, and extend the inverse by the formula for a bordered matrix."""
         edge = [-rate / curvature for rate in rates]
         for row, share in zip(self.inverse, edge):
             row[:] = [value - share * rate for value, rate in zip(row, rates)] + [share]
@@ -236,7 +233,7 @@ class ActiveSet:
         self.signs[j] = sign
 
     def _drop(self, j: int) -> None:
-        """The same formula, backwards."""
+        """Set b[j] to zero, and remove its row and column from the inverse by reversing _add."""
         place = list(self.signs).index(j)
         edge = self.inverse.pop(place)
         corner = edge.pop(place)

@@ -67,7 +67,7 @@ class Classifier(Model):
         return shaped_like(X, new, list(map(list, zip(no, info.family.inverse_link(log_odds)))))
 
     def score(self, X: object, y: object = None, sample_weight: object = None) -> float:
-        """The share of rows, or of trials, whose class is predicted."""
+        """The accuracy: the share of rows, or of trials, whose class is predicted correctly."""
         return self._score_of(self._fitted().observed(X, y, sample_weight).data)
 
     def _score_of(self, data: Data) -> float:
@@ -90,8 +90,9 @@ def _fitted_classes(info: ModelInfo) -> Classes:
 
 
 class LogisticRegression(Classifier):
-    """y holds two classes, or else proportions, and then the weights are the numbers of trials.
+    """A model of the probability of a class, whose log-odds are linear in X.
 
+    y holds two classes, or else proportions, and then the weights are the numbers of trials.
     alpha, scikit-learn's 1/C, is an L2 penalty.
 
     >>> x, y = [0, 0, 1, 1, 1, 1], ["no", "yes", "no", "yes", "yes", "yes"]
@@ -134,10 +135,10 @@ def _declared_classes(y: Any) -> Classes:
 
 
 class Binomial(Family):
-    """A deviance is -2·log(likelihood), less that of a model which meets every row's own share.
+    """The family of a logistic fit.
 
     figures holds the deviance, the null deviance and the log-likelihood. first_sums are those of
-    the first of Newton's steps, whose weights do not yet depend on the fit.
+    the first Newton step, whose weights do not yet depend on the fit.
     """
 
     link = "logit"
@@ -164,7 +165,7 @@ class Binomial(Family):
         return None
 
     def losses(self, fit: Solution, data: Data, response: Column) -> list[float]:
-        """-log(likelihood), in a form that cannot overflow."""
+        """Each row's -log(likelihood), in a form that cannot overflow."""
         pairs = zip(predict_columns(fit, data.columns, data.rows), map(float, response))
         return [log1p(exp(-abs(z))) + max(z, 0) - share * z for z, share in pairs]
 
@@ -210,7 +211,7 @@ class Binomial(Family):
 
 
 class Separation(ValueError):
-    """No finite estimate exists. direction is the way in which the slopes run off."""
+    """The classes are separated, so the slopes grow without limit along direction."""
 
     def __init__(self, direction: list[float]) -> None:
         super().__init__("separation")
@@ -218,11 +219,11 @@ class Separation(ValueError):
 
 
 class Newton:
-    """The guess is a margin for each row: its log-odds of the outcome that it mostly had.
+    """A logistic fit by Newton's method (iteratively reweighted least squares), run when made.
 
-    That outcome is its side, 1 or -1, and its minority is the share of its trials that went the
-    other way. The loss is -2·log(likelihood), but for a constant. In the data, y holds each row's
-    share of successes, and the weights its number of trials.
+    y is each row's share of successes, and its weight is its number of trials. Its side is 1 if
+    y ≥ 0.5 and otherwise -1, its margin is side·log-odds, and its minority is min(y, 1 - y).
+    The loss is -2·log(likelihood), up to a constant.
     """
 
     fit: Solution
@@ -267,9 +268,10 @@ class Newton:
     def as_least_squares(self) -> Data:
         """The working response η + (y - p) / (p·(1 - p)), with the weights p·(1 - p).
 
-        They are written in each row's chance of a miss, which keeps its digits where p is near 1.
+        Both are computed from miss, the probability of the row's minority outcome, and hit, which
+        is 1 - miss. This avoids cancellation where p is near 1.
         """
-        # The floors change the path but not the answer, and keep one bad row from swamping it.
+        # The lower limits keep one badly fitted row from dominating a step. The answer is the same.
         misses = [1 / (1 + exp(margin)) if margin < 230 else 1e-100 for margin in self.margins]
         hits = [1 - miss if miss < 1 - 1e-10 else 1e-10 for miss in misses]
         rows = zip(self.sides, self.margins, self.minorities, misses, hits)
@@ -281,7 +283,7 @@ class Newton:
         return self.data.reweighted(variances, [working])
 
     def move_to(self, fit: Solution) -> bool:
-        """Take this fit as the next guess, and say whether it is the last."""
+        """Step to this fit, halving the step while the loss rises. Return whether it converged."""
         log_odds = predict_columns(fit, self.data.columns, self.data.rows)
         margins = list(map(mul, self.sides, log_odds))
         slopes, loss, moves = fit.coef_, self._loss(margins), list(map(sub, margins, self.margins))
@@ -298,10 +300,10 @@ class Newton:
         return converged
 
     def _is_separated(self, margins: list[float], moves: list[float]) -> bool:
-        """Separation shows as a direction in which some rows gain and none loses.
+        """Whether the classes are separated: all margins are positive, or some rise and none falls.
 
-        A strong predictor can look like that for a while, but not once the gainers are sure to 17
-        digits, which takes 40 steps. A row with both outcomes loses by going far either way.
+        A strong predictor can mimic the second sign, but not after 40 steps, when the rising rows'
+        probabilities are 1 to 17 digits. For a row with both outcomes, any move counts as a fall.
         """
         if not self.has_minorities and min(compress(margins, self.weights)) > 1e-6:
             return True
@@ -330,7 +332,7 @@ def _halfway(start: list[float], end: list[float]) -> list[float]:
 def classes_of(labelled: Data, declared: Classes, as_labels: bool = False) -> Classes:
     """The two values of y, in the declared order if y is categorical, and otherwise sorted.
 
-    Other numbers from 0 to 1 are shares of the classes 0 and 1, unless as_labels.
+    If y holds proportions, the classes are 0 and 1. as_labels reads such numbers as labels instead.
     """
     (labels,), weights = labelled.targets, labelled.weights
     classes = sorted_labels(compress(labels, weights) if weights else labels, declared)
@@ -344,7 +346,7 @@ def classes_of(labelled: Data, declared: Classes, as_labels: bool = False) -> Cl
 
 
 def with_shares(labelled: Data, classes: Classes) -> Data:
-    """y as each row's share of the second class."""
+    """The data with each y replaced by the row's share of the second class, from 0 to 1."""
     (labels,), share_of = labelled.targets, dict(zip(classes, (0.0, 1.0)))
     for label in set(labels) - share_of.keys():
         if classes == [0, 1] and _is_share(label):

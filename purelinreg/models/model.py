@@ -42,7 +42,7 @@ class NotFittedError(ValueError):
 
 
 class Model:
-    """What every model has. Each keeps its answer, and none keeps the rows."""
+    """The base class of the models. A model keeps the result of its fit, but not the data."""
 
     # A new model needs _parameters, _fit and _fit_data. See huber.py for the pattern.
     _parameters: tuple[str, ...] = ()
@@ -58,7 +58,7 @@ class Model:
         def fit(self, X: AnyX, y: AnyY, sample_weight: object = None) -> Any: ...
 
     def fit(self, X: object, y: object, sample_weight: object = None) -> Any:
-        """X is rows, as in [[1, 2], [3, 4]]; or one column, [1, 3]; or columns, {"a": [1, 3]}."""
+        """Fit y to X. X is rows, [[1, 2], [3, 4]]; a column, [1, 3]; or columns, {"a": [1, 3]}."""
         self._info = self._fit(X, y, sample_weight)  # One step, so a failed fit changes nothing.
         return self
 
@@ -94,7 +94,7 @@ class Model:
 
     @property
     def intercept(self) -> float:
-        """A float, or one for each column if y has columns; None until fitted."""
+        """The constant term, or one for each column if y has columns; None until fitted."""
         info = self._fitted_or_none()
         if info and not info.design.y.flat and info.fits[0].has_intercept:
             return array_if(info.design.x.is_array, [fit.intercept for fit in info.fits])  # type: ignore
@@ -177,7 +177,7 @@ class Model:
         raise NotImplementedError
 
     def _fit_data(self, data: Data) -> list[Solution]:
-        """Fit the model's own columns with its present parameters, and leave it unchanged."""
+        """Fit data whose columns are already transformed, without changing this model."""
         raise NotImplementedError
 
     def _fitted(self) -> ModelInfo:
@@ -202,7 +202,7 @@ class Model:
 
 
 def info_of(model: object, purpose: str) -> ModelInfo:
-    """What a fitted model holds, or an error that says what to give instead."""
+    """The ModelInfo of a fitted model. purpose names the caller in the error for anything else."""
     if isinstance(model, Model):
         return model._fitted()
     kind = type(model).__name__
@@ -225,14 +225,14 @@ def shaped_like(X: object, new: NewRows, answers: list[Any]) -> Any:
 
 
 def array_if(wanted: bool, values: list[Any], dtype: type | None = None) -> Any:
-    """Arrays in, arrays out. Whoever passed one has loaded numpy, so we need never import it."""
+    """The values as a numpy array if wanted. A caller who passed an array has imported numpy."""
     if wanted and "numpy" in sys.modules:
         return sys.modules["numpy"].array(values, dtype)
     return values
 
 
 def equation(model: Model) -> str:
-    """As print(model) shows it: with the digits or centring that it takes to give the predictions.
+    """The equation that print(model) shows, with the digits and centring to match predict.
 
     >>> from purelinreg import PolynomialRegression
     >>> equation(PolynomialRegression(2).fit([2020, 2021, 2022], [3, 1, 3]))

@@ -30,7 +30,7 @@ class PairSlopes:
         self.scale = 4 * self.width**2
         self.points = sorted(zip(x, [value * self.scale for value in y], strict=True))
         steepest = (max(y) - min(y)) * self.scale
-        # For each cut that has been tried, this holds the number of slopes below it.
+        # A cut is a trial value of the slope. This holds the number of slopes below each one.
         self.below = {-steepest: 0, steepest + 1: self.count}
 
     def at_rank(self, rank: int) -> Fraction:
@@ -38,7 +38,7 @@ class PairSlopes:
         return Fraction(self._select(rank), self.scale).limit_denominator(self.width)
 
     def _select(self, rank: int) -> int:
-        """Narrow an interval around the answer, until its slopes are all equal or few."""
+        """The scaled slope of this rank. An interval narrows until its slopes are equal or few."""
         low = max(cut for cut, count in self.below.items() if count <= rank)
         high = min(cut for cut, count in self.below.items() if count > rank)
         while high - low > 1:
@@ -86,7 +86,7 @@ class PairSlopes:
 
 
 def _insertions(values: list[int]) -> Iterator[tuple[int, array[int], int]]:
-    """An insertion sort. Each value is an inversion with every one of earlier[start:]."""
+    """Yield each step of an insertion sort. earlier[start:] are the earlier, larger values."""
     earlier = array("i")  # An array makes room for an item several times as fast as a list.
     for value in values:
         start = bisect(earlier, value)

@@ -56,7 +56,7 @@ class Penalised(Model):
 def fit_with_penalty(
     data: Data, solve: Callable[[list[Sums], bool], list[Solution]]
 ) -> list[Solution]:
-    """least_squares with another way to solve, which is told whether the sums came from floats."""
+    """Fit by solve(all_sums, from_floats), on float sums if they suit and else on exact sums."""
     check_enough_rows(data.tally.n, 1)
     if suits_floats(data, is_penalised=True):
         fits = fit_in_floats(data, lambda all_sums: solve(all_sums, True))
@@ -81,7 +81,7 @@ class Ridge(Penalised):
 
 
 def ridge_fits(data: Data, penalties: list[Fraction]) -> list[Solution]:
-    """Each coefficient's square is multiplied by its own penalty."""
+    """The ridge fit of each y column, which minimises Σ weight·residual² + Σ penalty·coef²."""
     if suits_dual(data):
         return dual_ridge(data, penalties)
 

@@ -121,14 +121,14 @@ class StreamingRegression(Model):
         return self
 
     def _advance(self, history: History | None, is_new: bool = False) -> None:
-        """Take a step. Any warning comes last, so that raising it as an error loses no row."""
+        """Store the new history, then warn of late rows, so that a raised warning loses no row."""
         late_before = None if is_new or not self._history else self._history.late
         if is_new:
             self._warned_at = None
         self._history = history
         if history and history.window and history.late is not late_before:
             horizon = history.window.horizon
-            if self._warned_at is None or horizon.is_too_old(self._warned_at):  # Once in each span.
+            if self._warned_at is None or horizon.is_too_old(self._warned_at):  # Warn once a span.
                 self._warned_at = horizon.largest
                 _warn_of_late_row(horizon)
 
@@ -185,8 +185,8 @@ class History(Dataset):
     window holds the rows in those sums, if they must be subtracted later. late holds the rows that
     came too old for the span, for rewind. It has the same span, measured from its own largest x.
 
-    Nothing here changes, for each step makes a new History from the old. So a stream takes a step
-    by one assignment, and an interruption or a reader sees all of it or none.
+    A History is immutable: adding rows makes a new one. So a stream is updated by one assignment,
+    and neither an interruption nor another thread can see half of an update.
     """
 
     def __init__(
@@ -242,11 +242,11 @@ class History(Dataset):
 
     def plus_rows(self, rows: StreamRows) -> History:
         if self.window is None:
-            sums, tally = self._with(self.sums, self.tally, rows, 1)
+            sums, tally = self._sums_with_rows(self.sums, self.tally, rows, 1)
             return History(self, sums, tally, self._seen_after(rows[0]))
         window, entering, leaving, too_old = self.window.after(rows)
-        sums, tally = self._with(self.sums, self.tally, entering, 1)
-        sums, tally = self._with(sums, tally, leaving, -1)
+        sums, tally = self._sums_with_rows(self.sums, self.tally, entering, 1)
+        sums, tally = self._sums_with_rows(sums, tally, leaving, -1)
         late = self.late
         if too_old:
             size, span = window.horizon.size or MOST_LATE_ROWS, window.horizon.span
@@ -254,7 +254,7 @@ class History(Dataset):
             late, *_ = late.after(too_old)
         return History(self, sums, tally, [], window, late)
 
-    def _with(
+    def _sums_with_rows(
         self, sums: list[Sums], tally: Tally, rows: StreamRows, sign: int
     ) -> tuple[list[Sums], Tally]:
         """The sums and the tally with some rows added or, if sign is -1, taken away."""
@@ -317,9 +317,9 @@ class History(Dataset):
         if not state["window"]:
             return history
         window, late = Window.restored(state["window"]), state["late"]
-        # The floats of another machine may have kept a row that is just outside the span here.
+        # The machine that saved it may have rounded differently, and kept a row outside the span.
         outside = [row for number, row in window.log if not window.horizon.keeps(number, row)]
-        sums, tally = history._with(sums, tally, outside, -1)
+        sums, tally = history._sums_with_rows(sums, tally, outside, -1)
         return History(like, sums, tally, seen, window, late and Window.restored(late)).compacted()
 
 

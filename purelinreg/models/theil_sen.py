@@ -137,7 +137,7 @@ def _as_solution(intercept: Fraction, slope: Fraction, whole_x: Whole, y_scale: 
 
 
 def _ranks_of_limits(x: list[int], y: list[int], pairs: int, level: float) -> list[int]:
-    """Where Sen's (1968) limits stand among the sorted slopes. Too many ties leave no limits."""
+    """The ranks of Sen's (1968) limits among the slopes, or [] if there are too many ties."""
 
     def term(n: int) -> int:
         return n * (n - 1) * (2 * n + 5)

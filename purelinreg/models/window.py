@@ -7,15 +7,16 @@ from itertools import islice
 from ..data.cells import Number, Saved, difference
 from ..data.hexadecimal import decode, encode
 
-type StreamRow = list[Number]  # Its x, then its y, then its weight.
+type StreamRow = list[Number]  # A row's x values, then its y values, then its weight.
 type StreamRows = list[StreamRow]
-type Entry = tuple[int, StreamRow]  # A row, after its number in the order of arrival, from 1.
+type Entry = tuple[int, StreamRow]  # A row's number in the order of arrival, from 1, and the row.
 type EntriesByX = list[tuple[Number, Entry]]
 
 
 class Horizon:
-    """The rule for keeping a row: it is among the last size to arrive, and within span of largest.
+    """The rule for which rows a stream keeps.
 
+    A row must be among the last `size` to arrive, and its first x within `span` of `largest`.
     count is the number of rows that have arrived, and largest is the largest first x among them.
     """
 
@@ -23,7 +24,8 @@ class Horizon:
         self, size: int | None, span: Number | None, count: int = 0, largest: Number | None = None
     ) -> None:
         self.size, self.count, self.largest = size, count, largest
-        self.span = span if span is None or type(span) is int else float(span)  # As ages are.
+        # The span is compared with difference(largest, x), which is an int or a float.
+        self.span = span if span is None or type(span) is int else float(span)
         self.first_number = 1 if size is None else count - size + 1
 
     def is_too_old(self, x: Number) -> bool:
@@ -48,13 +50,13 @@ class Horizon:
 
 
 class Window:
-    """The rows that a horizon keeps. A step makes a new Window, and the old one remains valid.
+    """The rows that a horizon keeps. Adding rows makes a new Window, and the old one stays valid.
 
     log[:stop] lists rows in their order of arrival. held counts those that are still kept; the rest
     await compaction. Successive windows share the log, and each writes only past its own stop.
 
     heap has the same rows with the smallest x first, so that a span can drop them in that order.
-    A step takes the heap away from the old window, so an interrupted step leaves no damaged heap.
+    after() takes the heap from the old window, so an interruption cannot leave it a damaged heap.
     """
 
     def __init__(
