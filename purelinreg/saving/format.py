@@ -63,7 +63,7 @@ def _encode_solution(fit: Solution) -> Saved:
 def _decode_solution(saved: Saved) -> Solution:
     numerators, denominator = decode(saved["numerators"]), decode(saved["denominator"])
     fit = Fit(Sums.from_dict(saved["sums"]), saved["has_intercept"], numerators, denominator)
-    if saved["intercept"]:  # Formats 1 and 2 rounded it differently, and users were shown theirs.
+    if saved["intercept"]:  # Keep the saved value, since formats 1 and 2 rounded it differently.
         fit.intercept = float(decode(saved["intercept"]))
     return Solution(fit, has_totals=saved["has_totals"], cancels=saved["cancels"])
 

@@ -17,7 +17,7 @@ from ..regression import LinearRegression
 from .format import FORMAT, checksum, decode_params
 from .migration import migrated_state
 
-# A single-file copy keeps only those that it was asked for.
+# bundle.py cuts this list down to the models that it puts in a single-file copy.
 SAVED_MODELS: list[type[Model]] = [
     ExponentialRegression,
     FormulaLogistic,
@@ -39,7 +39,7 @@ def from_dict(saved: Mapping[str, Any]) -> Model: ...
 @overload
 def from_dict[Kind: Model](saved: Mapping[str, Any], kind: type[Kind]) -> Kind: ...
 def from_dict(saved: Mapping[str, Any], kind: type[Model] = Model) -> Model:
-    """The model that gave this dict, with the same predictions bit for bit.
+    """Restore a model from the result of its to_dict, with the same predictions bit for bit.
 
     kind is the class that you expect. Any other is refused, and a type checker knows the result.
 
@@ -78,7 +78,7 @@ def from_dict(saved: Mapping[str, Any], kind: type[Model] = Model) -> Model:
 
 
 def _as_json(value: Any) -> Any:
-    """As dicts, lists and None, even if it was frozen or came from JavaScript."""
+    """A copy made of plain dicts and lists, even if the value is frozen or came from JavaScript."""
     value = unwrap(value)
     if is_mapping(value):
         return {key: _as_json(item) for key, item in value.items()}

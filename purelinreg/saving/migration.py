@@ -47,14 +47,14 @@ def _from_format_3(old: Saved) -> Saved:
 
 
 def _bound_on_weights(state: Saved) -> Any:
-    """The largest weight was not saved, but it was at most their total, which stands in for it."""
+    """The total weight, as an upper bound on the largest weight, which format 3 did not save."""
     sums = Sums.from_dict(state["fits"][0]["sums"])
     total = Fraction(sums.table[0][0], sums.weight_scale * sums.scales[0] ** 2)
     return encode(total) if total and state["weighted"] else None
 
 
 def _fit_from_format_3(old: Saved, cancels: bool) -> Saved:
-    """It had no numerator for a missing intercept, and a total weight of 0 meant "unknown"."""
+    """Format 3 had no numerator for a missing intercept, and a total weight of 0 meant unknown."""
     numerators = old["numerators"].split()
     return old | {
         "sums": _sums_from_format_3(old["sums"]),
@@ -69,7 +69,7 @@ def _sums_from_format_3(old: Saved) -> Saved:
 
 
 def _kind_of_note(text: str) -> NoteKind:
-    """Format 3 saved only the text."""
+    """Infer a note's kind from its text, which is all that format 3 saved."""
     if not text.startswith("Left out"):
         return "other"
     return "outside subset" if "outside the subset" in text else "missing"
@@ -112,7 +112,7 @@ def _from_format_2(model: str, old: Saved) -> Saved:
 
 
 def _fit_from_format_2(old: Saved) -> Saved:
-    """Xᵀy and yᵀy were not saved, but follow from XᵀX, the coefficients and Σ residual²."""
+    """Rebuild Xᵀy and yᵀy, which format 2 lacks, from XᵀX, the coefficients and Σ residual²."""
     tops, bottom = _coefficients_about_zero(old)
     sums = _sums_of_x(old)
     common = lcm(*sums.scales)
@@ -148,7 +148,7 @@ def _coefficients_about_zero(old: Saved) -> tuple[list[int], int]:
 
 
 def _sums_of_x(old: Saved) -> Sums:
-    """Of the ones and X. What was not saved, since the model had no use for it, is left as 0."""
+    """The Sums of the column of ones and X. Any entry that format 2 did not save is left as 0."""
     size, inference, moments = 1 + len(old["slopes"]), old["inference"], old["moments"]
     table: list[list[Number]] = [[0] * size for _ in range(size)]
     origin = [0] + decode(moments["origin"]) if moments else [0] * size
@@ -168,7 +168,7 @@ def _sums_of_x(old: Saved) -> Sums:
 
 
 def _means_of_y(moments: Saved, y_scale: int) -> tuple[int, int]:
-    """Of y and of y², once y is multiplied by its scale."""
+    """The means of y and of y², after y is multiplied by y_scale."""
     names = "weight", "y_total", "y_square", "y_origin"
     (weight, total, square, origin), bottom = whole_numbers([decode(moments[n]) for n in names])
     offset, origin = total * y_scale // weight, origin * y_scale // bottom
@@ -180,14 +180,14 @@ def _inverse_in_fractions(A: Sequence[Numbers]) -> list[list[Number]]:
     whole = [flat[i : i + len(A)] for i in range(0, len(flat), len(A))]
     bits = 64 + max(ratio(row[j])[0].bit_length() for j, row in enumerate(A))
     rows, bottom = inverted(whole, bits)
-    # A power of two below keeps the fractions short.
+    # A power of two as the denominator keeps the fractions short.
     shortest = min((row[j] * scale).bit_length() for j, row in enumerate(rows))
     shift = max(bits + bottom.bit_length() - shortest, 0)
     return [[Fraction((top * scale << shift) // bottom, 1 << shift) for top in row] for row in rows]
 
 
 def _stream_from_format_2(old: Saved) -> Saved:
-    """One triangle served every y column, and a window's rows were not numbered."""
+    """Format 2 kept one triangle of sums for all y columns, and did not number a window's rows."""
     sums, tally = old["sums"], old["sums"]["tally"]
     triangle, terms = decode(sums["triangle"]), decode(sums["terms"])
     scales = decode(sums["denominators"])
@@ -239,7 +239,7 @@ def _from_format_1(model: str, params: Saved, old: Saved) -> Saved:
 
 
 def _fit_from_format_1(old: Saved, model: str, state: Saved) -> Saved:
-    """Its lists began with the intercept, if any, and origin ended with that of y."""
+    """In format 1, a fit's lists began with the intercept, if any, and origin ended with y's."""
     has_intercept, origin = old["intercept"], old["origin"][:-1]
     first = 1 if has_intercept else 0
     inference = {key: old[key] for key in ("rss", "n", "log_weights")}
@@ -264,8 +264,8 @@ def _fit_from_format_1(old: Saved, model: str, state: Saved) -> Saved:
 
 
 def _was_weighted(old: Saved, model: str, state: Saved) -> bool | None:
-    """None where it cannot be known. A logistic fit saved only the weights of its last step."""
-    if model == "LogisticRegression":
+    """Whether a fit in format 1 had weights, or None if the saved state does not show it."""
+    if model == "LogisticRegression":  # It saved only the weights of its last Newton step.
         return None
     if decode(old["log_weights"]) or state.get("weights"):
         return True
@@ -287,7 +287,7 @@ def _family_from_format_1(model: str, state: Saved) -> Saved:
 
 
 def _stream_from_format_1(old: Saved, has_intercept: bool) -> Saved:
-    """The triangle was one flat list, and the last denominator was that of the weights."""
+    """Format 1 kept the triangle of sums as one flat list, and the weights' denominator last."""
     products, denominators, float_counts, (n, log_weights) = old["sums"]
     terms, triangle, start = len(float_counts), [], 0
     for i in range(len(denominators) - 1):
@@ -312,7 +312,7 @@ def _stream_from_format_1(old: Saved, has_intercept: bool) -> Saved:
 
 
 def _design_from_format_1(old: Saved) -> Saved:
-    """It listed the response first among the variables, each as [column, function, power]."""
+    """Format 1 listed the response first among the variables, each as [column, function, power]."""
     variables, terms = old["variables"], [list(map(int, term)) for term in old["terms"]]
     used = sorted({i for term in terms for i in term})
     factors = {
@@ -321,7 +321,7 @@ def _design_from_format_1(old: Saved) -> Saved:
         if function == "factor" or (not function and name in old["texts"])
     }
     fully_coded = coding_by_marginality(terms, factors)
-    # With no intercept, the baseline was given back to the first factor that lacked one.
+    # With no intercept, the first factor that was coded by contrasts got a dummy for every level.
     for term, coded in [] if old["intercept"] else zip(terms, fully_coded):
         lacking = [i for i in term if i in factors and i not in coded]
         if lacking:
