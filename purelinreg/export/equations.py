@@ -1,7 +1,7 @@
 """A fit as a polynomial in its variables, and as text that can be typed into a calculator.
 
-About zero, a cubic in years has terms a billion times as large as their sum. About the middle of
-the data, none is much larger than y, so floats or a few printed digits can carry it.
+In powers of x, a cubic in calendar years has terms a billion times as large as their sum. In powers
+of x - centre, no term is much larger than y, so floats or a few printed digits are precise enough.
 """
 
 from collections import Counter, defaultdict
@@ -26,11 +26,14 @@ from ..stats.locations import (
 )
 
 USUAL_DIGITS = 6
-LARGEST_PRINTED_TERM = 1e4  # Beyond it a slope needs over ten digits, and centring is shorter.
+LARGEST_PRINTED_TERM = 1e4  # A term of a larger size needs over ten digits, so x is centred.
 
 
 class PolynomialTerm(NamedTuple):
-    """coefficient · Π (variable - its centre)^power. size is its usual size over y's spread."""
+    """coefficient · Π (variable - its centre)^power.
+
+    size is the term's root mean square over the data, divided by the standard deviation of y.
+    """
 
     coefficient: Fraction
     powers: dict[str, int]
@@ -38,7 +41,7 @@ class PolynomialTerm(NamedTuple):
 
 
 def equation_text(info: ModelInfo) -> str:
-    """A line for each y column."""
+    """The fitted equation as text, with a line for each y column."""
     design, link, lines = info.design, info.family.link, []
     days = [f"{x.name} in days from {x.day_zero}" for x in design.predictors() if x.day_zero]
     ending = f", with {' and '.join(days)}" if days else ""
@@ -65,9 +68,9 @@ def linked_text(fit: Solution, monomials: list[Powers], link: str) -> str:
 
 
 def growth_text(fit: Solution, monomials: list[Powers], pattern: str, x: str) -> str:
-    """An exponential or a power law, by a pattern in a, b and x."""
+    """The right side of an exponential or a power law: pattern with a, b and x filled in."""
     constant, slope = terms_about_zero(fit, monomials)
-    if not (1e-9 < abs(fit.intercept) < 30 and slope.size < 1000):  # a would be awkward.
+    if not (1e-9 < abs(fit.intercept) < 30 and slope.size < 1000):  # a would be hard to read.
         return linked_text(fit, monomials, "log")
     # An error in log(a) is a relative error in a.
     a = number_text(exp(fit.intercept), digits_for(constant.size / abs(fit.intercept)))
@@ -75,25 +78,24 @@ def growth_text(fit: Solution, monomials: list[Powers], pattern: str, x: str) ->
 
 
 def digits_for(size: float) -> int:
-    """A term many times the size of y's spread loses its leading digits to the others."""
+    """How many digits to print for a term. A large one needs more, as its leading ones cancel."""
     if size <= 10:
         return USUAL_DIGITS
     return USUAL_DIGITS + ceil(log10(min(size, 1e11)))
 
 
 def number_text(value: Fraction | float, digits: int) -> str:
-    """As the format g would give it, also beyond the range of floats."""
+    """The value to so many significant digits, like format "g", even beyond the range of floats."""
     top, bottom = value.as_integer_ratio()
-    excess = max(
-        min(top.bit_length(), bottom.bit_length()) - 200, 0
-    )  # Long ints are slow to convert.
+    # Long ints are slow to convert to Decimal, so their excess bits are dropped.
+    excess = max(min(top.bit_length(), bottom.bit_length()) - 200, 0)
     context = Context(digits, ROUND_HALF_EVEN, traps=[])
     rounded = context.normalize(context.divide(top >> excess, bottom >> excess))
     return f"{rounded:f}" if -5 < rounded.adjusted() < digits else f"{rounded:e}"
 
 
 def signed_sum(parts: list[str], gap: str = " ") -> str:
-    """a - b, not a + -b."""
+    """Join the parts into a sum, writing a - b rather than a + -b."""
     rest = [f"- {part[1:]}" if part.startswith("-") else f"+ {part}" for part in parts[1:]]
     return gap.join([parts[0], *rest])
 
@@ -104,7 +106,7 @@ def _power_text(label: str, power: int, place: Location | None) -> str:
 
 
 def terms_about_zero(fit: Solution, monomials: list[Powers]) -> list[PolynomialTerm]:
-    """The constant comes first, if there is an intercept."""
+    """The fit's terms with no variable centred. The intercept, if there is one, comes first."""
     tops, bottom = fit.exact_coefficients()
     constant, *slopes = [Fraction(top, bottom) for top in tops]
     columns, y_variance = column_moments(fit)
@@ -123,7 +125,7 @@ def terms_about_zero(fit: Solution, monomials: list[Powers]) -> list[PolynomialT
 def centred_if_needed(
     fit: Solution, monomials: list[Powers], largest: float
 ) -> tuple[list[PolynomialTerm], dict[str, Location]]:
-    """The terms and the centred variables: none, unless a term is over the largest size."""
+    """The terms, and the variables centred in them. None is centred unless a size tops largest."""
     terms = terms_about_zero(fit, monomials)
     if all(term.size <= largest for term in terms if term.powers):
         return terms, {}
@@ -153,8 +155,8 @@ def _terms_about(
     for label, centre in centres.items():
         coefficients = _shifted(coefficients, label, centre)
 
-    # A term's size is that of its centred variables times that of the rest, which is found by
-    # dividing the centres out of a column.
+    # A term's size is the size of its centred factors times that of its other factors, the rest.
+    # The size of the rest is estimated by dividing a fitted column by the centres in it.
     def rest_of(key: PowersKey) -> PowersKey:
         return frozenset((label, power) for label, power in key if label not in centres)
 

@@ -13,33 +13,33 @@ from ..stats.printing import WIDTH, aligned
 from ..sums import ratio
 from .equations import number_text, signed_sum
 
-MOST_SHOWN = 4  # Unknowns. Of a larger fit, only the corner of the equations is shown.
-LARGEST_SYSTEM = 20  # For explain_solve, whose text grows with the cube of this.
+MOST_SHOWN = 4  # With more unknowns, only the top left corner of the equations is shown.
+LARGEST_SYSTEM = 20  # The most rows or columns for explain_solve, whose text grows as the cube.
 
 type Figure = Callable[[Fraction], str]  # How to write a number.
 
 
 def _decimal(value: Fraction) -> str:
-    """Eight digits, counting the zero before the point."""
+    """The value as a decimal of eight digits, counting a zero before the point as one."""
     return number_text(value, 7 if -1 < value < 1 else 8)
 
 
 class Text(str):
-    """Text that a prompt or a notebook shows as it would print."""
+    """A string that a prompt or a notebook shows without quotes or escapes, as print does."""
 
     def __repr__(self) -> str:
         return str(self)
 
 
 def explain(X: object, y: object) -> Text:
-    """The sums, the normal equations, their elimination and the fitted equation.
+    """Show a fit step by step: the sums, the normal equations, elimination and the result.
 
     The numbers are shown as fractions if some were given as Fractions, and otherwise as decimals.
 
     >>> explain([1, 2, 3], [3, 5, 7]).splitlines()[-1]
     '  y = 1 + 2 x'
     """
-    X = as_table(X, "X") if isinstance(X, Iterator) else X  # Each is read twice.
+    X = as_table(X, "X") if isinstance(X, Iterator) else X  # X and y are both read twice.
     y = as_table(y, "y") if isinstance(y, Iterator) else y
     data = read_data(X, y, None, has_intercept=True)
     if len(data.targets) > 1:
@@ -95,7 +95,7 @@ def explain_data(data: Data, figure: Figure = _decimal) -> Text:
     names = [printable(name) for name in data.x.names("x")]
     y = printable(data.y.names("y")[0]) if data.y.named else "y"
     (fit,) = least_squares(data, exact=len(names) < MOST_SHOWN)
-    terms = ["", *names][data.first_column :]  # The ones have no name.
+    terms = ["", *names][data.first_column :]  # The intercept's column has no name.
     places = list(range(data.first_column, 1 + len(names)))[:MOST_SHOWN]
     unknowns, rows = [f"b{j}" for j in places], _normal_equations(data, places)
     tops, bottom = fit.exact_coefficients()

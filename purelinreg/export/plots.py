@@ -1,4 +1,4 @@
-"""Pictures of a fit, of whichever sort its predictors allow, and of what it leaves over."""
+"""Plots of a fit and of its residuals. The predictors decide which kind of chart is drawn."""
 
 from heapq import nlargest
 from itertools import compress
@@ -18,7 +18,7 @@ from .svg import BLUE, LETTER_WIDTH, RED, Chart, Layer, Svg, date_axis, figure, 
 
 PLOT_WIDTH, CURVE_STEPS, MOST_GROUPS = 640, 120, 12
 PANEL_WIDTH, LABELLED_ROWS = 460, 3
-# They can be told apart with any common kind of colour blindness.
+# These colours can be told apart with any common kind of colour blindness.
 LEVEL_COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000", "#888"]
 
 
@@ -31,9 +31,10 @@ def plot(
     x_label: str | None = None,
     y_label: str | None = None,
 ) -> Svg:
-    """The points with the fitted curve and its 95% band: one curve for each level, given a factor.
+    """Plot the points, the fitted curve and its 95% confidence band, as SVG.
 
-    A factor alone gives labelled groups. Anything else gives observed against fitted.
+    One numeric predictor with a factor gives a curve for each level. A factor alone gives labelled
+    groups. Any other model gives observed against fitted values.
 
     >>> from purelinreg import LinearRegression
     >>> x, y = [1, 2, 3], [2, 4, 6]
@@ -46,7 +47,7 @@ def plot(
     numbers = [x.name for x in scene.predictors if not x.levels]
     factors = [x.name for x in scene.predictors if x.levels]
     levels = [level for x in scene.predictors for level in x.levels or []]
-    # A condition can do without some values, but an axis cannot.
+    # A predictor used only in a condition may have missing values, which no axis can show.
     if len(factors) > 1 or any(None in values for values in observed.values):
         numbers, levels = [], []
     if len(numbers) == 1 and not factors:
@@ -76,9 +77,9 @@ def plot_residuals(
     *,
     title: str | None = None,
 ) -> Svg:
-    """Residuals against fitted values, and a normal Q-Q plot. Each is scaled by √weight.
+    """Plot the residuals against the fitted values, beside a normal Q-Q plot of them.
 
-    As in R, the three largest are labelled with their row.
+    Each residual is multiplied by √weight. As in R, the three largest are labelled with their row.
 
     >>> from purelinreg import LinearRegression
     >>> x, y = [1, 2, 3], [2, 3, 7]
@@ -116,7 +117,7 @@ def plot_residuals(
 
 
 def _line_through_quartiles(scores: list[float], residuals: list[float]) -> Layer:
-    """As R's qqline."""
+    """The Q-Q plot's reference line, through the first and third quartiles, as R's qqline."""
     low, _, high = quantiles(residuals, method="inclusive")
     slope, ends = (high - low) / 2 / normal_quantile(0.25), [min(scores), max(scores)]
     return Layer("line", "normal", RED, ends, [(low + high) / 2 + slope * end for end in ends])
@@ -208,7 +209,7 @@ class _Scene:
     def _fitted_and_band(
         self, values: list[list[float] | list[str]]
     ) -> tuple[list[float], list[float]]:
-        """The band's outline runs along its lower limits and back along the upper ones."""
+        """The fitted values, and the band's outline: its lower limits, then the upper reversed."""
         columns, rows = self.info.design.columns_from(values), len(values[0])
         if self.info.family.no_inference:
             return self.info.fitted_values(columns, rows)[0], []

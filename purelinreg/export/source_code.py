@@ -1,7 +1,8 @@
 """A fitted model as a few lines of Python, C or JavaScript that need no library.
 
-Boards have short floats, of seven digits. The code subtracts a large whole origin, such as a
-timestamp's, before any float is made. Where that is not enough, it refuses to run on them.
+Many microcontrollers have only short (32-bit) floats, of seven digits. So the generated code
+subtracts a large whole origin, such as a timestamp's, in integers before it makes any float.
+Where that is not enough, the code refuses to run with short floats.
 """
 
 import keyword
@@ -20,8 +21,8 @@ from ..models.model import Model, info_of
 from ..stats.locations import Location, locations
 from .equations import centred_if_needed, signed_sum, terms_about_zero
 
-# How many times its spread a number may be: with no centring, in short floats for three digits of
-# the answer, and in ordinary floats for nine.
+# These limit a number's size as a multiple of its spread. Above the first, it is centred. Above the
+# second, short floats give under 3 digits of the answer. Above the third, doubles give under 9.
 HARMLESS_SIZE, SHORT_FLOAT_SIZE, LARGEST_SIZE = 1e3, 1e4, 1e6
 SHORT_FLOAT_WHOLE = 2**24  # Beyond it, short floats cannot hold every whole number.
 
@@ -48,7 +49,7 @@ trunc"""
 _TAKEN_IN_C = "|".join(
     [
         *_CPP_WORDS.split(),
-        *[f"{function}[fl]?" for function in _MATH_FUNCTIONS.split()],  # As sinf is for floats.
+        *[f"{function}[fl]?" for function in _MATH_FUNCTIONS.split()],  # As in sinf and sinl.
         r"(DBL|DECIMAL|FLT|FP|HUGE|LDBL|M|MATH)_[A-Z0-9_]+",  # Macros.
         r"(w?char|char16|char32|double|float|size)_t",  # Types.
     ]
@@ -62,9 +63,9 @@ def to_source(
     *,
     inverse: bool = False,
 ) -> str:
-    """A function that takes one number for each column, and gives the prediction or probability.
+    """Source code for a function from one number per column to the prediction or probability.
 
-    The inverse takes y and gives x, for a line, an exponential or a power law.
+    With inverse, the function takes y and gives x, for a line, an exponential or a power law.
 
     >>> from purelinreg import LinearRegression
     >>> model = LinearRegression().fit({"volts": [0, 1]}, [1, 3])
@@ -115,7 +116,7 @@ def _forward_source(info: ModelInfo, writer: _Writer) -> str:
     variables = {}
     for label in dict.fromkeys(label for term in terms for label in term.powers):
         centre, spread = centred[label].centre() if label in centred else 0, 0.0
-        if label in places:  # Terms that cancel magnify its rounding, as a narrower spread would.
+        if label in places:  # Cancelling terms magnify rounding error, so narrow the spread.
             largest = max(term.size for term in terms if label in term.powers)
             spread = places[label].spread / max(1, largest / 2)
         variables[label] = writer.variable(label, definitions[label], centre, spread)
@@ -131,7 +132,7 @@ def _forward_source(info: ModelInfo, writer: _Writer) -> str:
 
 
 def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
-    """Solve y or log(y) = constant + slope·v for the variable v, and that for x."""
+    """Solve y or log(y) = constant + slope·v for v, which is x or its log, and then for x."""
     (fit,) = info.fits
     terms = terms_about_zero(fit, info.design.monomials())
     constant, line = terms[0].coefficient if fit.has_intercept else Fraction(0), terms[-1]
@@ -177,7 +178,7 @@ def _inverse_source(info: ModelInfo, writer: _Writer) -> str:
 
 
 def _definitions(info: ModelInfo) -> dict[str, Expression]:
-    """What each label in a term stands for."""
+    """The expression that each label in the model's monomials stands for."""
     labels = [label for _, powers in info.design.monomials() for label in powers]
     given = {
         label: Expression("column", text=label) for label in labels
@@ -186,7 +187,7 @@ def _definitions(info: ModelInfo) -> dict[str, Expression]:
 
 
 def _split_constant(expression: Expression) -> tuple[Expression, Fraction]:
-    """x and -5, for x - 5."""
+    """Split an added constant off an expression: x - 5 gives (x, -5), and x gives (x, 0)."""
     expression = expression.unbracketed()
     if expression.operator in ("+", "-"):
         left, right = expression.operands
@@ -203,7 +204,7 @@ def _is_identifier(name: object) -> bool:
 
 
 class _Writer:
-    """Gathers the parts of one function. A subclass for each language spells them."""
+    """Builds the source code of one function. A subclass for each language gives the syntax."""
 
     math, suffix, comment = "", "", "//"
     assignment, truth = "const {} = {};", "({} ? 1.0 : 0.0)"
@@ -224,15 +225,15 @@ class _Writer:
         for column, argument in self.arguments.items():
             if argument != column + self.suffix:
                 comments.append(f"{argument} is {column!r}.")
-        # A name must not end the comment, as a line break would, or a script element around it.
+        # repr escapes line breaks, and < is escaped, so no name can end the comment or a <script>.
         lines = [f"{self.comment} {text}".replace("<", "\\x3c") for text in comments]
-        return self._spelt(lines, value, origin)
+        return self._function_text(lines, value, origin)
 
-    def _spelt(self, comments: list[str], value: str, origin: int) -> str:
+    def _function_text(self, comments: list[str], value: str, origin: int) -> str:
         raise NotImplementedError
 
     def variable(self, label: str, expression: Expression, centre: float, spread: float) -> str:
-        """The name of expression - centre, which gets a statement unless it is an argument."""
+        """Assign expression - centre to a variable, unless it is an argument. Return its name."""
         expression, constant = _split_constant(expression)
         offset = constant - Fraction(centre)
         code = self.plus(expression, offset, spread)
@@ -249,13 +250,15 @@ class _Writer:
         return name
 
     def plus(self, expression: Expression, constant: Fraction, spread: float = 0) -> str:
-        """expression + constant. A spread of 0 is one that is not known."""
+        """The code for expression + constant. spread is the expression's, or 0 if not known."""
         if not constant:
             return self._code(expression)
-        return signed_sum(self._beside(expression, constant, spread))
+        return signed_sum(self._operands_with_constant(expression, constant, spread))
 
-    def _beside(self, expression: Expression, constant: Fraction, spread: float = 0) -> list[str]:
-        """The code for both. A large whole constant stays an integer, so it cancels exactly."""
+    def _operands_with_constant(
+        self, expression: Expression, constant: Fraction, spread: float = 0
+    ) -> list[str]:
+        """The code for each operand. A large whole constant stays an int, to cancel exactly."""
         if abs(constant) > (SHORT_FLOAT_SIZE * spread or SHORT_FLOAT_WHOLE):
             if expression.operator == "column" and constant % 1 == 0 and abs(constant) < 2**63:
                 self.whole.add(expression.text)
@@ -291,7 +294,7 @@ class _Writer:
         if operator == "negate":
             return f"-{self._operand(expression.operands[0])}"
         if operator in ("+", "-"):
-            return self._balance(expression)
+            return self._sum_or_comparison(expression)
         if operator in ("*", "/"):
             code = f" {operator} ".join(map(self._operand, expression.operands))
             may_be_whole = self.whole and all(map(Expression.column_names, expression.operands))
@@ -308,15 +311,15 @@ class _Writer:
             return f"{self._operand(expression)} != 0.0"
         if any(operand.unbracketed().operator == "text" for operand in expression.operands):
             raise _not_numbers(expression.column_names()[0], "text")
-        return self._balance(expression)
+        return self._sum_or_comparison(expression)
 
-    def _balance(self, expression: Expression) -> str:
-        """A sum, a difference or a comparison, in which either side may be an origin."""
+    def _sum_or_comparison(self, expression: Expression) -> str:
+        """The code for a sum, difference or comparison. Either side may be a large constant."""
         left, right = (operand.unbracketed() for operand in expression.operands)
         if (constant := exact_constant(right)) is not None:
-            first, second = self._beside(left, constant)
+            first, second = self._operands_with_constant(left, constant)
         elif (constant := exact_constant(left)) is not None:
-            second, first = self._beside(right, constant)
+            second, first = self._operands_with_constant(right, constant)
         else:
             first, second = self._operand(left), self._operand(right)
         return f"{first} {expression.operator} {second}"
@@ -327,7 +330,7 @@ class _Writer:
         return f"({code})" if is_compound or code.startswith("-") else code
 
     def _fresh_name(self, text: str) -> str:
-        """A safe name, as near as can be to what the user called the thing."""
+        """An unused, legal identifier that is as near as possible to the user's text."""
         stem = "_".join(re.findall("[A-Za-z0-9]+", text))[:40].rstrip("_")
         if not _is_identifier(stem):
             stem = f"x_{stem}".rstrip("_")
@@ -351,13 +354,13 @@ class _PythonWriter(_Writer):
         return super().call(function, *operands)
 
     def logistic(self, z: str) -> str:
-        """Python raises an error where exp overflows, which short floats do at 88."""
+        """The code for 1 / (1 + exp(-z)), avoiding exp's overflow error at 88 in short floats."""
         return f"{super().logistic(z)} if {z} > -80 else math.exp({z})"
 
     def long_sum(self, products: list[str]) -> str:
         return f"(\n    {super().long_sum(products)}\n)" if len(products) > 1 else products[0]
 
-    def _spelt(self, comments: list[str], value: str, origin: int) -> str:
+    def _function_text(self, comments: list[str], value: str, origin: int) -> str:
         is_short, checks, ending = "float(2**24 + 1) == 2**24", [], [f"return {value}"]
         if self.needs_long_floats:
             checks = [f"if {is_short}:", '    raise ValueError("this model needs 64-bit floats")']
@@ -381,7 +384,7 @@ class _CWriter(_Writer):
     # in an underscore, so all of ours do.
     suffix, assignment = "_", "const double {} = {};"
 
-    def _spelt(self, comments: list[str], value: str, origin: int) -> str:
+    def _function_text(self, comments: list[str], value: str, origin: int) -> str:
         opening = self._signature("double", set())
         ending = [f"return {origin} + {value};" if origin else f"return {value};"]
         if_short = "#if DBL_MANT_DIG < 53 || defined(double)"
@@ -417,7 +420,7 @@ class _JavaScriptWriter(_Writer):
     def call(self, function: str, *operands: str) -> str:
         return super().call("abs" if function == "fabs" else function, *operands)
 
-    def _spelt(self, comments: list[str], value: str, origin: int) -> str:
+    def _function_text(self, comments: list[str], value: str, origin: int) -> str:
         ending = f"return {origin} + {value};" if origin else f"return {value};"
         body = indent("\n".join([*comments, *self.statements, ending]), "    ")
         return f"function {self.name}({', '.join(self.arguments.values())}) {{\n{body}\n}}\n"

@@ -15,7 +15,7 @@ from ..data.cells import printable
 BLUE, RED = "#1f5fa8", "#c8401e"
 PLOT_HEIGHT, LINE_HEIGHT, LETTER_WIDTH, BELOW_PLOT = 300, 18, 8, 56
 MOST_TICKS, MINUTES_IN_A_DAY = 7, 1440
-LONGEST_PATH = 10_000  # Points. Qt gives up on a path of over 16,383.
+LONGEST_PATH = 10_000  # The most points in one path. Qt does not draw one of over 16,383.
 
 
 class Svg(str):
@@ -32,7 +32,10 @@ class Svg(str):
 
 
 class Layer(NamedTuple):
-    """Dashes join each pair of points, and a band is an outline. A name puts it in the legend."""
+    """One series of a chart. It appears in the legend if it has a name.
+
+    "dashes" joins the points two by two, and "band" fills the polygon that they outline.
+    """
 
     kind: Literal["points", "line", "dashes", "band"]
     name: str
@@ -42,7 +45,7 @@ class Layer(NamedTuple):
 
 
 class Axis(NamedTuple):
-    """It runs from low to high, and has a label for each tick."""
+    """An axis from low to high, with a label for each tick."""
 
     low: float
     high: float
@@ -55,7 +58,7 @@ class Axis(NamedTuple):
 
 
 class Chart:
-    """Without an x_axis of dates or groups, x gets one of numbers. An annotation is x, y, text."""
+    """Layers drawn on one pair of axes, numeric by default. An annotation is (x, y, text)."""
 
     def __init__(
         self,
@@ -89,7 +92,7 @@ class Chart:
         return "\n".join(parts)
 
     def _annotations(self) -> list[str]:
-        """Each is tied to its point, and moves inwards until it has a line to itself."""
+        """Draw each label with a line to its point, moved up or down to clear the other labels."""
         parts: list[str] = []
         points = [self._pixels([x], [y])[0] for x, y, _ in self.annotations]
         taken = [y for _, y in points]
@@ -104,7 +107,7 @@ class Chart:
         return parts
 
     def _legend_places(self) -> dict[int, tuple[int, int]]:
-        """Where each named layer's key goes, in lines like words."""
+        """The position of each named layer's legend entry. Entries wrap, as words do."""
         places, x, y = {}, self.left, 22
         for place, layer in enumerate(self.layers):
             if layer.name:
@@ -118,7 +121,7 @@ class Chart:
         parts, labels = [], self.x_axis.labels
         places = self.x_axis.pixels(self.x_axis.ticks, self.left, self.right)
         room = (places[-1] - places[0]) / (len(places) - 1) if len(places) > 1 else self.width
-        every = 1 + int(LETTER_WIDTH * max(map(len, labels)) / room)  # So that none overlap.
+        every = 1 + int(LETTER_WIDTH * max(map(len, labels)) / room)  # Skip labels that overlap.
         for k, x in enumerate(places):
             parts.append(f'<path d="M{x:.1f} {self.top}V{self.bottom}" stroke="#ddd"/>')
             if k % every == 0:
@@ -200,12 +203,12 @@ def number_axis(values: list[float]) -> Axis:
 
 
 def group_axis(names: list[str]) -> Axis:
-    """Group k stands at k."""
+    """An axis of categories, with the k-th name at position k."""
     return Axis(-0.5, len(names) - 0.5, list(range(len(names))), names)
 
 
 def date_axis(days: list[float], day_zero: date) -> Axis:
-    """Ticks fall on round minutes, hours, days, months or years, whichever suits the span."""
+    """An axis of dates, with ticks on round minutes, hours, days, months or years."""
     low, high, midnight = min(days), max(days), datetime.combine(day_zero, time())
     if high - low > 100:
         moments, form = _month_starts(midnight + timedelta(low), midnight + timedelta(high))
@@ -221,7 +224,7 @@ def date_axis(days: list[float], day_zero: date) -> Axis:
 
 
 def _month_starts(first: datetime, last: datetime) -> tuple[list[datetime], str]:
-    """The ticks, and the format of their labels."""
+    """Evenly spaced starts of months that cover first to last, and the format of their labels."""
     low, high = 12 * first.year + first.month - 1, 12 * last.year + last.month
     steps = [1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200, 500, 2000))]
     step = next(step for step in steps if step * MOST_TICKS >= high - low)
@@ -231,5 +234,5 @@ def _month_starts(first: datetime, last: datetime) -> tuple[list[datetime], str]
 
 
 def _multiples(step: float, low: float, high: float) -> list[float]:
-    """From the last at or below low to the first at or above high."""
+    """The multiples of step, from the last at or below low to the first at or above high."""
     return [k * step for k in range(floor(low / step), ceil(high / step) + 1)]
