@@ -74,4 +74,4 @@ lazy from .sums import Fit as Fit, Sums as Sums
 lazy from .textbook import TextbookRegression as TextbookRegression
 
 __all__ = sorted(name for name in globals() if not name.startswith("_"))
-__version__ = "0.3.0"
+__version__ = "0.4.0"

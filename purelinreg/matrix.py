@@ -1,4 +1,4 @@
-"""Lesson 1 of purelinreg 0.3.0: matrices as lists of rows, and Gaussian elimination."""
+"""Lesson 1 of purelinreg 0.4.0: matrices as lists of rows, and Gaussian elimination."""
 
 # Entries may be floats, ints, Fractions or Decimals. This file needs no other.
 

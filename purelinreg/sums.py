@@ -1,4 +1,4 @@
-"""Lesson 3 of purelinreg 0.3.0: least squares in whole numbers, which are exact and quick."""
+"""Lesson 3 of purelinreg 0.4.0: least squares in whole numbers, which are exact and quick."""
 
 # All that least squares needs from the data is a table of sums: for each pair of columns, the sum
 # of their products. The columns are a column of ones, those of X, and y. With one x the table is

@@ -1,4 +1,4 @@
-"""Lesson 2 of purelinreg 0.3.0: least squares as numpy tutorials write it, line for line.
+"""Lesson 2 of purelinreg 0.4.0: least squares as numpy tutorials write it, line for line.
 
 The best line y = a + b·x has the least sum of squared residuals, y - (a + b·x). Section 1
 of docs/tutorial.md shows by algebra that it is the line for which

@@ -1,7 +1,8 @@
 """Every public function, input and kind of data at three sizes: python -m tests.benchmarks.sweep
 
 Each cell is the time divided by that of a textbook fit of the same rows, so lower is faster, and
-a figure that rises to the right grows faster than the rows do.
+a figure that rises to the right grows faster than the rows do. To time a bundle of everything in
+place of the package, give its module's name.
 """
 
 import contextlib
@@ -17,12 +18,14 @@ from itertools import chain
 from math import exp
 from pathlib import Path
 
-import purelinreg as p
-from purelinreg import cli, matrix, metrics
+import purelinreg
+from purelinreg import cli
 
 from .harness import COLUMNS, make, race, textbook
 
-SIZES = 10, 1000, 100_000
+SIZES = 14, 700, 40_000
+p = import_module(sys.argv[1]) if sys.argv[1:] else purelinreg
+matrix, metrics = p.matrix, p.metrics
 
 
 def by_data(n):
@@ -80,7 +83,16 @@ def by_function(n, folder):
         yield f"lm{suffix}", p.lm, "y ~ a + b + g", table, w
         yield f"diagnose{suffix}", p.diagnose, p.LinearRegression().fit(X, y, w), X, y, w
         yield f"score{suffix}", model.score, X, y, w
+    yield "TheilSenRegression", p.TheilSenRegression().fit, x, y
+    yield "Sums.of, solve", lambda: p.Sums.of(X, y).solve()
+    yield "Fit.predict", p.Sums.of(X, y).solve().predict, X
+    yield "TextbookRegression", p.TextbookRegression().fit, X, y
     yield "summary", p.summary, model
+    yield "f_test", p.f_test, p.summary(model), ["x0", "x1"]
+    yield "compare", lambda: str(p.compare({"a": p.summary(model), "b": p.summary(model)}))
+    yield "fitted", p.fitted, model, X
+    yield "lm_by", p.lm_by, "y ~ a + b", table, "g"
+    yield "model_matrix", p.model_matrix, "y ~ a + b + g", table
     yield "anova", p.anova, model
     yield "robust_summary", p.robust_summary, model, X, y
     yield "residuals", p.residuals, model, X, y
@@ -112,6 +124,7 @@ def by_function(n, folder):
     yield "matrix.solve", matrix.solve, A, b
     yield "matrix.inverse", matrix.inverse, A
     yield "matrix.determinant", matrix.determinant, A
+    yield "explain_solve", p.explain_solve, [[2, 1], [4, 6]], [7, 18]
     stream = p.StreamingRegression().fit(X, y)
     yield "stream add, every row", lambda: list(map(p.StreamingRegression().add, X, y))
     yield "stream merge", copy(stream).merge, stream
@@ -120,8 +133,9 @@ def by_function(n, folder):
         yield name, getattr(metrics, name), *given.get(name, (y, positive))
     yield "read_csv, every column", lambda: dict(p.read_csv(path))
     yield "command line", cli.main, [str(path), "y ~ a + b + g"]
-    for flags in ["--anova"], ["--robust"], ["--diagnose"], ["--predict", str(path)]:
-        yield f"command line {flags[0]}", cli.main, [str(path), "y ~ a + b + g", *flags]
+    for flags in ["--anova"], ["--robust"], ["--diagnose"], ["--predict", str(path)], ["--by", "g"]:
+        yield f"command line {flags[0]}", cli.main, [str(path), "y ~ a + b", *flags]
+    yield "command line --csv", cli.main, [str(path), "y ~ a + b", "--predict", str(path), "--csv"]
 
 
 def main():

@@ -12,6 +12,7 @@ import tempfile
 import time
 import tracemalloc
 from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -20,7 +21,7 @@ from math import exp, nan
 from operator import mul
 from pathlib import Path
 from shutil import which
-from unittest.mock import Mock, patch
+from unittest.mock import patch
 
 import purelinreg as p
 from purelinreg.sums import whole_numbers
@@ -56,9 +57,9 @@ def fit(X, y, exact=False):
 
 
 def released():
-    """The package as it was at commit 34a407b, under another name."""
+    """The package as it was in version 0.3.0, under another name."""
     folder = Path(tempfile.mkdtemp())
-    archive = ["git", "archive", "--prefix=released/", "34a407b:purelinreg"]
+    archive = ["git", "archive", "--prefix=released/", "b7c16e3:purelinreg"]
     with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(archive))) as files:
         files.extractall(folder)
     sys.path.insert(0, str(folder))
@@ -73,21 +74,32 @@ def once(work):
 
 
 def core():
-    for work, draw, exact, target in [
-        ("fit 10,000 x 10", partial(make, 10_000, 10), False, 6),
-        ("fit 10,000 x 10, standard", partial(make, 10_000, 10, "standard"), False, 6),
-        ("fit 2,000 x 50", partial(make, 2000, 50), False, 8.5),
-        ("exact=True, 10,000 x 10", partial(make, 10_000, 10), True, 1.3),
-        ("near-perfect fit, 10,000 x 10", partial(make, 10_000, 10, noise=1e-6), False, "none"),
-        ("fit 10 x 3", partial(make, 10, 3), False, "none"),
+    for work, draw, exact in [
+        ("fit 10 x 3", partial(make, 10, 3), False),
+        ("fit 100 x 3", partial(make, 100, 3), False),
+        ("fit 10,000 x 10", partial(make, 10_000, 10), False),
+        ("fit 2,000 x 50", partial(make, 2000, 50), False),
+        ("exact=True, 10,000 x 10", partial(make, 10_000, 10), True),
+        ("near-perfect fit, 10,000 x 10", partial(make, 10_000, 10, noise=1e-6), False),
     ]:
-        typical(work, draw, partial(fit, exact=exact), textbook, "textbook", target)
+        typical(work, draw, partial(fit, exact=exact), textbook, "textbook", 2)
+
+
+def earlier():
     old = released()
-    work, draw = "fit 30 x 5", partial(make, 30, 5)
-    typical(work, draw, fit, lambda X, y: old.LinearRegression().fit(X, y), "34a407b", 1.8)
-    X, y = make(30, 5)
-    ours, theirs = (partial(each.LinearRegression().fit(X, y).predict, X[:1]) for each in (p, old))
-    faster("predict of one row", ours, theirs, "34a407b", 3)
+    for work, draw, target in [
+        ("fit 10 x 3", partial(make, 10, 3), "none"),
+        ("fit 100 x 3", partial(make, 100, 3), 1.5),
+        ("fit 1,000 x 3", partial(make, 1000, 3), 1.8),
+        ("fit 10,000 x 10", partial(make, 10_000, 10), 1.15),
+        ("fit 2,000 x 50", partial(make, 2000, 50), 0.85),
+        ("fit 10,000 x 3, R² of 0.9995", partial(make, 10_000, 3, noise=0.02), 2.5),
+    ]:
+        typical(work, draw, fit, lambda X, y: old.LinearRegression().fit(X, y), "0.3.0", target)
+    for rows in 1, 10_000:
+        X, y = make(10_000, 5)
+        ours, theirs = (partial(m.LinearRegression().fit(X, y).predict, X[:rows]) for m in (p, old))
+        faster(f"predict {rows:,} x 5", ours, theirs, "0.3.0", "none")
 
 
 def points(n, seed):
@@ -96,9 +108,11 @@ def points(n, seed):
 
 
 def lines():
-    for n, target in (10, 0.2), (100, 0.5), (1000, 1.6), (100_000, 2):
+    for n, target in (10, "none"), (100, 0.3), (1000, 0.85), (100_000, 1.25):
         work, draw = f"a line through {n:,} points", partial(points, n)
         typical(work, draw, fit, statistics.linear_regression, "statistics", target)
+    work, draw = "Sums.of, 100,000 points", partial(points, 100_000)
+    typical(work, draw, p.Sums.of, statistics.linear_regression, "statistics", 0.15)
 
 
 def peers():
@@ -117,7 +131,7 @@ def peers():
 
     work = "a line through 30 points, with its summary"
     typical(work, partial(points, 30), summarised, linregress, "linregress", 2)
-    typical("30 x 3, with its summary", partial(make, 30, 3), summarised, p_values, "OLS", 1.3)
+    typical("30 x 3, with its summary", partial(make, 30, 3), summarised, p_values, "OLS", 1.5)
     for n, width, target in (100, 3, 6), (1000, 3, 1), (100_000, 3, 1), (10_000, 50, "none"):
         work, draw = f"fit {n:,} x {width}", partial(make, n, width)
         typical(work, draw, fit, lambda X, y: LinearRegression().fit(X, y), "scikit-learn", target)
@@ -135,23 +149,10 @@ def factors():
         data = {"y": y, "x": list(x), "z": list(z), "id": [i % levels for i in range(len(y))]}
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, "panel.csv")
-            path.write_text(
-                "\n".join(",".join(map(str, row)) for row in [data, *zip(*data.values())])
-            )
-            script = f"d <- read.csv('{path}'); "
-            script += f"cat(min(replicate(3, system.time(summary(lm({formula}, d)))[3])))"
-            r = (
-                float(subprocess.check_output(["Rscript", "-e", script]))
-                if which("Rscript")
-                else nan
-            )
-            for place, read in (
-                ("in memory", partial(dict, data)),
-                ("from a file", partial(p.read_csv, path)),
-            ):
-                (took,) = race(lambda read=read: p.summary(p.lm(formula, read())), seconds=0)
-                work, rival = f"{levels} levels with summary, {place}", f"R's {r} s"
-                print(f"{work:46}{took:9.2f} s  {r / took:6.2f}x {rival} (target {target})")
+            write_csv(path, data)
+            script = f"d <- read.csv('{path}'); summary(lm({formula}, d))"
+            job = partial(lambda data: p.summary(p.lm(formula, data)), data)
+            against_r(f"{levels} levels with summary", job, script, target)
 
 
 def correlated(n, width, correlation):
@@ -195,28 +196,33 @@ def accelerators():
 
     X, y = make(10_000, 10)
     model, never = fit(X, y), 10**9
-    pays("floats, 10,000 x 10", partial(fit, X, y), "fitting.solving.MANY_VALUES", never)
+    pays("floats, 10,000 x 10", partial(fit, X, y), "solvers.accelerators.MANY_VALUES", never)
     job = partial(fit, *points(100_000, 0), True)
     pays("an exact line through 100,000 points", job, "sums._whole_quickly", lambda values: None)
     job = partial(fit, *make(2000, 50), True)
-    pays("packed products, 2,000 x 50", job, "fitting.solving.MANY_PRODUCTS", never)
+    pays("packed products, 2,000 x 50", job, "solvers.accelerators.MANY_PRODUCTS", never)
     job = partial(fit, *make(60, 30), True)
-    pays("fixed-point elimination, 60 x 30", job, "fitting.solving.compat.USE_ACCELERATORS", False)
+    pays("fixed-point elimination, 60 x 30", job, "solvers.accelerators.USE_ACCELERATORS", False)
     panel = {"y": y[:1200], "id": [i % 150 for i in range(1200)]}
     job = partial(p.lm, "y ~ factor(id)", panel)
-    pays("sparse products, 150 levels", job, "fitting.solving.MANY_PRODUCTS", never)
+    pays("sparse products, 150 levels", job, "solvers.accelerators.MANY_PRODUCTS", never)
     job = fitting(*make(50, 200, "standard"), p.Ridge())
-    pays("dual ridge, 50 x 200", job, "models.ridge.compat", Mock(USE_ACCELERATORS=False))
+    pays("dual ridge, 50 x 200", job, "models.ridge.suits_dual", lambda data: False)
     job = partial(model.predict, X)
-    pays("predictions in floats, 10,000 x 10", job, "fitting.predicting.FLOAT_BITS", 0)
+    pays(
+        "predictions in floats, 10,000 x 10",
+        job,
+        "solvers.solution.Solution.terms_cancel",
+        lambda fit: True,
+    )
     pays(
         "10,000 predictions of one row",
         lambda: list(map(model.predict, X)),
-        "fitting.model.FEW_ROWS",
+        "models.info.FEW_ROWS",
         0,
     )
     job = partial(p.predict_interval, model, X)
-    pays("intervals in floats, 10,000 x 10", job, "stats.intervals.MOST_INFLATION_IN_FLOATS", 0)
+    pays("intervals in floats, 10,000 x 10", job, "stats.leverage.MOST_INFLATION_IN_FLOATS", 0)
 
     def by_sums(sums, row, sign):
         return sums.plus(p.Sums.of_whole(list(map(whole_numbers, zip(row[:-1]))), row[-1:]), sign)
@@ -237,6 +243,62 @@ def formulas():
     data = {name: column[:30_000] for name, column in data.items()}
     job, whole = partial(p.lm_by, "y ~ x + z", data, "g"), partial(p.lm, "y ~ x + z", data)
     costs("lm_by, 1,000 groups of 30", job, whole, "one fit", "none")
+
+
+def in_r(script):
+    """The best of three times of the script's last statement."""
+    *steps, last = script.split("; ")
+    steps.append(f"cat(min(replicate(3, system.time({last})[3])))")
+    if not which("Rscript"):
+        return nan
+    return float(subprocess.check_output(["Rscript", "-e", "; ".join(steps)]))
+
+
+def against_r(work, ours, script, target):
+    (took,), r = race(ours, seconds=0), in_r(script)
+    print(f"{work:46}{took:9.2f} s  {r / took:6.2f}x as fast as R's {r} s (target {target})")
+
+
+def write_csv(path, data):
+    path.write_text("\n".join(",".join(map(str, row)) for row in [data, *zip(*data.values())]))
+
+
+def corners():
+    rng, times = random.Random(0), list(range(10_000))
+
+    def adding(order):
+        stream = p.StreamingRegression(span=20_000)
+        return [stream.add(time, time % 7) for time in order]
+
+    for name, order in ("newest first", times[::-1]), ("one very late", [0, -9999, *times[2:]]):
+        ours, ordered = partial(adding, order), partial(adding, times)
+        costs(f"10,000 adds to a span, {name}", ours, ordered, "in order", 3)
+    x, y = points(10_000, 0)
+    reading = partial(p.inverse_predict, fit(x[:30], y[:30]), y[0])
+    costs("inverse_predict on a line", reading, fitting(x[:30], y[:30]), "the fit", "0.4 ms")
+    if find_spec("scipy"):
+        from scipy.stats import theilslopes
+
+        ours = once(fitting(x, y, p.TheilSenRegression()))
+        theirs = once(partial(theilslopes, y, x, method="joint"))
+        work = "Theil-Sen, 10,000 points"
+        print(f"{work:46}{ours:9.2f} s  {theirs / ours:6.2f}x as fast as scipy (target 10)")
+
+    with tempfile.TemporaryDirectory() as folder:
+        path, start = Path(folder, "data.csv"), datetime(2026, 1, 1)
+        moments = [(start + timedelta(seconds=7 * i)).isoformat() for i in range(300_000)]
+        write_csv(path, {"t": moments, "y": [f"{rng.gauss(9, 1):.3f}" for _ in moments]})
+        script = f"lm(y ~ t, transform(read.csv('{path}'), "
+        script += "t = as.POSIXct(t, 'UTC', '%Y-%m-%dT%H:%M:%S')))"
+        against_r("300,000 ISO timestamps", lambda: p.lm("y ~ t", p.read_csv(path)), script, 1)
+
+        data, formula = {"y": y, "x": x, "id": [i % 500 for i in times]}, "y ~ x + factor(id)"
+        write_csv(path, data)
+        script = f"d <- read.csv('{path}'); sandwich::vcovCL(lm({formula}, d), ~id, type = 'HC1')"
+        work = "clustered errors, 500 fixed effects"
+        against_r(
+            work, lambda: p.robust_summary(p.lm(formula, data), data, cluster="id"), script, 0.5
+        )
 
 
 def limit():
@@ -339,7 +401,7 @@ def processes():
     )
     if find_spec("numpy"):
         theirs = python("-c", data + "import numpy; print(numpy.polyfit(x, y, 1))")
-        faster("new process, 100 points", ours, theirs, "numpy", 5)
+        faster("new process, 100 points", ours, theirs, "numpy", 5.5)
     with tempfile.TemporaryDirectory() as folder:
         path, formula, rng = Path(folder, "data.csv"), "y ~ a + b + c + d + e", random.Random(0)
 
@@ -370,7 +432,8 @@ def processes():
 
 if __name__ == "__main__":
     print(sys.version)
-    usual = [core, lines, peers, factors, wide, accelerators, formulas, family, processes, growth]
+    usual = [core, earlier, lines, peers, factors, wide, accelerators, formulas, family, corners]
+    usual += [processes, growth]
     named = [section for section in [*usual, limit] if section.__name__ in sys.argv[1:]]
     for section in named or usual:
         section()

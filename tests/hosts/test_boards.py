@@ -12,6 +12,7 @@ import pytest
 from purelinreg import Sums
 
 from ..shared import ROOT, near, tool
+from ..test_docs import blocks
 from .test_hosts import run
 
 pytestmark = pytest.mark.hosts
@@ -23,6 +24,7 @@ PROGRAMS = {
     "CIRCUITPYTHON": "circuitpython",
     "PYPY": "pypy3",
     "PYTHON_39": "python3.9",
+    "PYTHON_315": "python3.15",
 }
 
 
@@ -243,3 +245,29 @@ def test_sums_travel_between_a_computer_and_a_board(two_files):
     code = "(Sums.from_dict(saved) + Sums.of([1800000127], [0.625])).to_dict()"
     theirs = Sums.from_dict(two_files.answer(code, saved=ours.to_dict()))
     assert theirs == ours + Sums.of([1_800_000_127], [0.625])
+
+
+def test_the_recipes(two_files):
+    if two_files.json_module == "ujson":  # This old CircuitPython has other names for them.
+        for module in "json", "os":
+            (two_files.folder / f"{module}.py").write_text(f"from u{module} import *")
+    code = (
+        "\n".join(blocks("python", [ROOT / "docs/copying.md"]))
+        + """
+by_count, by_time = Window(5, 9999), Window(99, 180)
+for row in zip(times, levels):
+    by_count.add(*row)
+    by_time.add(*row)
+for window in by_count, by_time:
+    save(window.sums, "sums.json")
+trend = quick_line(load("sums.json").solve(), times[-1])
+counts = [100, 900, 2000, 4000]
+curve = calibrate(counts, [1 + c / 4 + c * c / 1024 for c in counts])
+by_count.sums.solve().predict(times), [trend(time) for time in times], curve(1024)"""
+    )
+    times = [1_800_000_007 + 60 * k for k in range(12)]
+    levels = [20 + k / 8 + k * k % 7 / 4 for k in range(12)]  # Any float can hold these exactly.
+    by_count, by_time, degrees = two_files.answer(code, times=times, levels=levels)
+    assert by_count == two_files.near(on_exact_line(times, times[-5:], levels[-5:]))
+    assert by_time == two_files.near(on_exact_line(times, times[-4:], levels[-4:]))
+    assert degrees == two_files.near(1281)
