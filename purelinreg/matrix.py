@@ -248,15 +248,15 @@ class SingularMatrixError(ValueError):
 
 def as_entries(values: object, name: str, what: str = "numbers") -> list[object]:
     """The entries of a list, an array or an iterator."""
-    # A loop over a mapping or a data frame would give its keys, and a set has no order.
-    has_keys = hasattr(values, "columns") or hasattr(values, "items") or hasattr(values, "issubset")
     try:
         if isinstance(values, (list, tuple)):
             entries = list(values)
         elif hasattr(values, "tolist"):
             entries = list(values.tolist())
+        elif hasattr(values, "columns") or hasattr(values, "items") or hasattr(values, "issubset"):
+            entries = []  # A data frame or a mapping would give its keys, and a set has no order.
         else:  # A generator may refill one list for each row, so its rows are copied as they come.
-            entries = [] if has_keys else [v.copy() if hasattr(v, "copy") else v for v in values]
+            entries = [value.copy() if hasattr(value, "copy") else value for value in values]
     except TypeError:
         entries = []
     if not entries:

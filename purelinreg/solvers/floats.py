@@ -4,8 +4,7 @@ The answer is kept only if the bound is within the promise. On 10,000 x 10 this 
 fast as whole numbers. docs/accuracy.md derives the bound.
 """
 
-from math import isfinite, sqrt, sumprod, ulp
-from operator import mul
+from math import hypot, isfinite, sqrt, sumprod, ulp
 lazy from collections.abc import Callable, Iterable
 
 from ..data.cells import as_number, inner_product
@@ -21,6 +20,7 @@ type Solver = Callable[[list[Sums]], list[Solution]]
 
 PROMISE = 0.99e-11  # The largest relative error let through, less a margin for second-order terms.
 ROUNDING = 2.0**-53  # The largest relative error of one float operation.
+WEIGHTED_ROUNDINGS = 7  # A root, a difference and a product in each factor, and then the sum.
 PENALISED_ERROR = 5e-15  # The lasso's search for signs relies on sums at least as good as this.
 FLOAT_BLOCK = 4096  # Rows at a time: few enough to stay in the processor's cache.
 FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
@@ -85,15 +85,16 @@ class CentredSums:
 def float_sums(data: Dataset) -> list[CentredSums]:
     """For each y column; or an ArithmeticError, if floats cannot hold the numbers."""
     if isinstance(data, Data) and data.rows <= FLOAT_BLOCK:
-        roundings = 4 if data.weights else 1
+        roundings = WEIGHTED_ROUNDINGS if data.weights else 1
         return [CentredSums(table, origin, data.rows, roundings) for table, origin in _tables(data)]
-    totals, roundings = [Sums()] * len(data.y.labels), 3
+    totals, roundings = [Sums()] * len(data.y.labels), 1
     for chunk in data.chunks():
-        roundings = 9 if chunk.weights else 3
+        roundings = WEIGHTED_ROUNDINGS if chunk.weights else 1
         for block in chunk.blocks(FLOAT_BLOCK):
             parts = [about_zero(*scaled_sums(table, origin, 0)) for table, origin in _tables(block)]
             totals = [total + part for total, part in zip(totals, parts, strict=True)]
-    return [CentredSums(*_centred(total, data), FLOAT_BLOCK, roundings) for total in totals]
+    # Moving to the common means can double each block's error, and the total is rounded again.
+    return [CentredSums(*_centred(total, data), FLOAT_BLOCK, 2 * roundings + 1) for total in totals]
 
 
 def _centred(sums: Sums, data: Dataset) -> tuple[FloatTable, list[float]]:
@@ -131,8 +132,12 @@ def _plain_floats(column: Iterable[object], width: int) -> list[float]:
     types = set(map(type, column))
     if types == {float}:
         return column
+    if types <= {int, bool, float}:
+        floats = [value * 1.0 for value in column]
+        if hypot(*floats) < 2**53:  # Floats hold every int up to here.
+            return floats
     try:
-        numbers = column if types <= {int, bool, float} else list(map(as_number, column))
+        numbers = list(map(as_number, column))
     except ValueError:
         raise ArithmeticError("a cell is not a number, and the exact path will name it") from None
     floats = list(map(float, numbers))
@@ -164,17 +169,14 @@ def _unweighted_products(columns: list[list[float]], data: Data) -> tuple[FloatT
 def _weighted_products(
     columns: list[list[float]], weights: list[float], data: Data
 ) -> tuple[FloatTable, list[float]]:
-    """As _unweighted_products. Multiplying by a weight rounds, so here centring must come first."""
-    total_weight, width = sum(weights), len(data.columns)
-    triangle, origin = [[total_weight]], [0.0]
-    earlier: list[list[float]] = []
-    for u in columns:
-        a = sumprod(u, weights) / total_weight if data.has_intercept and total_weight else 0.0
-        right = [value - a for value in u]
-        left = list(map(mul, right, weights))
-        s = sum(left)
-        triangle.append([s] + [sumprod(left, v) for v in earlier[:width]] + [sumprod(left, right)])
-        earlier.append(right)
+    """As _unweighted_products. Multiplying by √weight rounds, so here centring must come first."""
+    total_weight, roots = sum(weights), list(map(sqrt, weights))
+    triangle, origin, earlier = [[total_weight]], [0.0], [roots]
+    for column in columns:
+        a = sumprod(column, weights) / total_weight if data.has_intercept and total_weight else 0.0
+        u = [(value - a) * root for value, root in zip(column, roots)]
+        triangle.append([sumprod(u, v) for v in earlier[: 1 + len(data.columns)] + [u]])
+        earlier.append(u)
         origin.append(a)
     return triangle, origin
 
