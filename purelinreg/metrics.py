@@ -5,7 +5,7 @@ from math import dist, fsum, log, log1p, sqrt
 from operator import mul
 lazy from collections.abc import Callable, Sequence
 
-from .data.cells import Numbers, difference, holds_objects, shown, sorted_labels
+from .data.cells import Numbers, difference, fits_in_floats, shown, sorted_labels
 from .data.inputs import check_rows, check_same_order, read_columns, read_labels, read_weights
 
 __all__ = [
@@ -149,9 +149,10 @@ def shares_of(weights: object, rows: int) -> list[float] | None:
 
 
 def differences(u: Numbers, v: Numbers) -> list[float]:
-    if holds_objects(u) or holds_objects(v):  # A Fraction less a float would first be rounded.
-        return [float(difference(a, b)) for a, b in zip(u, v)]
-    return [float(a - b) for a, b in zip(u, v)]
+    """u - v in each row. Python would round a Fraction or a long int before subtracting a float."""
+    if fits_in_floats(u) and fits_in_floats(v):
+        return [float(a - b) for a, b in zip(u, v)]
+    return [float(difference(a, b)) for a, b in zip(u, v)]
 
 
 def average(values: Sequence[float], shares: list[float] | None) -> float:

@@ -52,3 +52,7 @@ def test_numbers_that_floats_would_spoil():
 def test_bad_input(name, arguments, message):
     with pytest.raises(ValueError, match=message):
         getattr(metrics, name)(*arguments)
+
+
+def test_a_long_int_is_not_rounded_before_a_float_is_subtracted():
+    assert metrics.mean_absolute_error([2**53 + 1], [2.0**53]) == 1

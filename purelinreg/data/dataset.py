@@ -98,6 +98,9 @@ class Data(Dataset):
     def roundings(self) -> list[Rounding]:
         return [column_rounding(column) for column in self.columns]
 
+    def weights_or_ones(self) -> Numbers:
+        return self.weights or [1] * self.rows
+
     def blocks(self, size: int) -> Iterator[Data]:
         """The rows, in blocks of at most size rows."""
         if self.rows <= size:

@@ -278,8 +278,8 @@ def _own_copy(row: Any, name: str, index: int) -> Any:
         return tuple(row) if type(row) is list else row.copy()
     if hasattr(row, "keys"):
         return dict(row)
-    if _fields_as_dict(row):
-        return _fields_as_dict(row)
+    if fields := _fields_as_dict(row):
+        return fields
     return tuple(as_list(row, f"{name} row {index}")) if is_sequence(row) else row
 
 

@@ -91,7 +91,7 @@ def plot_residuals(
     observed = _rows_to_plot(weighted_rows(info, X, y, sample_weight))
     data, name = observed.data, info.response_names()[0]
     name = f"log({name})" if info.family.link == "log" else name
-    counted = data.weights or [1] * data.rows
+    counted = data.weights_or_ones()
     fitted = list(compress(info.linear_values(data.columns, data.rows)[0], counted))
     raw = exact_residuals(info.fits[0], data.columns, data.targets[0])
     residuals = [residual * sqrt(weight) for residual, weight in zip(raw, counted) if weight]

@@ -337,7 +337,7 @@ class FormulaLogistic(FormulaModel, Classifier):
 
 def _separated_by_level(coding: Coding, chunk: Chunk, data: Data) -> ValueError | None:
     """The error to give if all the rows at some level of a factor have the same outcome."""
-    (_, cells), weights = chunk, data.weights or [1] * data.rows
+    (_, cells), weights = chunk, data.weights_or_ones()
     for factor, *others in coding.formula.terms:
         if others or not coding.is_named_factor(factor):
             continue

@@ -62,7 +62,7 @@ def _huber_fit(data: Data) -> Solution:
 
     limit is HUBER_K robust standard deviations. A row whose residual is larger gets less weight.
     """
-    own_weights = list(map(float, data.weights or [1] * data.rows))
+    own_weights = list(map(float, data.weights_or_ones()))
     roots = list(map(sqrt, own_weights))
     step, last_clipped, limit_at_check = data, None, float("inf")
     for _ in range(MOST_HUBER_STEPS):
@@ -94,7 +94,7 @@ def _perfect_fit(data: Data, sizes: list[float], far: float) -> Solution | None:
 
     The iteration would approach such a line for ever, with its limit shrinking at each step.
     """
-    own_weights = data.weights or [1] * data.rows
+    own_weights = data.weights_or_ones()
     weights = [weight if size < far else 0 for weight, size in zip(own_weights, sizes)]
     try:
         (fit,) = least_squares(data.reweighted(weights))

@@ -231,7 +231,7 @@ class Newton:
 
     def __init__(self, data: Data, alpha: float) -> None:
         self.data, self.alpha, self.steps = data, alpha, 0
-        self.weights = list(map(float, data.weights or [1] * data.rows))
+        self.weights = list(map(float, data.weights_or_ones()))
         self.y = list(map(float, data.targets[0]))
         self.sides = [1.0 if y >= 0.5 else -1.0 for y in self.y]
         self.minorities = [min(y, 1 - y) for y in self.y]
@@ -365,7 +365,7 @@ def _is_share(label: Any) -> bool:
 def separating_columns(data: Data, separation: Separation) -> list[int]:
     """The columns that separate the classes alone, or else those that do most to do it together."""
     columns = [list(map(float, column)) for column in data.columns]
-    weights = data.weights or [1] * data.rows
+    weights = data.weights_or_ones()
     failed = [bool(weight) and y < 1 for y, weight in zip(data.targets[0], weights)]
     succeeded = [bool(weight) and y > 0 for y, weight in zip(data.targets[0], weights)]
     alone = []

@@ -234,7 +234,7 @@ class History(Dataset):
     def plus_data(self, data: Data) -> History:
         data = data.transformed(data.columns, in_order(data.targets, data.y, self.y), data.x)
         if self.window:
-            columns = list(data.columns) + list(data.targets) + [data.weights or [1] * data.rows]
+            columns = list(data.columns) + list(data.targets) + [data.weights_or_ones()]
             return self.plus_rows(list(map(list, zip(*columns))))
         sums = [a + b for a, b in zip(self.sums, exact_sums(data))]
         seen = _merged(self.seen, data.roundings())

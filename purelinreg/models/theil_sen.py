@@ -65,7 +65,7 @@ class TheilSenRegression(Model):
 
     def _lines(self, data: Data) -> list[tuple[Solution, list[float]]]:
         _check_theil_sen_rows(data)
-        used = data.weights or [1] * data.rows
+        used = data.weights_or_ones()
         x, *targets = [
             whole_numbers(list(compress(c, used))) for c in (*data.columns, *data.targets)
         ]

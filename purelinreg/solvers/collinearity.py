@@ -107,7 +107,7 @@ class DependenceTest:
 
     def _parts_with_own_errors(self, parts: list[float]) -> list[float]:
         """The parts, with x's zeroed if x² or x·z takes part too, as x's errors then cancel."""
-        parts, own = parts[:], parts[:]
+        own = parts[:]
         for alone, products in self.data.shared:
             in_products = sum([parts[1 + j] for j in products])
             for j in alone:

@@ -22,7 +22,7 @@ from .tables import square_of
 
 def dual_ridge(data: Data, penalties: list[Fraction]) -> list[Solution]:
     check_enough_rows(data.tally.n, 1)
-    given, width = data.weights or [1] * data.rows, len(data.columns)
+    given, width = data.weights_or_ones(), len(data.columns)
     weights, weight_scale = whole_numbers(list(filter(None, given)))
     wholes = [whole_column(column) for column in [*data.columns, *data.targets]]
     columns = [list(compress(numerators, given)) for numerators, _ in wholes]

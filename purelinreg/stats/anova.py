@@ -18,9 +18,9 @@ from .inference import (
     eliminated,
     error_variance,
     inferable,
+    inverse_quadratic_form,
     one_or_many,
     residual_sum,
-    sum_explained,
     total_sum,
     unit_of_squares,
 )
@@ -267,4 +267,7 @@ class _Columns:
         if self.fit.has_intercept or not self.sums:
             return self.fit.has_intercept
         weight, *totals = self.sums.table[0][:-1]
-        return sum_explained(self.sums.normal_equations(False)[0], totals) / weight > 1 - 1e-13
+        return (
+            inverse_quadratic_form(self.sums.normal_equations(False)[0], totals) / weight
+            > 1 - 1e-13
+        )

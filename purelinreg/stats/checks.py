@@ -94,7 +94,7 @@ class Diagnosis:
 
 def _diagnosis(fit: Solution, terms: list[ModelTerm], observed: Observed, y: Column) -> Diagnosis:
     data, rss = observed.data, residual_sum(fit)
-    roots = [sqrt(weight) for weight in data.weights or [1] * data.rows]
+    roots = [sqrt(weight) for weight in data.weights_or_ones()]
     raw = exact_residuals(fit, data.columns, y)
     check_fitted_rows(fit, data, raw)
     length = root_of(rss) or 1.0  # In these units, the squares add up to 1.

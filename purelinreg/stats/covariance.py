@@ -16,7 +16,7 @@ from ..solvers.solution import Solution
 from ..solvers.tables import part_of, sum_of_squares, times
 from ..sums import Quotient
 from .distributions import chi2_tail, f_tail
-from .inference import eliminated, error_variance, sum_explained
+from .inference import eliminated, error_variance, inverse_quadratic_form
 
 
 class FTest(NamedTuple):
@@ -133,7 +133,7 @@ class Covariance:
         """bᵀ·block⁻¹·b for the chosen part of b: its squared Mahalanobis distance from zero."""
         rest = sorted(set(range(len(b))) - set(chosen))
         if len(chosen) <= len(rest):
-            return sum_explained(self.block(chosen), [b[j] for j in chosen])
+            return inverse_quadratic_form(self.block(chosen), [b[j] for j in chosen])
         # For a large factor it is quicker to regress its part of X·b on the other columns. The
         # distance is the residual sum of squares.
         xx, _ = self.fit.sums.normal_equations(self.fit.has_intercept)

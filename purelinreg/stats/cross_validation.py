@@ -46,7 +46,7 @@ def cross_validate(
             raise ValueError("the fit was weighted: give its weights as sample_weight, or all ones")
     twin = fitted_twin(model, X, y, weights)
     observed = info_of(twin, "cross_validate").observed(X, y, weights)
-    row_weights = observed.data.weights or [1] * observed.data.rows
+    row_weights = observed.data.weights_or_ones()
     counted = [row for row, weight in enumerate(row_weights) if weight]
     if folds > len(counted):
         raise ValueError(f"folds is {folds}: use at most one for each of the {len(counted)} rows")
@@ -81,7 +81,7 @@ def _unseen_error(model: Model, observed: Observed, folds: list[list[int]]) -> f
     data, family = observed.data, info_of(model, "cross_validate").family
     errors = [[0.0] * data.rows for _ in data.targets]
     for number, unseen in enumerate(folds, 1):
-        training = list(data.weights or [1] * data.rows)
+        training = list(data.weights_or_ones())
         for row in unseen:
             training[row] = 0
         try:

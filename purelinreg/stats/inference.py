@@ -92,6 +92,6 @@ def eliminated(A: list[list[int]], order: Sequence[int] | None = None) -> Elimin
     return factorised(A, order, good_bits=min(longest, 400) + 100)
 
 
-def sum_explained(A: list[list[int]], side: list[int]) -> Fraction:
+def inverse_quadratic_form(A: list[list[int]], side: list[int]) -> Fraction:
     """sideᵀ·A⁻¹·side."""
     return sum(eliminated(A).explained_squares(side), Fraction(0))
