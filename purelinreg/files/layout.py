@@ -179,6 +179,8 @@ def _find_header(rows: list[Row], title: str) -> Row | None:
     if start is None:
         return full[0]
     names = [row for row in rows if row.line < start.line and not _is_data(row)]
+    # A row of missing values, such as NA,NA, is the header only for want of any other.
+    names = [row for row in names if not Markers().texts.issuperset(row.cells)] or names
     taken = {0, *(row.line for row in rows)}
     if names:
         # Of two that are equally full, a gap above shows that the earlier one is a title.

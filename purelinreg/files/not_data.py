@@ -277,6 +277,8 @@ class TotalFinder:
         label, numbers = self._unique_label(row), self._numbers_of(row)
         matches = 0
         for j, value in numbers.items():
+            if others[j].low == others[j].high == value:  # A constant, such as a year, is no sign.
+                continue
             if _TOTAL_LABEL.search(label):  # With subtotals among them, they add up to double.
                 matches += others[j].add_up_to(value) or others[j].add_up_to(2 * value)
             else:

@@ -129,3 +129,7 @@ def test_too_long_a_line_is_refused_without_being_held(write):
 def test_no_pattern_takes_quadratic_time(read, start, run):
     cell = start + run * (300_000 // len(run)) + "!"
     assert len(read(f"x;y\n{cell};1\na;2\n").kinds({"x": "labels"})) == 1
+
+
+def test_missing_values_below_an_empty_line_are_not_the_header(read):
+    assert dict(read("x,y\n\nNA,NA\n1,2\n3,4\n")) == {"x": [None, 1, 3], "y": [None, 2, 4]}

@@ -130,3 +130,9 @@ def test_it_takes_a_third_of_the_columns(read):
     assert wide(5)["x"][-1] == 97
     with pytest.raises(ValueError, match="line 9 looks like"):
         wide(4)["x"]
+
+
+def test_constant_columns_do_not_bear_out_a_label(read):
+    rows = ["Shell,2024,7,1.5", "Esso,2024,7,1.7", "Total,2024,7,1.6"]
+    rows += [f"{brand},2024,7,1.4" for brand in "ABCDEF"]
+    assert len(read("\n".join(["brand,year,month,price", *rows]))["price"]) == 9
