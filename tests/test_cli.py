@@ -1,7 +1,9 @@
+import csv
 import errno
 import io
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import asdict
@@ -10,7 +12,10 @@ from pathlib import Path
 import pytest
 
 from purelinreg import (
+    ExponentialRegression,
+    PowerRegression,
     Ridge,
+    TheilSenRegression,
     __version__,
     anova,
     cli,
@@ -22,11 +27,14 @@ from purelinreg import (
     summary,
     to_source,
 )
+from purelinreg.cli import streams
 
-from .shared import FAULTS, ROOT, near
+from .shared import FAULTS, ROOT, near, peer
 
 SALES, FORMULA = str(ROOT / "docs/examples/sales.csv"), "log(quantity) ~ log(price) + region"
 SLOPES, WEAK = str(FAULTS / "two_slopes.csv"), str(FAULTS / "weak_slope.csv")
+CALIBRATION = str(ROOT / "docs/examples/standards.csv"), "area ~ conc", "--weights", "1/conc^2"
+UNKNOWNS = str(ROOT / "docs/examples/unknowns.csv")
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="it needs a POSIX shell or links")
 
 
@@ -52,6 +60,20 @@ def run_json(run):
         return json.loads(out, parse_constant=pytest.fail)
 
     return run_json
+
+
+@pytest.fixture
+def run_csv(run):
+    def run_csv(*arguments):
+        status, out, err = run("--csv", *arguments)
+        assert (status, err) == (0, "")
+        return list(csv.DictReader(io.StringIO(out)))
+
+    return run_csv
+
+
+def figures(row, *names):
+    return [float(row[name]) for name in names]
 
 
 def in_a_shell(words, **variables):
@@ -100,7 +122,7 @@ def test_json_is_the_summary_with_the_extras(run, tmp_path):
     assert (status, err, os.listdir(tmp_path)) == (0, "", ["fit.svg"])
     for name, value in asdict(summary(model)).items():
         assert result[name] == json.loads(json.dumps(value), parse_constant=lambda nan: None)
-    assert tuple(result["predictions"][3].values()) == near(
+    assert tuple(result["predictions"][3].values())[:3] == near(
         predict_interval(model, read_csv(SALES))[3]
     )
     assert (
@@ -160,6 +182,18 @@ def test_help_and_version(run):
         ([SALES, FORMULA, "--replicates", "3"], "--replicates goes with --inverse"),
         ([WEAK, "--inverse", "3", "--replicates", "0"], "replicates is 0"),
         ([WEAK, "y ~ exp(x)", "--inverse", "6", "--inverse", "-7"], "never reaches y = -7"),
+        ([WEAK, "--inverse"], "--inverse has no reading"),
+        ([WEAK, "--inverse", "3", "--between", "5", "1"], "--between is no range"),
+        ([WEAK, "--csv", "--anova"], "leave out --anova"),
+        ([WEAK, "--csv", "--predict", WEAK, "--inverse", "3"], "leave out --inverse"),
+        ([WEAK, "--csv", "--predict", WEAK, "--robust"], "leave out --robust"),
+        ([WEAK, "--csv", "--predict", "bad.csv"], "bad.csv line 3"),
+        ([WEAK, "--sample", "x"], "--sample goes with --unknowns"),
+        ([WEAK, "--skip-groups"], "--skip-groups goes with --by"),
+        ([WEAK, "--unknowns", WEAK, "--sample", "x", "--replicates", "2"], "out --replicates"),
+        ([SALES, "promotion ~ price"], "give --logistic"),
+        ([SALES, "promotion ~ price", "--logistic", "--unknowns", SALES], "use --inverse"),
+        ([WEAK, "--unknowns", "-", "--predict", "-"], "once"),
         (["m.json"], "--plot needs the data"),
         ([], "required: file"),
     ],
@@ -188,7 +222,7 @@ def test_progress_shows_on_a_terminal(run, monkeypatch):
             return True
 
     monkeypatch.setattr(sys, "stderr", Terminal())
-    monkeypatch.setattr(cli, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(streams, "QUIET_SECONDS", -1)
     assert run(SALES, FORMULA)[0] == 0 and "Reading line 61" in sys.stderr.getvalue()
 
 
@@ -242,10 +276,15 @@ def test_missing_with_no_markers_leaves_only_empty_cells(run):
     assert "one number or two" in run(*arguments, "--missing=-99,99")[2]
 
 
-def test_an_empty_row_to_predict_is_refused(run):
-    new = str(FAULTS / "gap_new.csv")
-    status, _, err = run(str(FAULTS / "weighted.csv"), "area ~ conc", "--predict", new)
-    assert status and "gap_new.csv line 3 is empty" in err
+def test_a_row_with_a_gap_gets_empty_answers(run, run_json, run_csv, tmp_path):
+    (tmp_path / "old.csv").write_text("x,y\n1,2\n2,4\n3,6\n")
+    (tmp_path / "new.csv").write_text("x\n1\n\nNA\n3\n\n")
+    arguments = "old.csv", "--predict", "new.csv"
+    assert [row["fit"] for row in run_csv(*arguments)] == ["2.0", "", "", "6.0"]
+    assert run_json(*arguments)["predictions"][1] == dict.fromkeys(
+        ["fit", "low", "high", "outside"]
+    )
+    assert [len(line.split()) for line in run(*arguments)[1].splitlines()[-4:]] == [4, 1, 1, 4]
 
 
 def test_space_as_a_delimiter(run, tmp_path):
@@ -282,9 +321,11 @@ def test_a_saved_model_predicts_later_as_it_would_have(run, tmp_path):
 def test_a_model_saved_from_python(run, tmp_path):
     (tmp_path / "m.json").write_text(json.dumps(Ridge(2).fit({"a": [-1, 1]}, [-3, 3]).to_dict()))
     (tmp_path / "new.csv").write_text("b,a\n0,2\n")
-    assert run("m.json", "--predict", "new.csv")[1].split()[-2:] == ["1", "3"]
-    (tmp_path / "new.csv").write_text("b,a\n0,2\n1,\n")
-    assert "new.csv line 3" in run("m.json", "--predict", "new.csv")[2]
+    assert run("m.json", "--predict", "new.csv")[1].split()[-4:] == ["1", "3", "not", "known"]
+    assert run("m.json", "--csv")[1] == "term,coef\n(Intercept),0.0\na,1.5\n"
+    (tmp_path / "m.json").write_text(json.dumps(PowerRegression().fit([1, 2], [3, 6]).to_dict()))
+    (tmp_path / "new.csv").write_text("x\n2\nNA\n-1\n")
+    assert "new.csv line 4 is -1" in run("m.json", "--predict", "new.csv")[2]
 
 
 def test_weights_reach_the_prediction_interval(run):
@@ -312,10 +353,10 @@ def test_the_usual_case_and_the_help_fit_a_page(run, monkeypatch):
 
 
 def test_progress_shows_while_solving(capsys, monkeypatch):
-    monkeypatch.setattr(cli, "QUIET_SECONDS", -1)
-    monkeypatch.setattr(cli, "TICK_SECONDS", 0.001)
+    monkeypatch.setattr(streams, "QUIET_SECONDS", -1)
+    monkeypatch.setattr(streams, "TICK_SECONDS", 0.001)
     shown = ""
-    with cli._progress_line():
+    with streams.progress_line():
         while "Solving" not in shown:
             shown += capsys.readouterr().err
     assert capsys.readouterr().err.endswith(" \r")  # The line is wiped at the end.
@@ -421,14 +462,21 @@ def test_each_reading_is_answered_even_without_a_limit(run, run_json):
     assert run_json(WEAK, "--inverse", "60")["inverse"] == answers[0]
     text = run(WEAK, *readings)[1]
     assert "60 67.27778 24.49522 inf" in " ".join(text.split())
-    assert "60 lies outside the fitted range of x, 1 to 6" in text and text.count("outside") == 2
+    assert "inf  outside (x 1 to 6)" in text and text.count("outside") == 2
 
 
 def test_the_range_of_x_is_that_of_the_rows_that_counted(run, run_json):
     arguments = WEAK, "y ~ x", "--inverse", "8.5"
-    assert "range of x, 2 to 6" in run(WEAK, "y ~ x", "--weights", "x - 1", "--inverse", "60")[1]
+    assert "outside (x 2 to 6)" in run(WEAK, "y ~ x", "--weights", "x - 1", "--inverse", "60")[1]
     assert run_json(*arguments, "--where", "x < 5", "--save", "m.json")["inverse"]["outside"]
-    assert run_json("m.json", "--inverse", "8.5")["inverse"]["outside"] is None
+    assert run_json("m.json", "--inverse", "8.5")["inverse"]["outside"] is True
+
+
+@pytest.mark.parametrize("name", ["subset-3.json", "stream-3.json"])
+def test_a_range_that_was_not_saved_is_not_taken_for_inside(run, run_json, run_csv, name):
+    arguments = str(ROOT / "tests/saved" / name), "--predict", WEAK
+    assert run_json(*arguments)["predictions"][0]["outside"] is None
+    assert run_csv(*arguments)[0]["outside"] == "" and "not known" in run(*arguments)[1]
 
 
 def test_replicates_narrow_the_limits(run_json):
@@ -502,7 +550,7 @@ def test_a_full_disk_blames_what_was_being_written(run, tmp_path, monkeypatch):
         assert run(WEAK, "--save", "m.json") == (1, "", "purelinreg: m.json: No space left\n")
     assert os.listdir() == ["m.json"] and (tmp_path / "m.json").read_text() == "older"
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"x,y")))
-    monkeypatch.setattr(cli.shutil, "copyfileobj", full)
+    monkeypatch.setattr(streams.shutil, "copyfileobj", full)
     assert "copying standard input to" in run("-")[2]
 
 
@@ -528,3 +576,217 @@ def test_a_full_or_closed_stream_gets_one_line(words, message):
 def test_explain_on_a_cp1252_console():
     done = in_a_shell(f"'{WEAK}' --explain", PYTHONIOENCODING="cp1252")
     assert b"sum of x * y = 127" in done.stdout and b"\\u" not in done.stdout
+
+
+def test_csv_holds_the_coefficients(run_csv):
+    rows = run_csv(str(FAULTS / "durations.csv"), "time ~ km")
+    assert list(rows[0]) == ["term", "coef", "stderr", "statistic", "p_value", "low", "high"]
+    assert [float(row["coef"]) for row in rows] == near([-12.857142857, 366.428571429])
+    rows = run_csv(SLOPES, "y ~ x", "--robust", "HC0")
+    assert float(rows[1]["stderr"]) == near(0.368340721269)
+
+
+def test_csv_keeps_cells_as_written_and_text_as_text(run, tmp_path):
+    (tmp_path / "old.csv").write_text('x,y\n"$1,000.00",-1\n$0.00,0\n$500.00,-0.5\n')
+    texts = ["=1+1", "+a", "-2+3", "@SUM(A1)", "\t=A1", 'é, "b"\nc']
+    with open("new.csv", "w", encoding="utf-8", newline="") as file:
+        rows = [["x", "=name", "low", "code"], *[["-2000", text, "-", "007"] for text in texts]]
+        csv.writer(file).writerows(rows)
+    out = run("old.csv", "--predict", "new.csv", "--csv")[1]
+    names, *rows = csv.reader(io.StringIO(out))
+    assert names == ["x", "'=name", "low", "code", "fit", "low_2", "high", "outside"]
+    assert [row[1] for row in rows] == [f"'{text}" for text in texts[:-1]] + texts[-1:]
+    assert rows[0] == ["-2000", "'=1+1", "-", "007", "2.0", "2.0", "2.0", "TRUE"]
+    (tmp_path / "out.csv").write_text(out, encoding="utf-8")
+    table = read_csv("out.csv")
+    assert (table["x"], table["low"], table["outside"]) == ([-2000] * 6, [None] * 6, [True] * 6)
+
+
+@pytest.mark.peers
+def test_pandas_reads_the_csv(run):
+    out = run(*CALIBRATION, "--unknowns", UNKNOWNS, "--csv")[1]
+    frame = peer("pandas").read_csv(io.StringIO(out))
+    assert frame["outside"].tolist() == [False, False, False, True, True]
+    assert frame["low"][3] == near(-0.028087576993)
+
+
+def test_csv_answers_have_the_decimal_mark_of_the_rows(run, tmp_path):
+    (tmp_path / "f.csv").write_text("x;y\n1.000;2,5\n500;1,25\n")
+    out = run("f.csv", "--predict", "f.csv", "--csv")[1]
+    assert out.splitlines()[:2] == ["x;y;fit;low;high;outside", "1.000;2,5;2,5;;;FALSE"]
+
+
+@needs_posix
+def test_csv_is_utf8_on_any_console(tmp_path):
+    (tmp_path / "f.csv").write_text("é,y\n1,2\n2,4\n", encoding="utf-8")
+    done = in_a_shell(f"'{tmp_path / 'f.csv'}' --csv", PYTHONIOENCODING="ascii")
+    assert "\né,2.0,".encode() in done.stdout
+
+
+def test_csv_does_not_hold_the_new_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr("purelinreg.files.csv_text.BLOCK_SIZE", 2000)
+    tracemalloc, peaks = pytest.importorskip("tracemalloc"), []
+    for count in 3000, 3000, 12_000:  # The first run fills the caches.
+        (tmp_path / "f.csv").write_text("x\n" + "".join(f"{k}.5\n" for k in range(count)))
+        with open(tmp_path / "out.csv", "w") as out, monkeypatch.context() as patch:
+            patch.setattr(sys, "stdout", out)
+            tracemalloc.start()
+            cli.main([WEAK, "--predict", str(tmp_path / "f.csv"), "--csv"])
+            peaks.append(tracemalloc.get_traced_memory()[1])
+            tracemalloc.stop()
+        assert (tmp_path / "out.csv").read_text().count("\n") == count + 1
+    assert peaks[2] < 1.5 * peaks[1]
+
+
+def test_a_late_mistake_leaves_no_part_of_the_table(run, tmp_path):
+    (tmp_path / "f.csv").write_text("x\n" + "1.5\n" * 30_000 + "oops\n")
+    status, out, err = run(WEAK, "--predict", "f.csv", "--csv", "--save", "m.json")
+    assert (status, out, os.listdir()) == (1, "", ["f.csv"]) and "line 30002" in err
+
+
+def test_predictions_are_flagged_by_each_predictor(run, run_json, tmp_path):
+    rows = ["2026-01-05,3,east", "2026-01-04,3,east", "2026-01-05,9.4,east", "2026-01-05,9.39,east"]
+    (tmp_path / "new.csv").write_text("\n".join(["week,price,region", *rows]))
+    assert run(SALES, "quantity ~ week + price + region", "--save", "m.json")[0] == 0
+    found = run_json("m.json", "--predict", "new.csv")
+    assert [row["outside"] for row in found["predictions"]] == [False, True, True, False]
+    assert "coef" in found
+    text = run("m.json", "--predict", "new.csv")[1]
+    assert text.startswith("New row") and "outside (price 2.66 to 9.39)" in text
+
+
+def test_samples_of_unknowns_as_in_r(run, run_json, run_csv):
+    assert run(*CALIBRATION, "--save", "m.json")[0] == 0
+    for model in CALIBRATION, ["m.json"]:
+        arguments = *model, "--unknowns", UNKNOWNS, "--sample", "sample"
+        river, blank, spike = rows = run_csv(*arguments)
+        names = "conc", "low", "high"
+        assert figures(river, *names) == near([30.704920898, 29.581694253, 31.917374711])
+        assert figures(blank, *names) == near([0.00798245811, -0.028087576993, 0.04350501244])
+        assert figures(spike, *names) == near([137.24654808, 129.60398311, 145.84755465])
+        assert [row["outside"] for row in rows] == ["FALSE", "TRUE", "TRUE"]
+        first = run_json(*arguments)["unknowns"][0]
+        assert (first["sample"], first["replicates"], first["x"]) == (
+            "river",
+            3,
+            near(30.704920898),
+        )
+    (row,) = run_csv(*CALIBRATION, "--inverse", "0.11")
+    assert figures(row, *names) == near([0.00798245811, -0.028087576993, 0.04350501244])
+
+
+def test_unknowns_are_averaged_on_the_scale_that_was_fitted(run, run_csv, tmp_path):
+    (tmp_path / "old.csv").write_text("x,y\n0,1\n1,2\n4,16\n")
+    (tmp_path / "new.csv").write_text("id,y\n007,2\nNA,\n\n007,8\n007,\n")
+    curve = ExponentialRegression().fit([0, 1, 4], [1, 2, 16])
+    (tmp_path / "m.json").write_text(json.dumps(curve.to_dict()))
+    for model in ["old.csv", "log(y) ~ x"], ["m.json"]:
+        first, second = run_csv(*model, "--unknowns", "new.csv", "--sample", "id")
+        assert (first["id"], first["replicates"], float(first["x"])) == ("007", "2", near(2))
+        assert (second["id"], second["replicates"], second["x"]) == ("NA", "0", "")
+    (tmp_path / "new.csv").write_text("id,y\na,2\n,8\n")
+    assert "line 3, column 'id'" in run("m.json", "--unknowns", "new.csv", "--sample", "id")[2]
+
+
+def test_unknowns_on_a_curve(run, tmp_path):
+    (tmp_path / "old.csv").write_text("x,y\n1,1\n2,4\n3,9\n4,16\n")
+    (tmp_path / "new.csv").write_text("y\n-1\n6.25\n")
+    status, out, err = run("old.csv", "y ~ poly(x, 2)", "--unknowns", "new.csv", "--json")
+    never, inside = json.loads(out)["unknowns"]
+    assert (status, never["x"], inside["x"]) == (0, None, near(2.5))
+    assert "warning: new.csv line 2: the fit never reaches" in err
+
+
+@pytest.mark.parametrize("flags", [["--source", "--inverse"], ["--inverse", "--source", "python"]])
+def test_source_for_the_inverse(run, flags):
+    functions = {}
+    exec(run(*CALIBRATION, *flags)[1], functions)
+    assert functions["inverse"](140) == near(137.24654808)
+
+
+def test_small_groups_are_skipped_and_named(run, run_json):
+    arguments = str(FAULTS / "small_groups.csv"), "y ~ x", "--by", "g"
+    assert all(words in run(*arguments)[2] for words in ["'b', 'd'", "give --skip-groups"])
+    arguments += ("--skip-groups",)
+    assert list(run_json(*arguments)["skipped"]) == ["b", "d"]
+    assert "Left out: the group 'd'" in run(*arguments)[1]
+    _, out, err = run(*arguments, "--csv")
+    rows = [row for row in csv.DictReader(io.StringIO(out)) if row["term"] == "x"]
+    assert {row["g"]: float(row["coef"]) for row in rows} == near({"a": 1.95, "c": 0.95})
+    assert "the group 'b'" in err and "the group 'd'" in err
+
+
+def test_each_row_is_predicted_by_its_own_group(run, tmp_path):
+    (tmp_path / "new.csv").write_text("zip,x\n90210,2\n01234,4\n1234,2\n,2\n")
+    arguments = str(FAULTS / "postcodes.csv"), "y ~ x", "--by", "zip", "--predict", "new.csv"
+    _, out, err = run(*arguments, "--json")
+    result = json.loads(out)
+    assert list(result["groups"]) == ["01234", "90210"] and "['1234'], which were not" in err
+    assert [row["fit"] for row in result["predictions"]] == [near(6.1 / 3), near(7.9), None, None]
+    assert [row["outside"] for row in result["predictions"]] == [False, True, None, None]
+
+
+@pytest.mark.parametrize(
+    "name, arguments, coefficients",
+    [
+        ("minus_200.csv", ["y ~ x", "--missing=-200"], [100]),
+        ("compact_dates.csv", ["kwh ~ day"], [1]),
+        ("postcodes.csv", ["y ~ x", "--where", 'zip == "01234"'], [0.1, 1.95]),
+        ("attached_units.csv", [], [74.65, -1.7]),
+        ("headerless_units.csv", [], [1, 2]),
+        ("short_header.csv", ["V2 ~ V1", "--header", "0"], [-1 / 3, 2.25]),
+        ("date_and_time.csv", ["v ~ I(date + time)"], [2]),
+    ],
+)
+def test_ordinary_files_give_the_coefficients_of_r(run_json, name, arguments, coefficients):
+    found = run_json(str(FAULTS / name), *arguments)["coef"]
+    assert found[-len(coefficients) :] == near(coefficients)
+
+
+def test_the_notes_on_degrees_and_baselines(run):
+    text = " ".join(run(str(FAULTS / "bend.csv"), "y ~ poly(x, 3)")[1].split())
+    assert "7.372e-10, 5.067e-08, 0.6082" in text
+    text = run(str(FAULTS / "two_sites.csv"), "y ~ trt", "--by", "site")[1]
+    assert "Baseline: trt = ctl" in text and "Baseline: trt = high" in text
+
+
+def test_a_saved_theil_sen_line(run_csv, tmp_path):
+    model = TheilSenRegression().fit(*read_csv(FAULTS / "timings.csv").values())
+    (tmp_path / "m.json").write_text(json.dumps(model.to_dict()))
+    found = [float(row["coef"]) for row in run_csv("m.json")]
+    assert found == near([-0.014285714286, 0.001014285714])
+
+
+def test_a_condition_cuts_at_the_midnight_of_the_files_clock(run, run_json, tmp_path):
+    times = ["01T22:00", "01T23:00", "02T00:00", "02T08:00"]
+    text = "t,y\n" + "".join(f"2026-01-{t}+09:00,{y}\n" for t, y in zip(times, [1, 1, 5, 5]))
+    (tmp_path / "f.csv").write_text(text)
+    assert run_json("f.csv", "y ~ 1", "--where", 't >= "2026-01-02"')["n"] == 2
+    assert run("f.csv", 'y ~ I(t >= "2026-01-02")', "--save", "m.json")[0] == 0
+    found = run_json("m.json", "--predict", "f.csv")["predictions"]
+    assert [row["fit"] for row in found] == [1, 1, 5, 5]
+    (tmp_path / "f.csv").write_text(text + "2026-01-02T09:00+10:00,5\n")
+    assert "give the time a zone" in run("f.csv", "--where", 't >= "2026-01-02"')[2]
+
+
+@needs_posix
+def test_a_signal_leaves_no_copy_of_piped_data(tmp_path):
+    command, variables = [sys.executable, "-m", "purelinreg", "-"], {"TMPDIR": str(tmp_path)}
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, cwd=ROOT, env=os.environ | variables
+    ) as child:
+        child.stdin.write(b"1,2\n" * 500_000)  # More than a pipe holds, so the copying has begun.
+        child.stdin.flush()
+        child.terminate()
+    assert (child.returncode, os.listdir(tmp_path)) == (-signal.SIGTERM, [])
+
+
+@needs_posix
+def test_a_signal_leaves_no_draft(tmp_path):
+    (tmp_path / "m.json").write_text("older")
+    code = "import os, shutil, signal; from purelinreg.cli import main\n"
+    code += "shutil.copymode = lambda *_: os.kill(os.getpid(), signal.SIGTERM)\nmain()"
+    files = "--plot", tmp_path / "a.svg", "--save", tmp_path / "m.json"
+    done = subprocess.run([sys.executable, "-c", code, WEAK, *files], cwd=ROOT)
+    assert (done.returncode, sorted(os.listdir(tmp_path))) == (-signal.SIGTERM, ["a.svg", "m.json"])
+    assert json.loads((tmp_path / "m.json").read_text())["model"] == "FormulaRegression"

@@ -23,7 +23,6 @@ LAYERS += [
     "stats",
     "export",
     "saving",
-    "cli_options",
     "cli",
     "bundle",
     "__main__",
@@ -54,7 +53,7 @@ def test_imports_are_standard_or_run_down_the_layers(module):
     layer = module.split(".")[1]
     for name in imports(module):
         if name == "purelinreg":
-            assert layer in ("cli_options", "bundle", "sums")
+            assert layer in ("cli", "bundle", "sums")
         elif name in UPWARD.get(module, ()):
             continue
         elif name.startswith("purelinreg."):

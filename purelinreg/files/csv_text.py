@@ -1,11 +1,12 @@
 """A file's text, a limited amount at a time, and its division into cells."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Buffer, Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from io import BufferedIOBase, BufferedReader, FileIO, RawIOBase, TextIOWrapper
 from itertools import chain, islice, repeat
-from os import PathLike
+from os import PathLike, fspath
 from shlex import quote
 from threading import Lock
 from typing import NamedTuple, TextIO
@@ -59,15 +60,33 @@ def missing_option(markers: list[str]) -> str:
 
 
 class CsvFile(NamedTuple):
-    path: str | PathLike[str]
+    path: str | PathLike[str] | BufferedIOBase  # Or an open file, which need have no name.
     title: str  # What errors call it.
     options: Options
     progress: Callable[[int], None] | None = None  # It is told of each line that a pass reaches.
 
     @contextmanager
     def open(self) -> Iterator[LineReader]:
-        with open(self.path, encoding=self.options.encoding, errors="surrogateescape") as stream:
+        path = self.path
+        raw = _Cursor(path) if isinstance(path, BufferedIOBase) else FileIO(fspath(path))
+        with TextIOWrapper(BufferedReader(raw), self.options.encoding, "surrogateescape") as stream:
             yield LineReader(stream, self)
+
+
+class _Cursor(RawIOBase):
+    """Reads an open file from its start. It keeps its own position, since passes can overlap."""
+
+    def __init__(self, file: BufferedIOBase) -> None:
+        self.file, self.position = file, 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Buffer) -> int:
+        self.file.seek(self.position)
+        count = self.file.readinto(buffer)
+        self.position += count
+        return count
 
 
 class LineReader:
@@ -167,6 +186,11 @@ class Block(NamedTuple):
 
     def rows(self) -> list[Row]:
         return [Row(line, cells) for line, *cells in zip(self.lines, *self.columns)]
+
+    def with_empty_rows(self, lines: list[int]) -> Block:
+        rows = sorted(self.rows() + [Row(line, [""] * len(self.columns)) for line in lines])
+        columns = zip(*[row.cells for row in rows], strict=True)
+        return Block([row.line for row in rows], list(map(list, columns)), [])
 
 
 def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:

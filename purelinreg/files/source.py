@@ -84,6 +84,26 @@ class Source(ABC):
         )
 
 
+class Excerpt(Source):
+    """Some rows that have been read from a source, with their positions in it."""
+
+    def __init__(self, whole: Source, chunk: Chunk) -> None:
+        self.whole, self.chunk = whole, chunk
+        self.names, self.title, self.unit = whole.names, whole.title, whole.unit
+
+    def kinds(self, wanted: Wanted) -> dict[str, str]:
+        return self.whole.kinds(wanted)
+
+    def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
+        yield self.chunk
+
+    def matches(self, name: str) -> list[int]:
+        return self.whole.matches(name)
+
+    def units_per_day(self, name: str) -> int | None:
+        return self.whole.units_per_day(name)
+
+
 def has_gaps(column: list[Any]) -> bool:
     if column and type(column[0]) in (int, float):
         with suppress(TypeError, OverflowError):

@@ -2,12 +2,12 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from html import escape
 from itertools import islice
 from os import PathLike
-from os.path import isfile
 from typing import Any, Literal
 from warnings import warn
 
@@ -187,6 +187,10 @@ class Table(Source, Mapping[str, list[Any]]):
     def markers(self, name: str) -> list[str]:
         return sorted(self._reader(name).markers_met)
 
+    def decimal_mark(self, wanted: Wanted) -> str:
+        """The mark of the file as a whole, as far as its opening rows show it."""
+        return self._options.decimal or self._hints(wanted).decimal or "."
+
     def conventions(self, names: list[str]) -> dict[str, Any]:
         formats = self._last_formats(names)
         marks = {form.decimal for form in formats.values() if form.decimal}
@@ -219,23 +223,20 @@ class Table(Source, Mapping[str, list[Any]]):
     def blocks(self) -> Iterator[Block]:
         """The cells as they are written. Each block has the same rows as a chunk.
 
-        Rows of units are left out. Among rows to predict, an empty one is an error.
+        Rows of units are left out. So are empty rows, except above a row to predict, whose answer
+        would otherwise move up.
         """
         above_data = max(self._layout.unit_lines, default=0)
-        first_empty = None
+        empty: list[int] = []
         for block in read_blocks(self._file, self._layout) if self._held is None else self._held:
             if skipped := bisect_right(block.lines, above_data):
                 block = block.part(slice(skipped, None))
-            empty_lines = (line for line in block.empty_lines if line > above_data)
-            first_empty = first_empty or next(empty_lines, None)
-            if not block.lines:
-                continue
-            if self._fitted is not None and first_empty and first_empty < block.lines[-1]:
-                raise ValueError(
-                    f"{self.title} line {first_empty} is empty, so the predictions would not "
-                    "line up with the rows: fill it in or delete it"
-                )
-            yield block
+            if self._fitted is not None:
+                empty += [line for line in block.empty_lines if line > above_data]
+            if block.lines:
+                count = bisect_right(empty, block.lines[-1])
+                yield block.with_empty_rows(empty[:count]) if count else block
+                del empty[:count]
 
     def _converted(self, wanted: Wanted) -> Iterator[tuple[Block, dict[str, list[Any]]]]:
         """Each block, with the values of its wanted columns."""
@@ -269,9 +270,10 @@ class Table(Source, Mapping[str, list[Any]]):
 
     def _footnote_remedy(self, line: int) -> str:
         """There is none if the file has gone, or for rows to predict, which --last ignores."""
-        if self._fitted is not None or not isfile(self._file.path):
-            return ""
-        return footnote_remedy(self._file, self._layout.delimiter, line)
+        if self._fitted is None:
+            with suppress(OSError):
+                return footnote_remedy(self._file, self._layout.delimiter, line)
+        return ""
 
     def _reader(self, name: str) -> ColumnReader:
         return self._all_readers()[self.find(name)]

@@ -117,7 +117,7 @@ class FormulaDesign(Design):
 
     def weights_from(self, values: Sequence[Any]) -> Numbers | None:
         evaluator = self._evaluator_of(values)
-        weights = self._parsed_weights(evaluator.source)
+        weights = self.parsed_weights(evaluator.source)
         return None if weights is None else self.extent.new_weights(weights, evaluator)
 
     def without_subset(self) -> FormulaDesign:
@@ -139,7 +139,7 @@ class FormulaDesign(Design):
         source, single = self._source_to_predict(X)
         new = self._new_rows_of(source, single)
         if sample_weight is None:
-            weights = self._parsed_weights(source)
+            weights = self.parsed_weights(source)
         else:
             weights = parse_weights(sample_weight, source)
         if weights is None:
@@ -188,7 +188,7 @@ class FormulaDesign(Design):
         chunk = list(range(len(values[0]))), columns
         return Evaluator(chunk, InMemory(columns), self.coding.calendar, in_days=True)
 
-    def _parsed_weights(self, source: Source) -> Expression | None:
+    def parsed_weights(self, source: Source) -> Expression | None:
         """The expression for the fit's weights, or None if the source lacks its columns."""
         try:
             return None if self.weights_text is None else parse_weights(self.weights_text, source)
@@ -201,9 +201,9 @@ def chunk_data(coding: Coding, rows: Rows, evaluator: Evaluator, labels: bool = 
     response = coding.response
     if labels:
         y: Any = response_labels(response, evaluator)
-    elif response.operator == "factor":
+    elif response.operator == "factor" or evaluator.holds_text(response):
         remedy = for_caller(python="use logit", shell="give --logistic")
-        raise ValueError(f"the response {response.label} is not a number: {remedy}")
+        raise evaluator.fault(response, 0, f"the response is not a number; {remedy}")
     else:
         y = evaluator.column([as_monomial(response)])
     columns = coding.columns(evaluator)

@@ -26,6 +26,10 @@ type FloatOrDate = float | Any
 STRETCH = 50  # Grid points searched at a time. A limit is usually among the first of them.
 
 
+class NoRootError(ValueError):
+    """No x gives the wanted y."""
+
+
 class InversePrediction(NamedTuple):
     """An estimate of x and its limits: infinite if unbounded, nan without standard errors.
 
@@ -64,7 +68,7 @@ def inverse_predict(
         where = f" between {_as_text(low, predictor)} and {_as_text(high, predictor)}"
     roots = curve.roots(low, high)
     if not roots:
-        raise ValueError(f"the fit never reaches y = {shown(y)}{where}, so no x gives it")
+        raise NoRootError(f"the fit never reaches y = {shown(y)}{where}, so no x gives it")
     inside = [x for x in roots if predictor.range and predictor.range[0] <= x <= predictor.range[1]]
     if len(inside) == 1:
         roots = inside
@@ -76,7 +80,7 @@ def inverse_predict(
             f"choose with {remedy}"
         )
     (x,) = roots
-    return InversePrediction(*[_as_given(each, predictor) for each in (x, *curve.limits_around(x))])
+    return InversePrediction(*[as_given(each, predictor) for each in (x, *curve.limits_around(x))])
 
 
 class _Calibration:
@@ -93,16 +97,16 @@ class _Calibration:
         if len(info.fits) > 1 or len(predictors) != 1 or predictors[0].levels:
             names = shown([predictor.name for predictor in predictors])
             raise ValueError(
-                f"inverse prediction needs one y and one numeric x; the model has {names}"
+                f"inverse prediction needs one y and one numeric x; the model has {names}: "
+                "fit a model of one x"
             )
         self.info, self.fit, self.predictor = info, info.fits[0], predictors[0]
         self.unit = nan if info.family.no_inference else unit_margin(info, self.fit, level)
         self.replicates = checked_count("replicates", replicates, 1)
         self.is_reading = info.family.interval_kind == "prediction"
         if replicates > 1 and not self.is_reading:
-            raise ValueError(
-                "replicates is for readings, and a probability is not one: leave it out"
-            )
+            name = for_caller(python="replicates", shell="--replicates")
+            raise ValueError(f"{name} is for readings, and a probability is not one: leave it out")
         self.weight = None if weight is None else checked_setting("sample_weight", weight, 0)
         if self.weight == 0:
             raise ValueError("sample_weight is 0, so the reading tells nothing: give more")
@@ -115,7 +119,7 @@ class _Calibration:
         try:
             self.target = info.family.link_of(number)  # type: ignore[arg-type]
         except ValueError, ZeroDivisionError:
-            raise ValueError(f"the fit never reaches y = {shown(y)}, so no x gives it") from None
+            raise NoRootError(f"the fit never reaches y = {shown(y)}, so no x gives it") from None
         self.line_root = self._root_of_line()
 
     def roots(self, low: float, high: float) -> list[float]:
@@ -248,10 +252,12 @@ def _checked_range(between: Iterable[Any], predictor: Predictor) -> tuple[float,
             return low, high
     except OverflowError, TypeError, ValueError:
         pass
-    raise ValueError(f"between is {shown(between)}: give the lowest and the highest x to consider")
+    problem = for_caller(python=f"between is {shown(between)}", shell="--between is no range of x")
+    raise ValueError(f"{problem}: give the lowest and the highest x to consider")
 
 
-def _as_given(x: float, predictor: Predictor) -> float | datetime | None:
+def as_given(x: float, predictor: Predictor) -> float | datetime | None:
+    """A number of days as a datetime, if the predictor is a date."""
     if predictor.day_zero is None:
         return x
     zone = UTC if predictor.is_zoned else None
@@ -262,7 +268,7 @@ def _as_given(x: float, predictor: Predictor) -> float | datetime | None:
 
 
 def _as_text(x: float, predictor: Predictor) -> str:
-    moment = _as_given(x, predictor)
+    moment = as_given(x, predictor)
     return f"{moment:%Y-%m-%d}" if isinstance(moment, datetime) else f"{x:.10g}"
 
 

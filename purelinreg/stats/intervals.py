@@ -51,7 +51,9 @@ def predict_interval(
     else:
         new, weights = info.design.weighted_new_rows(X, sample_weight)
         if weights is None and info.weighted is not False:
-            raise missing_weight_error(info, "add the columns of the weights to the new rows")
+            if info.design.weights_text:
+                raise missing_weight_error(info, "add the columns of the weights to the new rows")
+            raise missing_weight_error(info, "fit it again with --weights")
         weights = weights or [1] * new.count
     bands = [interval_band(info, fit, new.columns, new.count, level, weights) for fit in info.fits]
     intervals = info.like_y([list(map(Interval, *lines)) for lines in bands])

@@ -5,6 +5,8 @@ from datetime import datetime
 
 import pytest
 
+from purelinreg import lm
+
 
 @pytest.fixture
 def new(read):
@@ -93,8 +95,10 @@ def test_another_sign_is_refused(new, fitted, cell):
 )
 def test_an_empty_row_amid_the_rows(read, text, line):
     table = read(text)
-    with pytest.raises(ValueError, match=f"line {line} is empty"):
-        table.for_prediction({})["x"]
+    values = table.for_prediction({})["x"]
+    assert values[line - 2] is None and len(values) == text.count("\n") - 1
+    with pytest.raises(ValueError, match=f"line {line}, column 'x' is missing"):
+        lm("y ~ x", {"x": [1, 2], "y": [3, 5]}).predict(table)
     assert table["x"][-1] == 2
 
 

@@ -1,0 +1,3 @@
+"""The command line."""
+
+from .run import main as main
