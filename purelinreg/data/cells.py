@@ -29,6 +29,8 @@ def shown(value: object) -> str:
 
 def printable(text: str) -> str:
     """The text with line breaks and other control characters written as escapes."""
+    if text.isprintable():  # This saves half a second on a table of 100,000 predictions.
+        return text
     return "".join([char if char in "\\'" else repr(char)[1:-1] for char in text])
 
 

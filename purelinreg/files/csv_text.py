@@ -69,7 +69,8 @@ class CsvFile(NamedTuple):
     def open(self) -> Iterator[LineReader]:
         path = self.path
         raw = _Cursor(path) if isinstance(path, BufferedIOBase) else FileIO(fspath(path))
-        with TextIOWrapper(BufferedReader(raw), self.options.encoding, "surrogateescape") as stream:
+        with BufferedReader(raw) as data:
+            stream = TextIOWrapper(data, self.options.encoding, "surrogateescape")
             yield LineReader(stream, self)
 
 
