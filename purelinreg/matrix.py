@@ -1,6 +1,7 @@
 """Lesson 1 of purelinreg 0.4.0: matrices as lists of rows, and Gaussian elimination."""
 
-# Entries may be floats, ints, Fractions or Decimals. This file needs no other.
+# Entries may be floats, ints, Fractions or Decimals. This file needs no other. Helpers such as
+# checked_matrix and is_flat (is it one list, not a list of rows?) come after the lesson.
 
 import math
 import sys
@@ -202,12 +203,12 @@ def eliminate_below_exactly(rows: list[list[int]], k: int) -> None:
     >>> rows
     [[2, 1, 7], [0, 8, 8]]
     """
-    # That alone would double the digits at every step. But each step leaves its pivot as a common
-    # factor in the next step's entries, where we divide it out. For example, with three unknowns:
+    # That alone would double the digits at every step. But from the second step on, every new entry
+    # is a multiple of the previous step's pivot, so we divide by that. With three unknowns:
     #
-    #     2  1  1        2  1  1        2  1  1
-    #     1  3  1   ->   0  5  1   ->   0  5  1        (5·7 - 1·1) / 2 = 17
-    #     1  1  4        0  1  7        0  0  17       The last pivot is the determinant.
+    #     2  1  1        2  1  1        2  1  1      The second step gives 5·7 - 1·1 = 34.
+    #     1  3  1   ->   0  5  1   ->   0  5  1      The previous pivot was 2, and 34 / 2 = 17.
+    #     1  1  4        0  1  7        0  0  17     This last pivot is the determinant.
     pivot_row, pivot = rows[k], rows[k][k]
     previous_pivot = rows[k - 1][k - 1] if k > 0 else 1
     for row in rows[k + 1 :]:
@@ -219,11 +220,12 @@ def eliminate_below_exactly(rows: list[list[int]], k: int) -> None:
 def back_substitute_exactly(rows: list[list[int]], b_index: int) -> list[int]:
     """As back_substitute, but it finds each unknown times the determinant.
 
-    >>> back_substitute_exactly([[2, 1, 7], [0, 8, 8]], 2)  # 8y = 8, and 8x = (8·7 - 8y) / 2
+    >>> back_substitute_exactly([[2, 1, 7], [0, 8, 8]], 2)
     [24, 8]
     """
-    # Each unknown is a whole number over the determinant, as in the school formula for two
-    # equations: x = (7·6 - 1·18) / (2·6 - 1·4). So no division here leaves a remainder.
+    # The determinant D is the last pivot, and D times each unknown is always whole. In the example
+    # D is 8. The last row, 8y = 8, gives D·y = D·8 / 8 = 8. The first row, 2x + y = 7, then gives
+    # D·x = (D·7 - D·y) / 2 = 24.
     n = len(rows)
     last_pivot, numerators = rows[n - 1][n - 1], [0] * n
     for k in reversed(range(n)):

@@ -11,7 +11,8 @@
 # Its upper rows are the normal equations of lesson 2, for the line y = a + b·x. Tables can be added
 # and subtracted, so a row can join a fit or leave it, and the other rows are not needed again.
 #
-# Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
+# Small helpers, such as ratio and common_multiple, do what their names say, and come after the
+# lesson. Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
 
 # These lines only find matrix.py and help type checkers. The lesson goes on at whole_numbers.
 import math
@@ -70,7 +71,7 @@ class Sums:
         self.weight_scale = weight_scale
         self.n = n
 
-    @staticmethod
+    @staticmethod  # So it is called on the class, as Sums.of(X, y).
     def of(
         X: "Iterable[object]", y: "Iterable[object]", weights: "Iterable[object] | None" = None
     ) -> "Sums":
@@ -85,7 +86,6 @@ class Sums:
     @staticmethod
     def of_whole(scaled: list[tuple[list[int], int]], weights: "Iterable[object] | None") -> "Sums":
         """Build the table from the columns of X and y, each as whole numbers with their scale."""
-        # This stands apart from of, since LinearRegression makes its own columns and starts here.
         columns = [numbers for numbers, _ in scaled]
         scales = [scale for _, scale in scaled]
         n = len(columns[0])
@@ -198,10 +198,13 @@ class Fit:
 
     def rss(self) -> "Quotient":
         """The residual sum of squares: Σ residual² = Σy² - a·Σy - b·Σxy."""
-        # Σ residual² is Σ residual·(y - a - b·x). The normal equations say that Σ residual and Σ
-        # residual·x are 0, which leaves Σ residual·y. Multiply that out to get the formula. In the
-        # example it is 118.5 - 1·17 - 2·49 = 3.5. In whole numbers, with y's scale of 2, that is
-        # (474·14 - 28·34 - 56·98) / (14·2²).
+        # Write e for a residual, y - a - b·x. The normal equations say that Σe and Σex are 0. So
+        #
+        #     Σe² = Σe·(y - a - b·x) = Σey - a·Σe - b·Σex = Σey
+        #         = Σ(y - a - b·x)·y = Σy² - a·Σy - b·Σxy
+        #
+        # In the example that is 118.5 - 1·17 - 2·49 = 3.5. In whole numbers, with y's scale of 2,
+        # it is (474·14 - 28·34 - 56·98) / (14·2²).
         sums = self.sums
         y_row = sums.table[-1]  # [Σy, Σxy, Σy²]
         top = y_row[-1] * self.denominator - sum_of_products(self.numerators, y_row[:-1])
@@ -214,7 +217,7 @@ class Fit:
         n, sum_y, sum_yy = entry(0, 0), entry(0, -1), entry(-1, -1)
         return sum_yy - sum_y * sum_y / n if self.has_intercept else sum_yy
 
-    @property
+    @property  # So it is written fit.r2, with no brackets.
     def r2(self) -> float:
         """R²: the share of y's variation that the fit explains. It is nan if y is constant."""
         total = self.tss()  # In the example, R² = (22.2 - 3.5) / 22.2 = 0.84.
@@ -229,6 +232,7 @@ class Fit:
 
     def variance(self) -> "Quotient":
         """σ², the variance: the average squared residual, taken over the rows to spare."""
+        # The line was fitted to these very points, so dividing by n would understate the scatter.
         return self.rss() / Quotient(self.df, 1)  # In the example, 3.5 / 1.
 
     @property
@@ -239,9 +243,10 @@ class Fit:
     @property
     def stderr(self) -> list[float]:
         """The standard errors: how far each coefficient would typically move on fresh data."""
-        # Each is √(σ²·d), where d is that coefficient's entry on the diagonal of (AᵀA)⁻¹ for the
-        # real columns. For a line's slope, d is 1 / Σ(x - mean)²: section 8 of docs/tutorial.md
-        # shows why. In the example that gives √(3.5 · 3/14) = 0.87. The intercept's comes first.
+        # Each is √(σ²·d), where d is that coefficient's entry on the diagonal of (AᵀA)⁻¹. Section 8
+        # of docs/tutorial.md shows why; here, take it on trust. In the example AᵀA is
+        # [[3, 7], [7, 21]], whose inverse has 21/14 and 3/14 on its diagonal. So the intercept's
+        # standard error is √(3.5 · 21/14) = 2.29, and the slope's is √(3.5 · 3/14) = 0.87.
         variance = self.variance()
         return [(variance * entry).sqrt() for entry in self.inverse_diagonal()]
 

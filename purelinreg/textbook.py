@@ -6,9 +6,10 @@ of docs/tutorial.md shows by algebra that it is the line for which
     Σ residual = 0,     that is,    a·n  + b·Σx    = Σy
     Σ x·residual = 0,   that is,    a·Σx + b·Σ(x²) = Σxy
 
-These are the normal equations. Give a matrix A the row [1, x] for each point, and let theta be
-[a, b]. Then they read AᵀA·theta = Aᵀy, where Aᵀ is the transpose of A. Multiplying by the inverse
-of AᵀA gives theta = (AᵀA)⁻¹·Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
+These are the normal equations. Give a matrix A the row [1, x] for each point, and let Aᵀ be its
+transpose. Each entry of AᵀA is the dot product of two columns of A: n, Σx or Σ(x²). So with
+theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. For the points (1, 3),
+(2, 4) and (4, 8):
 
     A = [[1, 1],      AᵀA = [[3,  7],      Aᵀy = [15,      3a +  7b = 15      a = 1
          [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7
@@ -35,9 +36,7 @@ class TextbookRegression:
     """
 
     def __init__(self, fit_intercept: bool = True) -> None:
-        self.coef_: Any = (
-            None  # The slopes, one for each column of X. The names are the numpy class's.
-        )
+        self.coef_: Any = None  # The slopes, one for each column of X.
         self.intercept: Any = None
         self.fit_intercept = fit_intercept
 
