@@ -74,7 +74,8 @@ def solve(A: list[list[float]], b: list[float]) -> list[float]:
     for k in range(n):
         swap_in_pivot(rows, k)
         eliminate_below(rows, k)
-    solutions = [back_substitute(rows, j) for j in range(n, len(rows[0]))]  # Usually just one.
+    # b's columns start at index n. Usually there is just one.
+    solutions = [back_substitute(rows, j) for j in range(n, len(rows[0]))]
     _check_solutions(A, rows, solutions)  # An error, if the answer may be all rounding error.
     return solutions[0] if is_flat(b) else transpose(solutions)
 
@@ -145,6 +146,8 @@ def inverse(A: list[list[float]]) -> list[list[float]]:
     >>> inverse([[2.0, 1.0], [4.0, 6.0]])
     [[0.75, -0.125], [-0.5, 0.25]]
     """
+    # Multiplying by the identity changes nothing, like multiplying by 1. So the inverse, written
+    # A⁻¹, undoes A: if A·x = b, then x = A⁻¹·b.
     A = checked_matrix(A, "A")
     return solve(A, identity(len(A)))
 
@@ -156,6 +159,7 @@ def determinant(A: list[list[float]]) -> float:
     8.0
     """
     # For two equations it is the difference of the two diagonal products: 2·6 - 1·4 in the example.
+    # Swapping the two rows would give 4·1 - 6·2, which shows why a swap changes the sign.
     A = checked_matrix(A, "A")
     if _is_singular(A):  # Some column has no pivot but 0.
         return type(A[0][0])(0)  # 0, as a float if the entries are floats.

@@ -9,7 +9,7 @@
 #     y   [ Σy,   Σxy,  Σy² ]]
 #
 # Its upper rows are the normal equations of lesson 2, for the line y = a + b·x. Tables can be added
-# and subtracted, so a row can join a fit or leave it, and the other rows are not needed again.
+# and subtracted, so a data point can join a fit or leave it, and the others are not needed again.
 #
 # Small helpers, such as ratio and common_multiple, do what their names say, and come after the
 # lesson. Keep matrix.py beside this file. The two need nothing else, even on MicroPython.
@@ -80,6 +80,7 @@ class Sums:
         >>> Sums.of([1, 2, 4], [4, 3.5, 9.5])
         Sums(n=3, x=7.0, y=17.0, x*x=21.0, x*y=49.0, y*y=118.5)
         """
+        # What prints is the real sums, with y's scale divided out: 34/2, 98/2 and 474/2².
         columns, weights = _checked_columns(X, y, weights)
         return Sums.of_whole([whole_numbers(column) for column in columns], weights)
 
@@ -212,7 +213,8 @@ class Fit:
 
     def tss(self) -> "Quotient":
         """The total sum of squares, Σ(y - mean)² = Σy² - (Σy)²/n. With no intercept, it is Σy²."""
-        # In the example it is 118.5 - 17²/3 = 22.2.
+        # To see that, expand it to Σy² - 2·mean·Σy + n·mean², and put in mean = Σy/n. In the
+        # example it is 118.5 - 17²/3 = 22.2.
         entry = self.sums.entry  # Column 0 is the ones, and column -1 is y.
         n, sum_y, sum_yy = entry(0, 0), entry(0, -1), entry(-1, -1)
         return sum_yy - sum_y * sum_y / n if self.has_intercept else sum_yy
