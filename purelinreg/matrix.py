@@ -74,7 +74,7 @@ def solve(A: list[list[float]], b: list[float]) -> list[float]:
     for k in range(n):
         swap_in_pivot(rows, k)
         eliminate_below(rows, k)
-    # b's columns start at index n. Usually there is just one.
+    # b's columns start at index n. Usually there is just one, but inverse solves for several.
     solutions = [back_substitute(rows, j) for j in range(n, len(rows[0]))]
     _check_solutions(A, rows, solutions)  # An error, if the answer may be all rounding error.
     return solutions[0] if is_flat(b) else transpose(solutions)

@@ -93,7 +93,7 @@ class Sums:
         columns, scales = [[1] * n] + columns, [1] + scales  # The ones come first.
 
         weighted, weight_scale = columns, 1
-        if weights is not None:  # Each Σuv becomes Σ weight·u·v, and so the corner is Σ weight.
+        if weights is not None:  # Each Σuv becomes Σ weight·u·v, and the top left is Σ weight.
             whole_weights, weight_scale = whole_numbers(weights)
             weighted = [[w * u for w, u in zip(whole_weights, column)] for column in columns]
             n -= whole_weights.count(0)  # n still counts rows, but not those of weight 0.
@@ -201,8 +201,8 @@ class Fit:
         """The residual sum of squares: Σ residual² = Σy² - a·Σy - b·Σxy."""
         # Write e for a residual, y - a - b·x. The normal equations say that Σe and Σex are 0. So
         #
-        #     Σe² = Σe·(y - a - b·x) = Σey - a·Σe - b·Σex = Σey
-        #         = Σ(y - a - b·x)·y = Σy² - a·Σy - b·Σxy
+        #     Σe² = Σ[e·(y - a - b·x)] = Σey - a·Σe - b·Σex = Σey
+        #         = Σ[(y - a - b·x)·y] = Σy² - a·Σy - b·Σxy
         #
         # In the example that is 118.5 - 1·17 - 2·49 = 3.5. In whole numbers, with y's scale of 2,
         # it is (474·14 - 28·34 - 56·98) / (14·2²).

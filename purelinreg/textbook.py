@@ -1,7 +1,8 @@
 """Lesson 2 of purelinreg 0.4.0: least squares as numpy tutorials write it, line for line.
 
-The best line y = a + b·x has the least sum of squared residuals, y - (a + b·x). Section 1
-of docs/tutorial.md shows by algebra that it is the line for which
+We want the line y = a + b·x, with intercept a and slope b, that best fits n points. A point's
+residual is its actual y minus the line's, and Σ means "add up over all the points". The best line
+has the least Σ residual². Section 1 of docs/tutorial.md shows that it is the line for which
 
     Σ residual = 0,     that is,    a·n  + b·Σx    = Σy
     Σ x·residual = 0,   that is,    a·Σx + b·Σ(x²) = Σxy
