@@ -790,3 +790,15 @@ def test_a_signal_leaves_no_draft(tmp_path):
     done = subprocess.run([sys.executable, "-c", code, WEAK, *files], cwd=ROOT)
     assert (done.returncode, sorted(os.listdir(tmp_path))) == (-signal.SIGTERM, ["a.svg", "m.json"])
     assert json.loads((tmp_path / "m.json").read_text())["model"] == "FormulaRegression"
+
+
+@pytest.mark.parametrize("by", [[], ["--by", "g"]])
+def test_csv_counts_the_rows_that_were_left_out(run, tmp_path, by):
+    (tmp_path / "gap.csv").write_text("g,x,y\na,1,2\na,2,5\na,3,NA\na,4,8\n")
+    status, out, err = run("gap.csv", "y ~ x", "--csv", *by)
+    assert status == 0 and "Left out" not in out and "Left out: 1 row with missing values" in err
+
+
+def test_two_cluster_columns_are_out_of_scope(run, tmp_path):
+    (tmp_path / "panel.csv").write_text("a,b,x,y\nu,p,1,2\nu,q,2,5\nv,p,3,6\nv,q,4,8\n")
+    assert "two-way clusters" in run("panel.csv", "y ~ x", "--cluster", "a,b")[2]

@@ -23,7 +23,7 @@ from ..formula.evaluate import level_name
 from ..formula.lm import FormulaModel, GroupModels, lm, lm_by, logit
 from ..models.model import Model, info_of
 from ..stats.printing import table_text
-from ..stats.summary import Coefficient, summary
+from ..stats.summary import Coefficient, Summary, summary
 from .options import parsed_options, reading_options
 from .sheet import Heading, Sheet, as_json
 from .streams import (
@@ -206,8 +206,15 @@ def _results_of_fit(model: Model, table: Table | None, options: Namespace) -> Re
         note = "No formula was given, so the last column is fitted on the rest"
         result.notes.insert(0, f"{note}: {results['formula']}")
     if options.csv:
+        for note in _notes_on_gaps(result):
+            warn(note, DataWarning, stacklevel=1)
         return {"summary": Sheet(_COEFFICIENT_HEADINGS, [[*row.values()] for row in result])}
     return {**vars(result), **results} if options.json else {"summary": result}
+
+
+def _notes_on_gaps(result: Summary) -> list[Note]:
+    """CSV has no place for notes, but rows must not be left out in silence."""
+    return [note for note in result.notes if isinstance(note, Note) and note.kind == "missing"]
 
 
 def _results_by_group(models: GroupModels, options: Namespace) -> Results:
@@ -219,6 +226,8 @@ def _results_by_group(models: GroupModels, options: Namespace) -> Results:
     summaries = {name: summary(model, options.level) for name, model in named.items()}
     left_out = [f"Left out: the group {shown(name)} ({why})." for name, why in skipped.items()]
     if options.csv:
+        for name, result in summaries.items():
+            left_out += [f"For {name}: {note}" for note in _notes_on_gaps(result)]
         for remark in left_out:
             warn(remark, DataWarning, stacklevel=1)
         rows = [[name, *row.values()] for name, result in summaries.items() for row in result]

@@ -162,6 +162,8 @@ class Rows:
     def clusters(self, cluster: object, kept: KeptRows) -> list[object]:
         """Labels for the kept rows, from a column's name or a list with one for each row given."""
         if isinstance(cluster, str):
+            if cluster not in self.source.names:  # At the shell, two names come as "a,b".
+                refuse_two_way_clusters(cluster.split(","), self.source.names)
             name, source = cluster, self.source
         else:
             refuse_two_way_clusters(cluster, self.source.names)

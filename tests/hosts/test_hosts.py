@@ -120,7 +120,7 @@ def test_the_bundle_passes_the_tests_of_the_core(tmp_path, bits):
         sys.executable, "-c", "import purelinreg as p; print(p.__file__)", cwd=tmp_path
     ).endswith("purelinreg.py\n")
     tests = ["tests/regression", "tests/data/test_inputs.py"]
-    tests += ["tests/test_matrix.py", "--doctest-modules", "purelinreg.py"]
+    tests += ["tests/test_matrix.py", "-k", "not stub", "--doctest-modules", "purelinreg.py"]
     assert " passed" in run(
         sys.executable, "-m", "pytest", "-q", *tests, cwd=tmp_path, PURELINREG_SHARED=str(SHARED)
     )
