@@ -125,7 +125,8 @@ def fits_in_floats(column: Numbers) -> bool:
     kinds = set(map(type, column))
     if kinds == {float}:
         return True
-    return kinds <= {int, bool, float} and -(2**53) <= max(column, key=abs, default=0) <= 2**53
+    limit = 2**53
+    return kinds <= {int, bool, float} and all(-limit <= value <= limit for value in column)
 
 
 def logarithms(column: Numbers, name: str) -> list[float]:
