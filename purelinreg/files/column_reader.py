@@ -1,4 +1,4 @@
-"""What a column of text cells holds, and its values. What cannot be told is refused."""
+"""Infer the type and format of a column of text cells, and convert it. Ambiguity is an error."""
 
 import re
 from collections import Counter, defaultdict
@@ -26,7 +26,7 @@ from .spelling import (
     plain_numbers,
 )
 
-_MAX_DISTINCT = 2000  # Cells remembered of each sort. More levels than that cannot be fitted.
+_MAX_DISTINCT = 2000  # Distinct cells kept in each category. A fit cannot have more levels.
 _BOOLEANS = {"true": True, "false": False}
 _LABEL = re.compile(r"\d+(?:st|nd|rd|th|\+| ?[-–] ?\d+|[- ]?Q\d)")  # 1st, 65+, 18-25, 2024Q1.
 # Something like a number, a date or a time, but in a form that we cannot read.
@@ -36,8 +36,8 @@ _MALFORMED = re.compile(
     r"|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[-/ ']\d"
     r"|.*\d[.,:/]\d|[+-]?inf(?:inity)?$"
 )
-_MAY_BE_LIST = re.compile(r"\d+,(?:0|[1-9]\d*)|0\d+,\d+")  # 12,3 may be, but not 27,02 or -1,5.
-_LEADING_ZERO = re.compile(r"\n *0\d")  # In cells that each follow a line break.
+_MAY_BE_LIST = re.compile(r"\d+,(?:0|[1-9]\d*)|0\d+,\d+")  # Lists: 12,3 but not 27,02 or -1,5.
+_LEADING_ZERO = re.compile(r"\n *0\d")  # For cells joined with a newline before each.
 _FINER_THAN_MICROSECONDS = re.compile(r":\d\d\.\d{6}0*[1-9]")
 _MINUTES_AND_SECONDS = re.compile(r"(?:2[5-9]|[3-5]\d):[\d.,]+")  # 59:30 is no time of day.
 
@@ -48,29 +48,29 @@ class Cell(NamedTuple):
 
 
 class Hints(NamedTuple):
-    """What decides where a column's own cells leave a doubt."""
+    """Evidence from outside a column, used when its own cells are ambiguous."""
 
     decimal: str  # The mark of the other columns or of the fitted file, or "".
-    points_are_decimal: bool
-    order: str  # Of the fitted file's dates, or "".
-    expects_dates: bool  # Then 2009-10 is a month, and not a season.
+    points_are_decimal: bool  # Whether 1.234 is taken for a decimal, as in a comma-separated file.
+    order: str  # The order of the fitted file's dates, such as "dmy", or "".
+    expects_dates: bool  # If so, 2009-10 is October 2009, and not the 2009-2010 season.
     fitted_dates: list[str] | None  # For rows to predict, the columns that were dates in the fit.
 
 
 class Format(NamedTuple):
-    """decimal and order are "" where every choice would give the same values."""
+    """How to convert a column. decimal and order are "" if any choice gives the same values."""
 
     kind: str  # "number", "date", "text" or "boolean".
     decimal: str = ""
-    unit: str = ""  # What stands by every number: %, a currency, or a word such as kg.
+    unit: str = ""  # The unit that every number has: %, a currency, or a word such as kg.
     order: str = ""  # Of day, month and year.
 
 
 class ColumnReader:
-    """Gathers evidence from the cells that it examines, in bounded memory, and reads by it.
+    """Infers one column's format from the cells that it examines, and converts its cells.
 
-    It starts with the file's opening rows. Where it keeps a Cell, that is the first of its sort,
-    for an error to point at. footnote_remedy gives the advice for a line that is below the data.
+    It starts with the file's opening rows, and its memory is bounded. Each Cell that it keeps is
+    the first example, for an error to cite. footnote_remedy gives advice for a line below the data.
     """
 
     def __init__(
@@ -84,12 +84,12 @@ class ColumnReader:
     ) -> None:
         self.place, self.options, self.source = place, options, source
         self.markers, self.footnote_remedy = markers, footnote_remedy
-        self.cells: dict[str, dict[str, int]] = defaultdict(dict)  # By sort, with the line of each.
+        self.cells: dict[str, dict[str, int]] = defaultdict(dict)  # {category: {text: first line}}
         self.units: dict[str, Cell] = {}
-        self.marks: dict[str, Cell] = {}  # Numbers that can be read with only one decimal mark.
+        self.marks: dict[str, Cell] = {}  # By decimal mark, a number that allows only that mark.
         self.ambiguous_number: Cell | None = None
         self.only_lists = True  # Whether every decimal comma could also be the comma of a list.
-        self.ruled_out: dict[str, Cell] = {}  # Dates that do not fit an order.
+        self.ruled_out: dict[str, Cell] = {}  # By date order, a date that does not fit it.
         self.ambiguous_dates: dict[tuple[str, str], Cell] = {}  # By two orders that disagree.
         self.markers_met: set[str] = set()
         self.only_compact_dates = True  # Whether every number is also a date, as 20260130 is.
@@ -97,8 +97,8 @@ class ColumnReader:
         self.has_seen_all = False
 
         self.examine(opening)
-        self.opens_with_numbers = set(self.cells) - {"dash"} == {"number"}
-        self.opens_with_dates = set(self.cells) - {"dash"} == {"date"}
+        self.opens_with_numbers = set(self.cells) - {"marker"} == {"number"}
+        self.opens_with_dates = set(self.cells) - {"marker"} == {"date"}
         self.opens_ambiguous = self.ambiguous_number is not None and not self.marks
         self.opening_marks = set(self.marks) if self.opens_with_numbers else set()
         self.may_be_lists = self.only_lists and self.opening_marks == {","}
@@ -115,14 +115,14 @@ class ColumnReader:
             if text in seen:
                 continue
             seen.add(text)
-            alike = self.cells[self._sort_of(Cell(line, text))]
+            alike = self.cells[self._category_of(Cell(line, text))]
             if len(alike) < _MAX_DISTINCT:
                 alike.setdefault(text, line)
-            # More plain numbers have nothing to tell. Stopping is 3 times as fast on 500 columns.
+            # Further plain numbers add no evidence. Stopping is 3 times as fast on 500 columns.
             if are_plain and not self.only_compact_dates and ("." in self.marks or not have_points):
                 return
 
-    def _sort_of(self, cell: Cell) -> str:
+    def _category_of(self, cell: Cell) -> str:
         if number := parse_number(cell.text):
             self._add_number(cell, number)
             return "number"
@@ -133,7 +133,7 @@ class ColumnReader:
             return "season" if _is_season(cell.text) else "date"
         if _MALFORMED.match(cell.text) and not _LABEL.fullmatch(cell.text):
             return "malformed"
-        return "dash" if self.markers.among_numbers(cell.text) else "word"
+        return "marker" if self.markers.among_numbers(cell.text) else "word"
 
     def _add_number(self, cell: Cell, number: Numeral) -> None:
         self.units.setdefault(number.unit, cell)
@@ -157,25 +157,25 @@ class ColumnReader:
             if moments[one] != moments[other]:
                 self.ambiguous_dates.setdefault((one, other), cell)
 
-    def needs_all_rows(self, way: str, hints: Hints) -> bool:
+    def needs_all_rows(self, mode: str, hints: Hints) -> bool:
         """Whether the whole column must be examined before any of it is read.
 
         Numbers can be read as they come once their decimal mark is known, and so can dates that
         mean the same in any order. On a long file, that is over five times as fast.
         """
-        if self.has_seen_all or way == "text":
+        if self.has_seen_all or mode == "text":
             return False
-        if self.opens_with_dates and not way:
+        if self.opens_with_dates and not mode:
             return bool(self.ruled_out)
-        if way or not self.opens_with_numbers or self.only_compact_dates:
+        if mode or not self.opens_with_numbers or self.only_compact_dates:
             return True
         return self.ambiguous_number is not None and not self._known_mark(hints)
 
-    def format(self, way: str, hints: Hints) -> Format:
-        """By the cells examined so far. way is as in Wanted."""
-        kind = "text" if way == "text" else self._kind(bool(way), hints)
+    def format(self, mode: str, hints: Hints) -> Format:
+        """The format that the cells examined so far imply. mode is one of the values of Wanted."""
+        kind = "text" if mode == "text" else self._kind(bool(mode), hints)
         if kind == "number":
-            kind = self._kind_of_digits(way, hints)
+            kind = self._kind_of_digits(mode, hints)
         if kind == "number":
             return self._number_format(hints)
         if kind == "date":
@@ -183,30 +183,30 @@ class ColumnReader:
         return Format(kind)
 
     def _kind(self, labels: bool, hints: Hints) -> str:
-        """With labels, the user has said that the cells are categories, so none is a stray."""
-        counts = Counter({sort: len(cells) for sort, cells in self.cells.items()})
+        """The column's Format.kind. With labels it is a factor, so mixed cells are no error."""
+        counts = Counter({category: len(cells) for category, cells in self.cells.items()})
         if set(counts) == {"word"} and all(x.lower() in _BOOLEANS for x in self.cells["word"]):
             return "boolean"
         seasons_are_dates = counts["date"] or (hints.expects_dates and not labels)
         counts["date" if seasons_are_dates else "word"] += counts["season"]
         has_more_dates = counts["date"] > counts["number"] and not self.opens_with_numbers
         kind = "date" if has_more_dates or self.opens_with_dates else "number"
-        fitting = (kind, "dash", "season") if kind == "date" else (kind, "dash")
-        strays = [sort for sort in self.cells if sort not in fitting]
+        fitting = (kind, "marker", "season") if kind == "date" else (kind, "marker")
+        strays = [category for category in self.cells if category not in fitting]
         if labels:
             return "text" if strays or any(self.units) else kind
         if not strays:
             return kind
         values = counts["number"] + counts["date"] + counts["malformed"] + counts["nanoseconds"]
-        # Unless four cells in five are words, it is likelier a spoilt column than one of labels.
+        # Unless over 4 in 5 distinct cells are words, take it for numbers or dates with errors.
         if self.opens_with_numbers or self.opens_with_dates or counts["word"] <= 4 * values:
             raise self._stray_fault(strays[0], kind, counts)
         self._refuse_two_spellings()
         return "text"
 
-    def _kind_of_digits(self, way: str, hints: Hints) -> str:
-        """Numbers may be labels, as 01234 is, or dates, as 20260130 is. New rows follow the fit."""
-        if way == "spelt" and self.has_leading_zero and hints.fitted_dates is None:
+    def _kind_of_digits(self, mode: str, hints: Hints) -> str:
+        """Classify digits as labels (01234), dates (20260130) or numbers. New rows copy the fit."""
+        if mode == "spelt" and self.has_leading_zero and hints.fitted_dates is None:
             return "text"
         may_be_dates = (
             hints.fitted_dates is None
@@ -214,17 +214,17 @@ class ColumnReader:
             or self.options.dates == "ymd"
         )
         are_dates = self.only_compact_dates and "number" in self.cells
-        return "date" if are_dates and may_be_dates and not way else "number"
+        return "date" if are_dates and may_be_dates and not mode else "number"
 
-    def _stray_fault(self, sort: str, kind: str, counts: Counter[str]) -> ValueError:
-        """The error for the first cell of a sort that does not belong in a column of this kind."""
-        text, line = next(iter(self.cells[sort].items()))
+    def _stray_fault(self, category: str, kind: str, counts: Counter[str]) -> ValueError:
+        """The error for the first cell of a category that does not suit this kind of column."""
+        text, line = next(iter(self.cells[category].items()))
         form = "date (YYYY-MM-DD)" if kind == "date" else "number"
-        if sort == "nanoseconds":
+        if category == "nanoseconds":
             remedy = "a time holds six decimals of a second, so round it to microseconds"
         elif not counts[kind]:
             remedy = "write a plain number or date (YYYY-MM-DD), or use factor() for labels"
-        elif sort != "word":
+        elif category != "word":
             remedy = f"write a plain {form}, as in the other rows"
         elif counts["word"] > counts[kind]:
             remedy = f"other cells hold a {form}; if they are all labels, use factor()"
@@ -254,7 +254,7 @@ class ColumnReader:
         return hints.decimal
 
     def _known_mark(self, hints: Hints) -> str:
-        """The mark that no later cell can change, since rows may already have been read by it."""
+        """The decimal mark if it is settled, or "". Later cells must not change a settled mark."""
         hinted = self._hinted_mark(hints) if self.opens_ambiguous else ""
         return self.options.decimal or hinted or next(iter(self.marks), "")
 
@@ -277,7 +277,7 @@ class ColumnReader:
         return Format("number", decimal=decimal, unit=unit)
 
     def _are_race_times(self) -> bool:
-        """Whether it mixes 1:01:00 with such as 59:30, so that every last field must be seconds."""
+        """Whether the column mixes times like 1:01:00 and 59:30, so that both end in seconds."""
         has_both_forms = self.units.keys() == UNITS_PER_DAY.keys()
         return has_both_forms and any(map(_MINUTES_AND_SECONDS.fullmatch, self.cells["number"]))
 
@@ -303,10 +303,10 @@ class ColumnReader:
         return self.source.fault(cell.line, self.source.names[self.place], cell.text, remedy)
 
     def read_plain(self, block: Block, form: Format) -> list[Any] | None:
-        """The values, if every cell is a marker, a plain number or an ISO date.
+        """The values, if every cell is a marker, a plain number or an ISO date, or else None.
 
-        Those need no examining. On a file of 1,000,000 x 5 numbers, or of 300,000 timestamps, this
-        is over ten times as fast as examine and read.
+        Such cells need not be examined. On a file of 1,000,000 x 5 numbers, or of 300,000
+        timestamps, this is over ten times as fast as examine() and read().
         """
         if form.kind not in ("number", "date") or form.unit:
             return None
@@ -323,7 +323,7 @@ class ColumnReader:
         return [None if cell in texts else next(remaining) for cell in cells]
 
     def read(self, block: Block, form: Format) -> list[float | str | datetime | None]:
-        """The values of cells that have been examined."""
+        """Convert this column of a block. examine() must already have seen its cells."""
         cells = block.columns[self.place]
         values = {cell: self._value(cell.strip(), form) for cell in set(cells)}
         self.markers_met |= {cell.strip() for cell, value in values.items() if value is None}
@@ -348,11 +348,11 @@ class ColumnReader:
 
 
 def _is_season(text: str) -> bool:
-    """Whether it may be a year and the next, as 2009-10 is, as well as a year and a month."""
+    """Whether the text could be a span of two years, as 2009-10 could, rather than a month."""
     year, _, rest = text.partition("-")
     return year.isdecimal() and rest == f"{(int(year) + 1) % 100:02}"
 
 
 def loosely(text: str) -> str:
-    """The text without the differences that people do not mean."""
+    """The text normalised for comparison: ignoring case, extra spaces and dots at either end."""
     return " ".join(normalize("NFKC", text).casefold().split()).strip(".\0")

@@ -1,4 +1,4 @@
-"""A file's text, a limited amount at a time, and its division into cells."""
+"""Read a file's text in blocks of bounded size, and split it into cells."""
 
 import csv
 from collections.abc import Buffer, Callable, Iterable, Iterator
@@ -24,7 +24,7 @@ _FIELD_LIMIT_LOCK = Lock()
 
 @dataclass(frozen=True)
 class Options:
-    """The keywords of read_csv, checked. None leaves a matter to be found from the file itself."""
+    """The keywords of read_csv, checked. None means that the setting is inferred from the file."""
 
     delimiter: str | None = None
     decimal: str | None = None
@@ -55,7 +55,7 @@ class Options:
 
 
 def missing_option(markers: list[str]) -> str:
-    """The flag takes an equals sign, or a marker such as -99,-9 would pass for another flag."""
+    """The option that sets these markers. Without "=", argparse would take -99,-9 for a flag."""
     return for_caller(python=f"missing={markers}", shell=quote(f"--missing={','.join(markers)}"))
 
 
@@ -63,7 +63,7 @@ class CsvFile(NamedTuple):
     path: str | PathLike[str] | BufferedIOBase  # Or an open file, which need have no name.
     title: str  # What errors call it.
     options: Options
-    progress: Callable[[int], None] | None = None  # It is told of each line that a pass reaches.
+    progress: Callable[[int], None] | None = None  # Called with the line number after each block.
 
     @contextmanager
     def open(self) -> Iterator[LineReader]:
@@ -98,7 +98,7 @@ class LineReader:
         self.count = 0
 
     def read(self, size: int = 0) -> list[str]:
-        """Whole lines without their ends: size characters, and on to the end of a line."""
+        """Read size characters and the rest of that line. Return the lines, without newlines."""
         text = ""
         try:
             text = self.stream.read(min(size, MAX_LINE)) + self.stream.readline(MAX_LINE + 1)
@@ -126,7 +126,7 @@ class LineReader:
             yield from lines
 
     def skip(self, count: int) -> None:
-        """Read on to the end of this line. No read can pass it, since a line takes a character."""
+        """Skip to the end of line count. No read overshoots, as no line is under one character."""
         while self.count < count and self.read(count - self.count - 1):
             pass
 
@@ -136,7 +136,7 @@ class Row(NamedTuple):
     cells: list[str]
 
     def is_empty(self) -> bool:
-        """A Markdown fence around the table counts as empty too."""
+        """Whether the row is blank, or is a Markdown code fence around the table."""
         return "".join(self.cells).strip() in ("", "```", "```csv")
 
 
@@ -170,8 +170,8 @@ class FileLayout(NamedTuple):
     names: list[str]
     header_line: int  # 0 if there is no header.
     first_line: int  # The line after the header, which may itself take several.
-    unit_lines: list[int]  # Of rows under the header that are not data.
-    last_line: int | None  # Where the option last ends the data.
+    unit_lines: list[int]  # The line numbers of rows of units under the header.
+    last_line: int | None  # The last line of data, if the option `last` sets one.
     rows_after: int  # How many rows that leaves out.
 
 
@@ -195,7 +195,7 @@ class Block(NamedTuple):
 
 
 def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:
-    """One pass over everything under the header."""
+    """Read everything under the header, a block at a time."""
     last_line = layout.last_line
     with file.open() as reader:
         reader.skip(layout.first_line - 1)
@@ -215,7 +215,7 @@ def read_blocks(file: CsvFile, layout: FileLayout) -> Iterator[Block]:
 
 
 def rows_from(file: CsvFile, delimiter: str, line: int) -> Iterator[Row]:
-    """The rows that are not empty, from this line to the end. Footnotes may have stray quotes."""
+    """The non-empty rows from this line on. Stray quotes, as in footnotes, are tolerated."""
     with file.open() as reader:
         reader.skip(line - 1)
         while lines := reader.read(BLOCK_SIZE):
@@ -225,7 +225,7 @@ def rows_from(file: CsvFile, delimiter: str, line: int) -> Iterator[Row]:
 
 
 def footnote_remedy(file: CsvFile, delimiter: str, line: int) -> str:
-    """How to leave out this row, if only a few rows with no numbers follow it. Otherwise ""."""
+    """Advice to end the data above this line, if only a few rows of text follow, or else ""."""
     rows = list(islice(rows_from(file, delimiter, line), _MAX_FOOTNOTE_ROWS + 1))
     below = [cell.strip() for row in rows[1:] for cell in row.cells]
     if len(rows) > _MAX_FOOTNOTE_ROWS or any(map(parse_number, below)):
@@ -234,7 +234,7 @@ def footnote_remedy(file: CsvFile, delimiter: str, line: int) -> str:
 
 
 def _split_plain(lines: list[str], layout: FileLayout) -> list[list[str]] | None:
-    """For lines with no quotes that are all of full width and not empty.
+    """Split lines into columns, or return None if a line has quotes, is blank or is ragged.
 
     A fit to a long file of numbers is over twice as fast with this as with split_rows.
     """
@@ -262,7 +262,7 @@ def _as_block(rows: list[Row], layout: FileLayout, file: CsvFile) -> Block:
 
 
 def _to_width(row: Row, layout: FileLayout, file: CsvFile) -> list[str]:
-    """A short row ends in missing values, unless spaces leave it unclear which cell is missing."""
+    """Pad or trim a row to the table's width, or raise an error if that would be a guess."""
     width, count = len(layout.names), len(row.cells)
     if count < width and layout.delimiter != SPACES:
         return row.cells + [""] * (width - count)

@@ -11,13 +11,13 @@ from ..data.caller import option
 from .csv_text import SPACES, CsvFile, FileLayout, Options, Row, rows_from, split_rows
 from .spelling import UNITS_PER_DAY, Markers, parse_date, parse_number
 
-_HEAD = 200  # Lines that decide the layout.
+_HEAD = 200  # The layout is inferred from this many lines.
 _MAX_UNIT_ROWS = 3
 _YEAR_AS_NAME = re.compile(r"(?:19|20)\d\d")
 _SIGN_OR_NO_UNIT = re.compile(r"|%|[A-Z]*[$€£¥₹]")
 _ONE_NUMBER = re.compile(r"-?[\d.]+(?:,\d+)?")
 _COMMENT = re.compile(r"#(?![,;\t\d])")  # "#" alone may be a name, and "#1" a cell.
-_BEFORE_NAMES = re.compile(r"^# +(?!of )")  # As numpy writes them, but not in "# of rooms".
+_BEFORE_NAMES = re.compile(r"^# +(?!of )")  # The "# " of numpy's headers, but not "# of rooms".
 
 
 def find_layout(file: CsvFile) -> FileLayout:
@@ -80,7 +80,7 @@ def _find_end(file: CsvFile, delimiter: str, first: int) -> tuple[int | None, in
 
 
 def _without_shared_units(rows: list[Row]) -> list[Row]:
-    """The rows, with a plain number in place of each cell that has the unit of its column.
+    """The rows, with 0.5 in place of each cell whose unit recurs in its column.
 
     So "3 kg" above "5 kg" counts as data, while "2019 sales" above 17 may still be a name.
     """
@@ -94,7 +94,7 @@ def _without_shared_units(rows: list[Row]) -> list[Row]:
 
 
 def _unit_of(cell: str) -> str:
-    """Here 59:30 and 1:01:00 have the same unit."""
+    """The cell's unit, or "". Clock values such as 59:30 and 1:01:00 all have the unit "time"."""
     unit = number.unit if (number := parse_number(cell)) else ""
     return "time" if unit in UNITS_PER_DAY else unit
 
@@ -106,8 +106,8 @@ def is_ordinary(layout: FileLayout) -> bool:
 
 
 def _find_delimiter(head: list[str]) -> str:
-    """The one that sets numbers apart. A comma comes after tab and semicolon, since it also
-    occurs inside numbers, and spaces come last, since they also occur inside text."""
+    """The delimiter that best separates the numbers. Tab and semicolon are preferred to a comma,
+    which also occurs inside numbers. Spaces come last, since they also occur inside text."""
     lines = [line for line in head if line.strip()]
     if not lines:
         return ","
@@ -132,7 +132,7 @@ def _find_delimiter(head: list[str]) -> str:
 
 
 def _is_spaced(lines: list[str], otherwise_split: int) -> bool:
-    """Whether spaces set a number apart on most lines, where no other delimiter divides most."""
+    """Whether spaces delimit the data. otherwise_split lines contain some other delimiter."""
     if 2 * otherwise_split > len(lines):
         return False
     spaced = [cells for cells in map(str.split, lines) if len(cells) > 1 and _has_value(cells)]
@@ -148,7 +148,7 @@ def _mixes_spaces_with_tabs(lines: list[str]) -> bool:
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
-    """Of one line, with no complaint about its quotes. The start of a long one is enough."""
+    """Split one line into cells, tolerating bad quotes. Only the start of a long line is used."""
     line = line[:100_000].replace("\0", "")
     if delimiter == SPACES:
         line = line.replace("\t", " ").strip()
@@ -156,14 +156,14 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 
 def _without_sentences(rows: list[Row]) -> list[Row]:
-    """Between spaces, a title may have more cells than the data."""
+    """Drop title lines above a space-separated header: they split into a different width."""
     width = sorted(len(row.cells) for row in rows)[len(rows) // 2]
     first = next(i for i, row in enumerate(rows) if len(row.cells) == width)
     return rows if _is_data(rows[first]) else rows[first:]
 
 
 def _names_in(comment: Row | None, below: Row, delimiter: str) -> Row | None:
-    """The last comment is the header if it has a name for each cell of the data under it."""
+    """The comment line as a header, if it has a name for each cell of the data below, or None."""
     if comment is None or not _is_data(below):
         return None
     names = Row(comment.line, _cells(_BEFORE_NAMES.sub("", comment.cells[0]), delimiter))
@@ -172,23 +172,23 @@ def _names_in(comment: Row | None, below: Row, delimiter: str) -> Row | None:
 
 
 def _find_header(rows: list[Row], title: str) -> Row | None:
-    """The fullest row of names above the data; None if the file opens with data."""
+    """The header: the non-data row above the data with most cells filled. None if there is none."""
     usual = sorted(map(_fullness, rows))[len(rows) // 2]
     full = [row for row in rows if _fullness(row) >= usual]
     start = _start_of_data(full)
     if start is None:
         return full[0]
     names = [row for row in rows if row.line < start.line and not _is_data(row)]
-    # A row of missing values, such as NA,NA, is the header only for want of any other.
+    # A row of missing values, such as NA,NA, is the header only if there is no other candidate.
     names = [row for row in names if not Markers().texts.issuperset(row.cells)] or names
     taken = {0, *(row.line for row in rows)}
     if names:
-        # Of two that are equally full, a gap above shows that the earlier one is a title.
+        # In a tie, prefer a row under a blank line, since what is above that is a title.
         return max(names, key=lambda row: (_fullness(row), row.line - 1 not in taken))
     if all(map(_is_value, rows[0].cells[: _width(rows[0])])):
         return None
     if _has_word_over_value(start, full[-1], Markers()):
-        # Names after a gap show that this was a setting, such as "Rate,100".
+        # If names follow a blank line further down, start was a setting, such as "Rate,100".
         for row, following in zip(full, full[1:]):
             opens_table = row.line - 1 not in taken and not _is_data(row)
             if opens_table and _has_word_over_value(row, following, Markers()):
@@ -204,7 +204,7 @@ def _find_header(rows: list[Row], title: str) -> Row | None:
 
 
 def _start_of_data(full: list[Row]) -> Row | None:
-    """Two rows running if possible, since a lone one may be a title: "Exported,2026-03-01"."""
+    """The first of two adjacent data rows, if any: a lone "Exported,2026-03-01" may be a title."""
     for row, following in zip(full, full[1:] + full[-1:]):
         if _is_data(row) and _is_data(following):
             return row
@@ -212,7 +212,7 @@ def _start_of_data(full: list[Row]) -> Row | None:
 
 
 def _unit_lines(below: list[Row], options: Options) -> list[int]:
-    """The rows straight under the header that have no value, and a word where values follow."""
+    """The lines of units under the header: rows with no number or date, and a word above one."""
     for count, row in enumerate(below[: _MAX_UNIT_ROWS + 1]):
         if _has_value(row.cells):
             markers, lines = Markers(options.missing), []
@@ -225,7 +225,7 @@ def _unit_lines(below: list[Row], options: Options) -> list[int]:
 
 
 def _is_data(row: Row) -> bool:
-    """Whether it holds a number or a date. After a word, a run of years may be names."""
+    """Whether the row holds a number or a date, and is not a header like "Country,2019,2020"."""
     if not _has_value(row.cells):
         return False
     if _is_value(row.cells[0]):
@@ -242,7 +242,10 @@ def _has_word_over_value(row: Row, below: Row, markers: Markers) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    """A number with a unit of measure does not count, since "2019 sales" may well be a name."""
+    """Whether the cell is a date, or a number with no unit but % or a currency.
+
+    Other units do not count, since "2019 sales" may well be a name.
+    """
     number = parse_number(cell)
     return bool(_SIGN_OR_NO_UNIT.fullmatch(number.unit) if number else parse_date(cell))
 
@@ -256,7 +259,7 @@ def _has_quantity(cells: list[str]) -> bool:
 
 
 def _fullness(row: Row) -> int:
-    """The first cell always counts, since a header leaves it blank above the names of rows."""
+    """The number of filled cells. The first always counts: it is blank above row names."""
     return len(row.cells) - row.cells[1:].count("")
 
 

@@ -18,12 +18,12 @@ from .source import has_gaps
 from .spelling import parse_number, plain_numbers
 
 _MAX_CODES = 3  # At each end of a column.
-_VARIED = 5  # Distinct values. The levels of an experiment are seldom so many.
+_VARIED = 5  # A column with this many distinct values is taken for measurements, not set levels.
 _NINES = re.compile(r"-?99+(?:\.9+|\.0)?")
 
 _CLOSING_ROWS = 5
 _LABEL_COLUMNS = 3
-_MAX_LABELS = 1000  # Those remembered, so that memory stays bounded.
+_MAX_LABELS = 1000  # The most labels that are remembered, so that memory stays bounded.
 _TOTAL_WORDS, _MEAN_WORDS = ("total", "subtotal", "sum", "σ"), ("mean", "average", "avg")
 _TOTAL_LABEL = re.compile(rf"\b(?:{'|'.join(_TOTAL_WORDS)})s?\b", re.IGNORECASE)
 _MEAN_LABEL = re.compile(rf"\b(?:{'|'.join(_MEAN_WORDS)})s?\b", re.IGNORECASE)
@@ -36,16 +36,16 @@ _BARE_LABEL = re.compile(rf"\W*(?:grand |overall )?(?:{_LABEL_WORD.pattern})\W*"
 
 class Codes(NamedTuple):
     values: list[float]
-    is_refusal: bool  # Whether there are two signs. One is only a warning.
+    is_refusal: bool  # True for two signs of a code, which is an error. One sign is a warning.
 
 
 class CodeFinder:
-    """Counts the few lowest and highest values of a column as its rows go by."""
+    """Finds missing-value codes, such as -999, among a column's lowest and highest values."""
 
     def __init__(self) -> None:
-        self.counts: Counter[float] = Counter()  # Exact up to 3, which is all that matters.
-        self.kept = _MAX_CODES + _VARIED  # At each end, so that the rest can be seen to vary.
-        self.low, self.high = inf, -inf  # A value between these cannot be near an end.
+        self.counts: Counter[float] = Counter()  # Counts are exact up to 3, which is enough.
+        self.kept = _MAX_CODES + _VARIED  # The distinct values to keep at each end of the range.
+        self.low, self.high = inf, -inf  # Values between these are too central to be codes.
 
     def add(self, cells: list[Any]) -> None:
         values = [cell for cell in cells if cell is not None] if has_gaps(cells) else cells
@@ -69,7 +69,7 @@ class CodeFinder:
             self.low, self.high = distinct[_MAX_CODES], distinct[-_MAX_CODES - 1]
 
     def finding(self) -> Codes | None:
-        """Try each way to set values aside at the two ends, since one code can hide another."""
+        """The suspected codes, or None. Extremes are tested in groups, as one can mask another."""
         values, warning = sorted(self.counts), None
         for below, above in sorted(product(range(_MAX_CODES + 1), repeat=2), key=sum):
             stop = max(len(values) - above, 0)
@@ -86,11 +86,11 @@ class CodeFinder:
         return warning
 
     def _is_surely_code(self, value: float, rest: list[float]) -> bool:
-        """Whether a value that stands apart has a second sign against it."""
+        """Whether an outlier shows a second sign of being a code, such as being all nines."""
         low, high, is_repeated = rest[0], rest[-1], self.counts[value] > 1
         if value <= -9 and value < 2 * low:
             return _is_nines(value) or (is_repeated and (value == -9 or len(rest) >= _VARIED))
-        # Real data often have a long tail on this side, and 99 is an everyday price.
+        # Above the rest, more evidence is needed: long right tails and prices of 99 are common.
         is_far_above = value > 2 * high and value - high > 5 * (high - low) > 0
         are_prices = all(str(other).endswith("9") for other in rest)
         return _is_nines(value) and is_far_above and (is_repeated or value > 100) and not are_prices
@@ -102,7 +102,7 @@ def _stand_apart(end: list[float], rest: list[float]) -> bool:
     if end[0] > high:
         return end[0] - high > 2 * (high - low)
     are_only_negatives = end[-1] <= -9 and low >= 0 and (len(end) == 1 or len(rest) >= _VARIED)
-    ranges_away = 1 if _is_nines(end[-1]) else 2  # So that -99.9 shows among -20 to 35.
+    ranges_away = 1 if _is_nines(end[-1]) else 2  # So that -99.9 is found among -20 to 35.
     return are_only_negatives or low - end[-1] > ranges_away * (high - low)
 
 
@@ -111,7 +111,7 @@ def _is_nines(value: float) -> bool:
 
 
 def _near_to(codes: list[float], values: list[float]) -> list[float]:
-    """Codes come in families, such as 998 and 999. Another value far away may be real."""
+    """The values within 15% of a code, as 998 is of 999. Other outliers may be real data."""
     return [value for value in values if any(isclose(value, c, rel_tol=0.15) for c in codes)]
 
 
@@ -122,12 +122,12 @@ class TotalRow(NamedTuple):
     line: int
     label: str
     is_refusal: bool
-    first_closing_line: int  # The data end above it. Rows such as Min may come before a Mean.
+    first_closing_line: int  # The first line after the data. A row such as Min may precede Mean.
     from_end: int  # The number of rows from that line on, or 0 if it is not near the end.
 
 
-class _Others(NamedTuple):
-    """The numbers in one column of the rows that a total would sum up."""
+class _ColumnStats(NamedTuple):
+    """Running statistics of one column, over the rows that a suspected total would cover."""
 
     rows: int = 0
     total: float = 0.0
@@ -135,35 +135,35 @@ class _Others(NamedTuple):
     high: float = -inf
     decimals: int = 0  # The most that any of them has.
 
-    def including(self, values: list[float]) -> _Others:
+    def including(self, values: list[float]) -> _ColumnStats:
         decimals = self.decimals
         for value in values:
             if round(value, decimals) != value:
                 decimals = _decimals_in(value)
         low, high = min([self.low, *values]), max([self.high, *values])
-        return _Others(self.rows + len(values), sum(values, self.total), low, high, decimals)
+        return _ColumnStats(self.rows + len(values), sum(values, self.total), low, high, decimals)
 
     def are_dwarfed_by(self, value: float) -> bool:
         return self.rows >= 3 and abs(value) > 2 * max(self.high, -self.low)
 
     def add_up_to(self, value: float) -> bool:
-        """Each of them may have been rounded after they were added."""
+        """Whether value is the numbers' total, allowing for each to have been rounded."""
         slack = min(self.rows * _rounding_in(value), 0.02 * abs(value))
         is_trivial = self.rows < 2 or self.low <= value <= self.high
         return not is_trivial and isclose(value, self.total, abs_tol=slack)
 
     def average_to(self, value: float) -> bool:
-        """A value that is rounded coarsely, for their range, would often match by luck."""
+        """Whether value is the numbers' mean, to enough digits that a chance match is unlikely."""
         rounding = _rounding_in(value)
         is_fine_enough = self.rows >= 3 and 10 * rounding < self.high - self.low
         return is_fine_enough and isclose(value, self.total / self.rows, abs_tol=rounding)
 
 
 class TotalFinder:
-    """Notes the labels and the closing rows as a file goes by, and then judges the suspects.
+    """Finds a row of totals or averages. Give each block to add(), and then call finding().
 
-    head is the opening rows. blocks reads the file again, which is needed only for a suspect that
-    the opening rows cannot clear. mark is the decimal mark. No label is sought in value_columns.
+    head is the opening rows. blocks reads the file again, to check a row that looks unlike them.
+    mark is the decimal mark. Labels such as Total are not sought in value_columns.
     """
 
     def __init__(
@@ -176,7 +176,7 @@ class TotalFinder:
         self.head, self.blocks, self.mark, self.value_columns = head, blocks, mark, value_columns
         self.label_counts: Counter[str] = Counter()
         self.labelled: list[Row] = []  # The first row with each label, such as "North total".
-        self.last_blocks: deque[Block] = deque(maxlen=2)  # The very last may have hardly any rows.
+        self.last_blocks: deque[Block] = deque(maxlen=2)  # Two, since the last may be very short.
 
     def add(self, block: Block) -> None:
         self.last_blocks.append(block.part(slice(-100, None)))
@@ -199,7 +199,7 @@ class TotalFinder:
             self.label_counts[label] = 2
 
     def finding(self) -> TotalRow | None:
-        """The first row is compared with the rows below it, and any other with those above it."""
+        """A row that totals the rows above it (or below, for the first row), or else None."""
         first = next(filter(self._numbers_of, self.head), None)
         if first is None:
             return None
@@ -207,7 +207,7 @@ class TotalFinder:
         closing = list(islice(filter(self._numbers_of, reversed(tail)), _CLOSING_ROWS))
         below = [row for row in self.head if row.line > first.line]
         opening = [
-            _Others().including(_numbers_in([row.cells[j] for row in below], self.mark))
+            _ColumnStats().including(_numbers_in([row.cells[j] for row in below], self.mark))
             for j in range(len(first.cells))
         ]
 
@@ -223,7 +223,7 @@ class TotalFinder:
         rows = {row.line: row for row in self.labelled + closing}
         suspects = [row for row in rows.values() if row in below or self._stands_out(row, opening)]
         last_suspect = max((row.line for row in suspects if row != first), default=0)
-        ends_of_data: list[tuple[Row, list[_Others]]] = []
+        ends_of_data: list[tuple[Row, list[_ColumnStats]]] = []
         for line, others in self._others_above(sorted(k for k in rows if k <= last_suspect)):
             row, above = rows[line], [other for other in self.head if other.line < line]
             if self._sums_up(row, others, above, is_at_an_end=row in closing):
@@ -239,8 +239,8 @@ class TotalFinder:
                 return found(row, row, is_refusal=False)
         return None
 
-    def _stands_out(self, row: Row, opening: list[_Others]) -> bool:
-        """Whether the opening rows fail to clear a row, so that the file must be read again."""
+    def _stands_out(self, row: Row, opening: list[_ColumnStats]) -> bool:
+        """Whether a row's label, size or decimals make it worth reading the file again to test."""
         numbers = self._numbers_of(row)
         large = {j for j, value in numbers.items() if opening[j].are_dwarfed_by(value)}
         fine = {j for j, value in numbers.items() if _decimals_in(value) > opening[j].decimals}
@@ -250,7 +250,7 @@ class TotalFinder:
         return len(large | fine) >= _columns_needed(numbers)
 
     def _sums_up(
-        self, row: Row, others: list[_Others], nearby: list[Row], is_at_an_end: bool
+        self, row: Row, others: list[_ColumnStats], nearby: list[Row], is_at_an_end: bool
     ) -> bool:
         """Whether there are two signs that the row holds the totals or averages of the others."""
         numbers = self._numbers_of(row)
@@ -269,17 +269,17 @@ class TotalFinder:
             if _decimals_in(value) > others[j].decimals and others[j].average_to(value)
         ]
         if len(nearby) < 8 and self._are_proportional(sums, row, nearby):
-            sums = sums[:1]  # In standards of 1, 2, 3, 4 and 10, the response adds up as well.
+            sums = sums[:1]  # Proportional columns, as in a calibration, count as one match.
         return is_at_an_end and len(sums + means) >= _columns_needed(numbers)
 
-    def _matches_its_label(self, row: Row, others: list[_Others]) -> bool:
-        """Whether a label that occurs once says total or mean, and enough columns bear it out."""
+    def _matches_its_label(self, row: Row, others: list[_ColumnStats]) -> bool:
+        """Whether the row has a unique label such as Total or Mean, and enough columns agree."""
         label, numbers = self._unique_label(row), self._numbers_of(row)
         matches = 0
         for j, value in numbers.items():
-            if others[j].low == others[j].high == value:  # A constant, such as a year, is no sign.
+            if others[j].low == others[j].high == value:  # A constant column is no evidence.
                 continue
-            if _TOTAL_LABEL.search(label):  # With subtotals among them, they add up to double.
+            if _TOTAL_LABEL.search(label):  # Subtotals among the rows double their sum.
                 matches += others[j].add_up_to(value) or others[j].add_up_to(2 * value)
             else:
                 matches += others[j].average_to(value)
@@ -297,15 +297,18 @@ class TotalFinder:
 
     def _others_above(
         self, lines: list[int], skipped: int = 0
-    ) -> Iterator[tuple[int, list[_Others]]]:
-        """In one pass, each of these rising lines with the rows above it, but for a skipped one."""
-        waiting, others = deque(lines), [_Others()] * len(self.head[0].cells)
+    ) -> Iterator[tuple[int, list[_ColumnStats]]]:
+        """For each of these ascending lines, yield it and each column's statistics above it.
+
+        Rows up to and including the line skipped are left out.
+        """
+        waiting, others = deque(lines), [_ColumnStats()] * len(self.head[0].cells)
         for block in self.blocks() if waiting else ():
             start = bisect_right(block.lines, skipped)
             while waiting:
                 stop = bisect_left(block.lines, waiting[0])
                 numbers = [_numbers_in(cells[start:stop], self.mark) for cells in block.columns]
-                others, start = list(map(_Others.including, others, numbers)), stop
+                others, start = list(map(_ColumnStats.including, others, numbers)), stop
                 if stop == len(block.lines):
                     break
                 yield waiting.popleft(), others
@@ -314,28 +317,28 @@ class TotalFinder:
         yield from ((line, others) for line in waiting)
 
     def _unique_label(self, row: Row) -> str:
-        """A label that is repeated is a level, as Total is a kind of surgery."""
+        """The row's label, or "" if it repeats: then it is a category, such as Total in surgery."""
         label = _label_of(row)
         return label if self.label_counts[label] == 1 else ""
 
     def _numbers_of(self, row: Row) -> dict[int, float]:
-        """By the place of each column that holds one."""
+        """The numbers in the row, by column index."""
         cells = enumerate(row.cells)
         return {j: value for j, cell in cells for value in _numbers_in([cell], self.mark)}
 
 
 def _columns_needed(numbers: dict[int, float]) -> float:
-    """One column may match by luck, and so may a few among many."""
+    """How many of a row's numbers must match: a third, and at least two, to rule out chance."""
     return max(2, len(numbers) / 3)
 
 
 def _label_of(row: Row) -> str:
-    """The first of its leading cells that has a word such as total or mean, or else ""."""
+    """The first of the row's leading cells that has a word such as total or mean, or else ""."""
     return next(filter(_LABEL_WORD.search, row.cells[:_LABEL_COLUMNS]), "").strip()
 
 
 def _numbers_in(cells: list[str], mark: str) -> list[float]:
-    """Other cells are passed over, since these columns may be of any kind."""
+    """The numbers among these cells. Cells that are not numbers are skipped."""
     values = plain_numbers(cells, mark)
     if values is not None:
         return values
@@ -348,5 +351,5 @@ def _decimals_in(value: float) -> int:
 
 
 def _rounding_in(value: float) -> float:
-    """A little over half a unit of its last digit."""
+    """The most that rounding can have changed value: just over half a unit of its last digit."""
     return 0.501 * 10.0 ** -_decimals_in(value)

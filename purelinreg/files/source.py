@@ -1,4 +1,4 @@
-"""Named columns, wherever they come from: what a formula reads."""
+"""The interface through which a formula reads named columns, from a file or from memory."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ from typing import Any
 from ..data.cells import shown
 
 type Chunk = tuple[list[int], dict[str, list[Any]]]  # The rows' positions, and columns by name.
-# How to read each named column. "" is as found. "labels" allows any cell, for a factor. "spelt" is
-# like "labels", but a file's numbers stay text if any has a leading zero. "text" converts nothing.
+# How to read each named column. "" infers its type. "labels" allows any cell, for a factor. "spelt"
+# is like "labels", but a file's numbers stay text if one has a leading zero. "text" converts none.
 type Wanted = dict[str, str]
 
 
@@ -26,7 +26,7 @@ class Source(ABC):
 
     @abstractmethod
     def kinds(self, wanted: Wanted) -> dict[str, str]:
-        """Whether each is "number", "text" or "date"."""
+        """Whether each wanted column is "number", "text" or "date"."""
 
     @abstractmethod
     def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
@@ -41,7 +41,7 @@ class Source(ABC):
         return None
 
     def float_bits(self, name: str) -> int:
-        """16 or 32 for a column of short floats that has been read, and 64 for any other."""
+        """16 or 32 if the column, once read, proved to be float16 or float32, and otherwise 64."""
         return 64
 
     def markers(self, name: str) -> list[str]:
@@ -49,11 +49,11 @@ class Source(ABC):
         return []
 
     def conventions(self, names: list[str]) -> dict[str, Any]:
-        """How these columns were spelt, as JSON, so that new rows can be read in the same way."""
+        """The decimal mark, date order and so on of these columns, as JSON, to read new rows by."""
         return {}
 
     def for_prediction(self, conventions: dict[str, Any]) -> Source:
-        """The same source, as new rows for a model whose own data had these conventions."""
+        """This source, set up to read rows to predict by the conventions of the model's data."""
         return self
 
     def variables(self) -> list[str]:
@@ -107,6 +107,6 @@ class Excerpt(Source):
 def has_gaps(column: list[Any]) -> bool:
     if column and type(column[0]) in (int, float):
         with suppress(TypeError, OverflowError):
-            sum(column)  # It fails on None, and is five times as fast as a search.
+            sum(column)  # Summing fails on None, and is five times as fast as searching for it.
             return False
     return None in column

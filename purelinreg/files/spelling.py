@@ -1,4 +1,4 @@
-"""What one cell may mean: numbers, dates and missing values as files spell them."""
+"""Parse single cells: numbers, dates and missing values, in the forms that files use."""
 
 import re
 from contextlib import suppress
@@ -14,7 +14,7 @@ _CURRENCY = r"[A-Z]{0,2}[$€£¥₹]"
 _UNIT_BEFORE = re.compile(rf"([+-]?)({_CURRENCY}) *")
 _UNIT_AFTER = re.compile(
     rf"(?:%|{_CURRENCY}|(?<= )(?:[^\W\d_]|°)[\w/^°·]*"
-    # An attached unit has no digits, so that 1e3, 2024Q1 and 1h30 have none. 1st and 9am have none.
+    # A unit with no space before it has no digits (1e3, 2024Q1, 1h30), and is not as in 1st or 9am.
     r"|(?<=\d)(?!(?i:st|nd|rd|th|am|pm)$)(?:[^\W\d_]|[/°·]|(?<=m)[23])+)$"
 )
 _LONGEST_UNIT = 20
@@ -33,7 +33,7 @@ _LONG = 2**53  # From here on, a float cannot hold every whole number.
 _CLOCK = re.compile(
     r"(-?)(?:(\d{1,9}):(?=\d\d:))?(\d{1,9}):([0-5]\d)([.,]\d+)? ?([ap]m)?", re.IGNORECASE
 )
-# The units of clock values. Each is read as a count of its last field: 5:30 is 330.
+# The units of clock values. A value is counted in its last field's unit, so 5:30 is 330.
 TWO_FIELDS, THREE_FIELDS = "the form 0:00", "the form 0:00:00"
 UNITS_PER_DAY = {TWO_FIELDS: 1440, THREE_FIELDS: 86400}
 
@@ -53,7 +53,7 @@ _MONTH, _MONTH_NAME = r"(?P<month>\d\d?)", r"(?P<month>[a-z]{3,9})"
 _DAY = r"(?P<day>\d\d?)"
 _MARK, _SAME_MARK = r"(?P<mark>[-/.])", r"(?P=mark)"
 COMPACT_DAY = r"(?P<year>(?:1[89]|20)\d\d)(?P<month>\d\d)(?P<day>\d\d)"
-# Each form of a day, and the orders under which a column may hold it.
+# Each pattern for a date, and the orders of day, month and year that it is consistent with.
 _FORMS = {
     _YEAR + _MARK + _MONTH + _SAME_MARK + _DAY: ORDERS,
     _DAY + _MARK + _MONTH + _SAME_MARK + _YEAR: ("dmy",),
@@ -79,15 +79,15 @@ _EPOCH, _UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
 
 _USUAL_MARKERS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "."]
 _USUAL_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
-# Among words these may be levels, such as "None" for a treatment. The last two are the errors of
-# spreadsheets in any language.
+# These mean missing only among numbers or dates: in text, "None" may be a treatment. The last two
+# patterns match spreadsheets' error values in any language.
 _MARKERS_AMONG_NUMBERS = re.compile(
     r"na|n/a|n\.a\.|nan|null|none|nil|missing|\\n|<na>|[-–—.*]+|#\S+[!?]|err:\d+", re.IGNORECASE
 )
 
 
 class Numeral(NamedTuple):
-    values: dict[str, float]  # By each decimal mark with which the cell can be read.
+    values: dict[str, float]  # The value under each decimal mark that fits the cell.
     unit: str  # "%", a currency, a word such as "kg", a key of UNITS_PER_DAY, or "".
 
 
@@ -115,7 +115,7 @@ def parse_number(cell: str) -> Numeral | None:
 
 
 def _parse_clock(text: str) -> Numeral | None:
-    """A duration or a time of day, as a count of its last field."""
+    """A duration or a time of day, counted in its last field's unit, so that 5:30 is 330."""
     match = _CLOCK.fullmatch(text)
     if not match:
         return None
@@ -143,7 +143,7 @@ def _on_24_hour_clock(hour: int, half: str) -> int | None:
 
 
 def plain_numbers(cells: list[str], mark: str) -> list[float] | None:
-    """What parse_number would give, if all are spelt as in Python but for this decimal mark."""
+    """A fast parse_number, or None unless every cell is a Python number with this decimal mark."""
     text = "".join(cells)
     if "_" in text or ("." in text and mark != "."):
         return None
@@ -190,7 +190,7 @@ def parse_date(text: str) -> dict[str, datetime]:
 
 
 def plain_dates(cells: list[str]) -> list[datetime] | None:
-    """What parse_date would give, if all are spelt as in ISO 8601."""
+    """A fast parse_date for cells in ISO 8601 form. It returns None if any cell is not."""
     shapes = set("\n".join(cells).translate(_DIGITS_TO_ZERO).split("\n"))
     matches = list(filter(None, map(_ISO_SHAPE.fullmatch, shapes)))
     if len(matches) < len(shapes):
@@ -199,7 +199,7 @@ def plain_dates(cells: list[str]) -> list[datetime] | None:
         moments = list(map(datetime.fromisoformat, cells))
         if any(match[1] for match in matches):  # Some have a zone.
             return [_EPOCH + (moment - _UTC_EPOCH) for moment in moments]
-    except ValueError, OverflowError, TypeError:  # The last means that only some have a zone.
+    except ValueError, OverflowError, TypeError:  # TypeError means that only some have a zone.
         return None
     return moments
 
@@ -236,7 +236,7 @@ class Markers:
         numerals = list(map(parse_number, given or []))
         self.keeps_usual = given is None or (bool(given) and all(numerals))
         self.texts = {"", *(given or []), *(_USUAL_MARKERS if self.keeps_usual else [])}
-        self.met: set[str] = set()  # Those seen so far, in any column.
+        self.met: set[str] = set()  # The markers seen so far, in any column.
         self.numbers = {  # So that -99.99 also stands for -99.990 and -99,99.
             number.values["." if "." in number.values else ","] for number in numerals if number
         }

@@ -21,7 +21,7 @@ from .not_data import CodeFinder, Codes, TotalFinder, TotalRow
 from .source import Chunk, Source, Wanted
 from .spelling import THREE_FIELDS, TWO_FIELDS, UNITS_PER_DAY, Markers
 
-_OPENING_ROWS = 100  # Columns are first judged from these.
+_OPENING_ROWS = 100  # A column's type is first inferred from this many rows.
 _SHOWN_ROWS, _SHOWN_COLUMNS, _SHOWN_CHARACTERS = 5, 12, 24
 _CLOCK_NOTES = {
     TWO_FIELDS: "is read as a count of its last field, so 5:30 is 330.",
@@ -62,7 +62,7 @@ class Table(Source, Mapping[str, list[Any]]):
     unit = "line"
 
     def __init__(self, file: CsvFile, hold: bool) -> None:
-        """Unless the cells are held, each pass reads the file again, in bounded memory."""
+        """hold keeps the cells in memory. Without it, each pass reads the file again."""
         self._file, self._layout = file, find_layout(file)
         self._held = list(read_blocks(file, self._layout)) if hold else None
         self.title, self.names = file.title, self._layout.names[:]
@@ -71,14 +71,14 @@ class Table(Source, Mapping[str, list[Any]]):
         self._start(file.options, fitted=None)
 
     def _start(self, options: Options, fitted: dict[str, Any] | None) -> None:
-        """fitted holds the conventions of a model's data, if these are rows for it to predict."""
+        """Reset what is known of the columns. For prediction, fitted is the model's conventions."""
         self._options, self._fitted = options, fitted
         self._readers: list[ColumnReader] = []
         self._may_have_totals = options.check and fitted is None
         self._checked: set[int] = set()  # The columns that have been searched for codes.
-        self._warnings: dict[int | None, str] = {}  # By column, or under None for a whole row.
-        self._found: dict[str, Format] = {}  # As each column was last read.
-        self._looked_up: dict[str, list[Any]] = {}  # For table["x"] in a loop.
+        self._warnings: dict[int | None, str] = {}  # By column's index, or None for a total row.
+        self._found: dict[str, Format] = {}  # The format in which each column was last read.
+        self._looked_up: dict[str, list[Any]] = {}  # A cache, for table["x"] in a loop.
 
     def __getitem__(self, name: str) -> list[Any]:
         if name not in self:
@@ -86,20 +86,20 @@ class Table(Source, Mapping[str, list[Any]]):
         if name not in self._looked_up:
             chunks = self.chunks({name: ""})
             self._looked_up[name] = [value for _, part in chunks for value in part[name]]
-        return self._looked_up[name][:]  # A fit reads the text, so would not see a change.
+        return self._looked_up[name][:]  # A copy, since a fit would ignore changes to the list.
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and bool(self.matches(name))
 
     def __iter__(self) -> Iterator[str]:
-        """Without the names of the rows, which would become a predictor in a copy of the table."""
+        """The column names, except for row names, which dict(table) would make a predictor."""
         return iter(self.variables())
 
     def __len__(self) -> int:
         return len(self.variables())
 
     def __dir__(self) -> list[str]:
-        """The other methods are for formulas, and would only clutter a prompt's suggestions."""
+        """List only a mapping's methods, so that tab completion omits those meant for formulas."""
         return dir(Mapping)
 
     def __repr__(self) -> str:
@@ -114,7 +114,7 @@ class Table(Source, Mapping[str, list[Any]]):
         return f"<p>{escape(size)}</p><table><tr>{'</tr><tr>'.join(lines)}</tr></table>"
 
     def _preview(self) -> tuple[str, list[list[str]]]:
-        """The cells are shown as they are written, so that no fault in them can get in the way."""
+        """The table's size and its first rows, unconverted so that a bad cell raises no error."""
         count = sum(len(block.lines) for block in self.blocks())
         rows = []
         for cells in [self.names, *(row.cells for row in self._head(_SHOWN_ROWS))]:
@@ -142,7 +142,7 @@ class Table(Source, Mapping[str, list[Any]]):
         return {name: "text" if form.kind == "boolean" else form.kind for name, form in formats}
 
     def chunks(self, wanted: Wanted) -> Iterator[Chunk]:
-        """Errors that need a whole column, such as a row of totals, come after the last chunk."""
+        """The wanted columns by blocks. Missing-value codes and totals are reported at the end."""
         formats = self._formats(wanted, self._hints(wanted))
         numeric = [name for name in wanted if formats[name].kind == "number" and not wanted[name]]
         self._refuse_other_units({name: formats[name].unit for name in numeric})
@@ -188,7 +188,7 @@ class Table(Source, Mapping[str, list[Any]]):
         return sorted(self._reader(name).markers_met)
 
     def decimal_mark(self, wanted: Wanted) -> str:
-        """The mark of the file as a whole, as far as its opening rows show it."""
+        """The file's decimal mark, as given or as inferred from its opening rows."""
         return self._options.decimal or self._hints(wanted).decimal or "."
 
     def conventions(self, names: list[str]) -> dict[str, Any]:
@@ -214,17 +214,17 @@ class Table(Source, Mapping[str, list[Any]]):
         if options.missing is None:
             options = replace(options, missing=conventions.get("missing"))
         options = replace(options, check=options.check and conventions.get("check", True))
-        # A row that is wrongly skipped would shift every answer, so the fit must vouch for it.
+        # A wrongly skipped row would shift every answer, so skip no more than the fit did.
         unit_lines = self._layout.unit_lines[: conventions.get("unit_rows", 0)]
         table._layout = self._layout._replace(unit_lines=unit_lines)
         table._start(options, conventions)
         return table
 
     def blocks(self) -> Iterator[Block]:
-        """The cells as they are written. Each block has the same rows as a chunk.
+        """The data as unconverted text, in blocks whose rows match those of chunks().
 
-        Rows of units are left out. So are empty rows, except above a row to predict, whose answer
-        would otherwise move up.
+        Rows of units are left out. So are empty rows, except above a row to predict, so that the
+        answers stay aligned with the file's rows.
         """
         above_data = max(self._layout.unit_lines, default=0)
         empty: list[int] = []
@@ -269,7 +269,7 @@ class Table(Source, Mapping[str, list[Any]]):
         return self._readers
 
     def _footnote_remedy(self, line: int) -> str:
-        """There is none if the file has gone, or for rows to predict, which --last ignores."""
+        """Advice to end the data above this line, or "". --last does not apply to new rows."""
         if self._fitted is None:
             with suppress(OSError):
                 return footnote_remedy(self._file, self._layout.delimiter, line)
@@ -279,7 +279,7 @@ class Table(Source, Mapping[str, list[Any]]):
         return self._all_readers()[self.find(name)]
 
     def _formats(self, wanted: Wanted, hints: Hints) -> dict[str, Format]:
-        """One pass serves all those columns whose opening rows are not enough to go by."""
+        """Each wanted column's format. Those that need all their rows examined share one pass."""
         readers = {name: self._reader(name) for name in wanted}
         unsure = [
             reader for name, reader in readers.items() if reader.needs_all_rows(wanted[name], hints)
@@ -300,10 +300,11 @@ class Table(Source, Mapping[str, list[Any]]):
         return {name: self._found[name] for name in names}
 
     def _hints(self, wanted: Wanted) -> Hints:
-        """Cells such as 12,3 may be lists, so they show a decimal comma only if they are fitted."""
+        """Evidence from the other columns and from the fit, for a column that is ambiguous."""
         readers, fitted = self._all_readers(), self._fitted or {}
+        # Cells such as 12,3 may be lists, so they show a decimal comma only if read as numbers.
         witnesses = [reader for reader in readers if not reader.may_be_lists]
-        witnesses += [self._reader(name) for name, way in wanted.items() if not way]
+        witnesses += [self._reader(name) for name, mode in wanted.items() if not mode]
         marks = {mark for reader in witnesses for mark in reader.opening_marks}
         has_commas = any("," in reader.opening_marks for reader in readers)
         is_comma_separated = self._layout.delimiter == "," and len(readers) > 1
@@ -335,8 +336,8 @@ class Table(Source, Mapping[str, list[Any]]):
     def _total_finder(self, formats: dict[str, Format]) -> TotalFinder:
         marks = {mark for reader in self._all_readers() for mark in reader.opening_marks}
         mark = self._options.decimal or ("," if marks == {","} else ".")
-        # A column being read as numbers or dates holds no label. Other columns of numbers are not
-        # worth searching either, except the first, where Total may stand under the years.
+        # Labels such as Total are not sought in columns read as numbers or dates, nor in other
+        # numeric columns but the first, where Total may stand under a list of years.
         values = [self.find(name) for name, form in formats.items() if form.kind != "text"]
         values += [reader.place for reader in self._all_readers()[1:] if reader.opens_with_numbers]
         return TotalFinder(self._head(_OPENING_ROWS), self.blocks, mark, values)
@@ -351,7 +352,7 @@ class Table(Source, Mapping[str, list[Any]]):
         self._report(None, row.is_refusal, f"{problem}: {remedy}")
 
     def _report_codes(self, findings: dict[str, Codes | None]) -> None:
-        """The remedy lists the codes of every column, so that one more try is enough."""
+        """Raise or warn about missing-value codes. The remedy lists those of every column."""
         found = {name: finding for name, finding in findings.items() if finding}
         refused = {name: finding for name, finding in found.items() if finding.is_refusal}
         for name, finding in (refused or found).items():
