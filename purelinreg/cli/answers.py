@@ -29,17 +29,17 @@ from .sheet import Entry, Heading, Sheet, entry_text
 
 type Answer = tuple[Entry, ...]  # A value, and an entry for each of _headings_after_value.
 type Groups = Mapping[Any, Model]  # By level. Without --by, the one model is under None.
-# Each row's line, its cells, and a list that holds its reading or is empty at a gap.
+# Each row's line, its cells, and a list that holds its reading, or is empty if that is missing.
 type Readings = Iterator[tuple[int, list[str], list[float]]]
 _NO_ANSWER = nan, nan, nan, None, ""
 
 
 def predictions(models: Groups, table: Table, options: Namespace) -> Sheet:
-    """The file is read a block at a time. A row with a gap gets no answer."""
+    """The table for --predict. A row with a missing value gets no prediction."""
     info = info_of(next(iter(models.values())), "--predict")
     table = _for_model(table, info)
     wanted = _columns_to_predict_from(info, table)
-    if options.by is not None:  # Levels that were text stay so, even if these are all digits.
+    if options.by is not None:  # If the fit's groups were text, read "01" here as text too.
         wanted.setdefault(options.by, "text" if str in map(type, models) else "labels")
     model_of = {compared_text(level): model for level, model in models.items()}
 
@@ -79,7 +79,7 @@ def _columns_to_predict_from(info: ModelInfo, table: Table) -> Wanted:
 
 
 def _complete_rows(chunk: Chunk, by: str | None) -> dict[str, list[int]]:
-    """The rows that have no gap, by the text of their group's level."""
+    """The indices of the rows with no missing value, grouped by the text in the column `by`."""
     positions, columns = chunk
     gaps = {row for cells in columns.values() for row, cell in enumerate(cells) if cell is None}
     levels = [None] * len(positions) if by is None else columns[by]
@@ -101,7 +101,7 @@ def _predicted(model: Model, rows: Excerpt, level: float) -> Iterator[Answer]:
             found = [(y, nan, nan) for y in info.fitted_values(new.columns, new.count)[0]]
         else:
             found = predict_interval(model, X, level, info.family.interval_kind)
-    except ValueError as error:  # A model with no formula is given lists, so knows no lines.
+    except ValueError as error:  # A model with no formula cites a row's index: give its line.
         if place := re.match(r"X row (\d+)(.*)", str(error)):
             raise ValueError(f"{rows.title} line {lines[int(place[1])]}{place[2]}") from None
         raise
@@ -188,7 +188,7 @@ def _inverse(model: Model, y: float, replicates: int, options: Namespace) -> Ans
 
 
 def _names_of_y_and_x(info: ModelInfo) -> tuple[str, str]:
-    """inverse_predict has the error for a model with several x, or none."""
+    """The names of y and x. If there is not exactly one x, inverse_predict raises the error."""
     return info.response_names()[0], ", ".join(x.name for x in info.design.predictors())
 
 
@@ -206,7 +206,7 @@ def _range_marks(
         for row, value in enumerate(columns[x.name]):
             if x.day_zero and isinstance(value, date):
                 value = days_since(x.day_zero.toordinal(), value)
-            if value is None or not low <= value <= high:  # None is a date off the calendar.
+            if value is None or not low <= value <= high:  # None is a date outside years 1 to 9999.
                 marks[row] = mark
     return marks
 

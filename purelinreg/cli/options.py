@@ -49,7 +49,7 @@ def parsed_options(words: list[str]) -> argparse.Namespace:
     for k, (word, following) in enumerate(zip(words, [*words[1:], ""])):
         is_robust = word.startswith("--ro") and "--robust".startswith(word)
         if is_robust and not re.fullmatch(r"HC\d", following.upper()):
-            words[k] = "--robust="  # Or argparse would take a file or a formula for the kind.
+            words[k] = "--robust="  # Otherwise argparse would take the next word as its value.
     flags = [word.split("=")[0] for word in words if word.startswith(("--wh", "--by"))]
     for flag, remedy in ("--where", "join the conditions with &"), ("--by", "give one column"):
         if sum(map(flag.startswith, flags)) > 1:  # argparse would keep the last, and say nothing.
@@ -58,7 +58,7 @@ def parsed_options(words: list[str]) -> argparse.Namespace:
     readings = options.inverse or []
     options.inverse = [y for y in readings if y is not None] or None
     given = [name for name, value in vars(options).items() if value != parser.get_default(name)]
-    options.inverts_source = None in readings  # That is --inverse with no reading.
+    options.inverts_source = None in readings  # --inverse with no value asks --source to invert.
     options.is_saved = options.file.lower().endswith(".json")
     try:
         _check_combination(options, given)

@@ -46,13 +46,13 @@ lazy from ..stats.comparison import compare
 lazy from ..stats.robust import robust_summary
 lazy from .answers import inverses, predicted_name, predictions, unknowns
 
-type Results = dict[str, object]  # By the names that they have in JSON, and in the order printed.
+type Results = dict[str, object]  # Each result by its JSON key, in the order of printing.
 type Texts = dict[str, str]  # What to write, by the name of each file.
 _COEFFICIENT_HEADINGS = [Heading(csv=name) for name in ("term", *Coefficient._fields)]
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Failure is a SystemExit, not a returned status, which a zipapp would discard."""
+    """Run the command. Failure raises SystemExit, since a zipapp discards a returned status."""
     options = parsed_options(sys.argv[1:] if arguments is None else arguments)
     if sys.stdout is None:
         fail("standard output is closed: send it to a file or a terminal")
@@ -126,13 +126,13 @@ def _worked_out(
 
 
 def _page_of(results: Results, options: Namespace, cleanup: ExitStack) -> TextIO:
-    """What goes to standard output."""
+    """The text for standard output, as a file that is ready to be read."""
     *_, last = results.values()
     if options.csv and isinstance(last, Sheet):
         return csv_page(last, cleanup)
     if options.json:
         return StringIO(json.dumps(as_json(results), indent=2) + "\n")
-    if options.source:  # Alone, so that it can go straight into a file.
+    if options.source:  # The code is printed alone, so that it can be redirected to a file.
         return StringIO(str(last))
     if options.is_saved and isinstance(last, Sheet):  # The summary was seen when it was fitted.
         del results["summary"]
@@ -161,7 +161,7 @@ def _fitted(table: Table, options: Namespace) -> Model | GroupModels:
 
 @contextmanager
 def _formula_for(table: Table, options: Namespace) -> Iterator[str]:
-    """The one given, or else the last column on the rest, which an error then spells out."""
+    """Yield the given formula, or else "last column ~ .", which is then quoted in any error."""
     if options.formula is not None:
         yield options.formula
         return
@@ -186,7 +186,7 @@ def _results_of_fit(model: Model, table: Table | None, options: Namespace) -> Re
     if len(info.fits) > 1:
         raise ValueError("the model has several y columns: use it from Python")
     results: Results = {"equation": str(model), "dropped": getattr(model, "dropped", 0)}
-    if info.family.no_inference:  # Such as Ridge, whose equation must stand for a summary.
+    if info.family.no_inference:  # Ridge and the like have no summary, so show the equation.
         if options.csv:
             terms = ["(Intercept)", *info.design.column_names()][info.fits[0].first_column :]
             rows = zip(terms, info.fits[0].coefficients(), strict=True)
@@ -213,7 +213,7 @@ def _results_of_fit(model: Model, table: Table | None, options: Namespace) -> Re
 
 
 def _notes_on_gaps(result: Summary) -> list[Note]:
-    """CSV has no place for notes, but rows must not be left out in silence."""
+    """The notes on rows dropped for missing values. With --csv they are printed as warnings."""
     return [note for note in result.notes if isinstance(note, Note) and note.kind == "missing"]
 
 

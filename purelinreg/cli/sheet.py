@@ -11,7 +11,7 @@ from typing import NamedTuple, TextIO
 from ..files.spelling import parse_number
 from ..stats.printing import aligned
 
-# nan is a missing answer, and None is what cannot be known, such as a date off the calendar.
+# nan is a missing answer. None is an unknown one, such as a date outside the years 1 to 9999.
 type Entry = str | float | datetime | None
 # Dashes alone are a common marker of a missing value, and no spreadsheet takes them for a formula.
 _LIKE_A_FORMULA = re.compile(r"\s*(?:[=+@]|-+[^-])")
@@ -26,7 +26,7 @@ class Heading(NamedTuple):
 
 
 class Sheet:
-    """The rows may be worked out as they are read, so a sheet can be written only once."""
+    """A table of results. rows may be a generator, so a sheet can be written only once."""
 
     def __init__(
         self, headings: list[Heading], rows: Iterable[Sequence[Entry]], decimal: str = "."
@@ -34,7 +34,7 @@ class Sheet:
         self.headings, self.rows, self.decimal = headings, rows, decimal
 
     def __str__(self) -> str:
-        """A column with nothing in it is left out."""
+        """The sheet as aligned text, without any column that is entirely empty."""
         titles, rows = self._in_form("text")
         columns = zip(titles, *[map(entry_text, row) for row in rows], strict=True)
         filled = [column for column in columns if any(column[1:])]
@@ -70,7 +70,7 @@ class Sheet:
 
 
 def _distinct_names(names: list[str]) -> list[str]:
-    """A second column called low becomes low_2, so that each can be read by its name."""
+    """The names with repeats numbered, so that a second column called low becomes low_2."""
     distinct: dict[str, None] = {}
     for name in names:
         candidate, count = name, 1

@@ -18,7 +18,7 @@ from ..files.csv_text import CsvFile, Options
 from ..files.table import Table
 from .sheet import Sheet
 
-QUIET_SECONDS, TICK_SECONDS = 0.5, 0.25  # Before any progress is shown, and between showings.
+QUIET_SECONDS, TICK_SECONDS = 0.5, 0.25  # The delay before progress is shown, and its interval.
 
 
 def title_of(path: str) -> str:
@@ -28,9 +28,9 @@ def title_of(path: str) -> str:
 def opened_table(
     path: str, reading: Options, progress: Callable[[int], None] | None, cleanup: ExitStack
 ) -> Table:
-    """A pipe can be read only once, so it is copied to a temporary file.
+    """Open a CSV file, a pipe, or "-" for standard input.
 
-    That file has no name, so it cannot be left behind, however the process ends.
+    A pipe can be read only once, so it is copied to a nameless file, which cannot be left behind.
     """
     title = title_of(path)
     data: str | BufferedReader = path
@@ -48,7 +48,7 @@ def opened_table(
 
 
 def csv_page(sheet: Sheet, cleanup: ExitStack) -> TextIO:
-    """The table waits in a temporary file, so that a mistake in a late row leaves no output."""
+    """The sheet as CSV in a temporary file, so that an error in a late row leaves no output."""
     place = f"writing the table to {gettempdir()}"
     with _blaming(place), TemporaryFile("w", encoding="utf-8", newline="") as file:
         sheet.write_csv(file)
@@ -63,7 +63,7 @@ def _reopened(file: IO[bytes] | IO[str]) -> BufferedReader:
 
 @contextmanager
 def progress_line() -> Iterator[Callable[[int], None]]:
-    """The reader reports its lines. Once it falls silent, the time goes on solving."""
+    """Yield a callback that shows the line being read on stderr. When idle, show "Solving"."""
     start = last_read = time.monotonic()
     done = threading.Event()
 
@@ -92,15 +92,15 @@ def progress_line() -> Iterator[Callable[[int], None]]:
 
 
 def write_whole(texts: dict[str, str]) -> None:
-    """By way of drafts, so that a failure, such as a full disk, leaves older files as they were."""
+    """Write each text to a draft, then rename them all, so that a full disk spoils no old file."""
     with ExitStack() as cleanup:
-        if hasattr(signal, "pthread_sigmask"):  # Signals wait until no draft is left to clear up.
+        if hasattr(signal, "pthread_sigmask"):  # Defer signals, so that Ctrl-C leaves no draft.
             usual = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
             cleanup.callback(signal.pthread_sigmask, signal.SIG_SETMASK, usual)
         moves = []
         for path, text in texts.items():
             target = Path(os.path.realpath(path))
-            # On Windows, a file from a temporary folder would keep its owner-only access.
+            # Not tempfile's folder: on Windows, a file from there keeps its owner-only access.
             draft = target.with_name(f"purelinreg-{os.urandom(6).hex()}.tmp")
             with _blaming(path), draft.open("x", encoding="utf-8") as file:
                 cleanup.callback(draft.unlink, missing_ok=True)
@@ -114,7 +114,7 @@ def write_whole(texts: dict[str, str]) -> None:
 
 
 def print_page(page: TextIO, encoding: str | None) -> None:
-    """With no encoding it keeps the terminal's, and escapes any character which that lacks."""
+    """Copy page to stdout in this encoding (None: the terminal's), escaping what it lacks."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
@@ -123,13 +123,13 @@ def print_page(page: TextIO, encoding: str | None) -> None:
     except OSError as error:
         # Python would fail again on flushing at exit, unless the text has somewhere to go.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if not isinstance(error, BrokenPipeError):  # That is the usual end of "| head".
+        if not isinstance(error, BrokenPipeError):  # A broken pipe is normal, as with "| head".
             fail(f"standard output: {error.strerror}")
 
 
 @contextmanager
 def _blaming(place: str) -> Iterator[None]:
-    """A failed write names no file, or one that the user never gave."""
+    """Give any OSError this place as its filename, instead of none or a temporary one."""
     try:
         yield
     except OSError as error:
@@ -137,7 +137,7 @@ def _blaming(place: str) -> Iterator[None]:
 
 
 def print_error(message: str) -> None:
-    if sys.stderr:  # Or print would fall back on standard output.
+    if sys.stderr:  # With file=None, print would write to standard output.
         print(f"purelinreg: {printable(message)}", file=sys.stderr)
 
 
