@@ -12,11 +12,11 @@ FEW_UNKNOWNS = 6  # The same, if the inverse is needed too.
 
 
 def suits_floats(data: Dataset, is_penalised: bool = False) -> bool:
-    """Whether floats.py is worth a try. Data that are not in memory come from a long file."""
+    """Whether to try floats.py. Data that are not in memory are a long file, so always qualify."""
     if not isinstance(data, Data):
         return USE_ACCELERATORS
     rows, width = data.tally.n, len(data.columns)
-    # With over 150 columns the error bound usually fails, so go straight to exact sums.
+    # With over 150 columns and under 8 rows for each, the error bound usually fails.
     is_too_wide = rows < (8 * width if width > 150 else width) and not is_penalised
     is_long = rows * (width + len(data.targets)) > MANY_VALUES
     return USE_ACCELERATORS and is_long and not is_too_wide

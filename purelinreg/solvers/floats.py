@@ -1,7 +1,7 @@
 """An accelerator for long data: sum and solve in floats, and then bound the error.
 
-The answer is kept only if the bound is within the promise. On 10,000 x 10 this is several times as
-fast as whole numbers. docs/accuracy.md derives the bound.
+The answer is kept only if its relative error is provably under 1e-11. On 10,000 x 10 this is
+several times as fast as exact integer sums. docs/accuracy.md derives the bound.
 """
 
 from math import hypot, isfinite, sqrt, sumprod, ulp
@@ -20,10 +20,10 @@ type Solver = Callable[[list[Sums]], list[Solution]]
 
 PROMISE = 0.99e-11  # The largest relative error let through, less a margin for second-order terms.
 ROUNDING = 2.0**-53  # The largest relative error of one float operation.
-WEIGHTED_ROUNDINGS = 7  # A root, a difference and a product in each factor, and then the sum.
-PENALISED_ERROR = 5e-15  # The lasso's search for signs relies on sums at least as good as this.
+WEIGHTED_ROUNDINGS = 7  # Three in each factor (√w, x - mean, their product), and one in the sum.
+PENALISED_ERROR = 5e-15  # The largest CentredSums.error that the lasso's sign search can tolerate.
 FLOAT_BLOCK = 4096  # Rows at a time: few enough to stay in the processor's cache.
-FEW_DUMMIES = 24  # Among more columns than this, exact sums gain more by skipping zeros.
+FEW_DUMMIES = 24  # With this many columns or more, a factor is faster in sparse exact sums.
 
 # The bound relies on three things that CPython does but does not promise: sum carries twice the
 # digits of a float, sumprod carries three times, and sumprod's products are exact.
@@ -35,7 +35,7 @@ HAS_LONG_SUMS = (
 
 
 def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list[Solution] | None:
-    """The fits, or None if floats cannot hold the numbers or rounding may have spoilt them."""
+    """A fit for each y column, or None if floats cannot hold the data or meet the error bound."""
     if not HAS_LONG_SUMS:
         return None
     try:
@@ -54,14 +54,14 @@ def fit_in_floats(data: Dataset, penalised_solver: Solver | None = None) -> list
 
 
 class CentredSums:
-    """The table of sums for one y column, with each column measured from its entry in origin.
+    """The sums of products for X and one y, after subtracting origin[j] from each column j.
 
-    A column's length is the root of its sum of squares. Entry i, j of the table is off by at most
-    error·lengths[i]·lengths[j]. offsets has each column's length about zero, as a multiple of that.
+    lengths[j] is that column's Euclidean norm. Entry i, j of the table is off by at most
+    error·lengths[i]·lengths[j]. offsets[j] bounds the uncentred norm, as a multiple of lengths[j].
     """
 
     def __init__(self, table: FloatTable, origin: list[float], rows: int, roundings: int) -> None:
-        """rows is the most that were summed at once, and roundings is how many each entry had."""
+        """rows is the most rows summed at once. roundings is k in docs/accuracy.md."""
         self.table, self.origin = table, origin
         self.lengths, self.offsets = [], []
         largest_inexact = 1.0
@@ -83,7 +83,7 @@ class CentredSums:
 
 
 def float_sums(data: Dataset) -> list[CentredSums]:
-    """For each y column; or an ArithmeticError, if floats cannot hold the numbers."""
+    """The sums for each y column. Raises ArithmeticError if floats cannot hold the numbers."""
     if isinstance(data, Data) and data.rows <= FLOAT_BLOCK:
         roundings = WEIGHTED_ROUNDINGS if data.weights else 1
         return [CentredSums(table, origin, data.rows, roundings) for table, origin in _tables(data)]
@@ -124,7 +124,7 @@ def _tables(data: Data) -> list[tuple[FloatTable, list[float]]]:
 
 
 def _plain_floats(column: Iterable[object], width: int) -> list[float]:
-    """sumprod keeps its extra digits only on plain floats, so other numbers must be converted."""
+    """The column as floats, as sumprod's extra precision needs. ArithmeticError if that rounds."""
     if isinstance(column, Sparse) and width < FEW_DUMMIES and isinstance(column.values, list):
         column = list(column)
     if not isinstance(column, list):
@@ -147,10 +147,11 @@ def _plain_floats(column: Iterable[object], width: int) -> list[float]:
 
 
 def _unweighted_products(columns: list[list[float]], data: Data) -> tuple[FloatTable, list[float]]:
-    """The lower half of the table, and its origin, with no centred copy of the columns.
+    """The lower triangle of centred sums of products, and the means, without centring a copy.
 
-    If s = Σ(u - a) and t = Σ(v - b), then Σ(u - a)(v - b) = Σuv - n·a·b - a·t - s·b. The last three
-    terms are appended to the columns, so that they cancel inside sumprod.
+    For columns u and v with means near a and b, let s = Σ(u - a) and t = Σ(v - b). Then
+    Σ(u - a)(v - b) = Σuv - n·a·b - a·t - s·b. The last three terms are appended to the columns, so
+    that the cancellation happens in sumprod's extra precision.
     """
     n, width = data.rows, len(data.columns)
     triangle, origin = [[float(n)]], [0.0]
@@ -169,7 +170,7 @@ def _unweighted_products(columns: list[list[float]], data: Data) -> tuple[FloatT
 def _weighted_products(
     columns: list[list[float]], weights: list[float], data: Data
 ) -> tuple[FloatTable, list[float]]:
-    """As _unweighted_products. Multiplying by √weight rounds, so here centring must come first."""
+    """The weighted triangle and means. Multiplying by √weight rounds, so centring comes first."""
     total_weight, roots = sum(weights), list(map(sqrt, weights))
     triangle, origin, earlier = [[total_weight]], [0.0], [roots]
     for column in columns:
@@ -192,7 +193,7 @@ def _plain_fits(all_sums: list[CentredSums], data: Dataset) -> list[Solution]:
         table = [row[first:] for row in sums.table[first:]] if first else sums.table
         xy = table[-1][:-1]
         b = [sumprod(row, xy) for row in inverse]
-        # One step of iterative refinement leaves b with no error of its own but the last rounding.
+        # One step of iterative refinement solves these sums' equations to b's last rounding.
         multiples = b + [-1.0]
         *excess, minus_rss = [sumprod(row, multiples) for row in table]
         b = [value - sumprod(row, excess) for value, row in zip(b, inverse)]
@@ -200,7 +201,7 @@ def _plain_fits(all_sums: list[CentredSums], data: Dataset) -> list[Solution]:
         _check_promise(sums, sums.lengths[first:], sums.origin, b, rss, inverse, data)
         fits.append(FloatSolution(sums, [0.0] * first + b, data))
 
-    # Centring changes no slope's entry in the inverse, so it gives the variance inflations too.
+    # Centring leaves the slopes' part of the inverse unchanged, so it gives variance inflations.
     sums, limit = all_sums[0], suspicious_inflation(data)
     for j in range(1, len(sums.table) - 1):
         if sums.offsets[j] ** 2 * sums.table[j][j] * inverse[j - first][j - first] > limit:
@@ -210,7 +211,7 @@ def _plain_fits(all_sums: list[CentredSums], data: Dataset) -> list[Solution]:
 
 
 def _gauss_jordan(rows: FloatTable) -> FloatTable:
-    """The inverse of XᵀX, which needs no swaps. Each column, once cleared, holds one of its own."""
+    """Invert XᵀX in place. It is positive definite, so no rows need to be swapped."""
     columns = range(len(rows))
     for k, pivot_row in enumerate(rows):
         pivot, pivot_row[k] = pivot_row[k], 1.0
@@ -227,10 +228,10 @@ def _gauss_jordan(rows: FloatTable) -> FloatTable:
 
 
 class FloatSolution(Solution):
-    """A solution found in floats. b holds the height of the line at the origin, and the slopes.
+    """A solution found in floats. b holds the intercept for the centred data, and the slopes.
 
-    Its sums, numerators and denominator take longer to make than a small fit does, so they are made
-    when they are first asked for.
+    The attributes sums, numerators and denominator take longer to make than a small fit does, so
+    __getattr__ makes them on first use.
     """
 
     def __init__(self, centred: CentredSums, b: list[float], data: Dataset) -> None:
@@ -254,7 +255,7 @@ class FloatSolution(Solution):
 
 
 def _penalised_fits(all_sums: list[CentredSums], data: Dataset, solver: Solver) -> list[Solution]:
-    """The solver works in whole numbers, so the error of its answer is bounded in their units."""
+    """Run a ridge or lasso solver on the sums scaled to integers, and check its error bound."""
     if max(centred.error for centred in all_sums) > PENALISED_ERROR:
         raise ArithmeticError("the sums are too rough for a penalised fit")
     whole = [scaled_sums(centred.table, centred.origin, data.tally.n) for centred in all_sums]
@@ -274,7 +275,7 @@ def _penalised_fits(all_sums: list[CentredSums], data: Dataset, solver: Solver) 
 def _moved_back(
     sums: Sums, origin: list[int], b: list[int], denominator: int
 ) -> tuple[Sums, list[int]]:
-    """The sums about zero, and the numerators with the intercept read off where every x is zero."""
+    """Undo the centring: return the sums about zero, and b with its intercept at x = 0."""
     height, *slopes = b
     intercept = height + origin[-1] * denominator - inner_product(slopes, origin[1:])
     return about_zero(sums, origin), [intercept, *slopes]
@@ -295,13 +296,13 @@ def _check_promise(
     """Raise an ArithmeticError unless b, its standard errors and rss are all within PROMISE."""
     most_growth = PROMISE / (sums.error + ROUNDING)  # Rounding b counts as one more error.
     *x_lengths, y_length = lengths
-    terms = sumprod(map(abs, b), x_lengths) + y_length  # The parts of a residual, added by length.
+    terms = sumprod(map(abs, b), x_lengths) + y_length  # T in docs/accuracy.md.
     if not terms * terms < most_growth * rss:
         raise ArithmeticError("so good a fit cancels most of y's sum of squares")
 
     for j, (coefficient, row) in enumerate(zip(b, inverse)):
-        variance = row[j]  # The coefficient's, if σ were 1.
-        if j == 0 and data.has_intercept:  # It is read off at x = 0, so every slope's error counts.
+        variance = row[j]  # The coefficient's variance, if σ were 1.
+        if j == 0 and data.has_intercept:  # Undoing the centring mixes in the slopes' errors.
             zero = [1.0] + [-a for a in origin[1:-1]]
             row = [sumprod(each, zero) for each in inverse]
             coefficient, variance = sumprod(b, zero) + origin[-1], sumprod(row, zero)
