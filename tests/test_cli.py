@@ -140,7 +140,7 @@ def test_logistic(run):
 
 def test_new_rows_are_read_with_the_decimal_mark_of_the_fitted_file(run, tmp_path):
     (tmp_path / "old.csv").write_text("x;y\n1.000;2,5\n500;1,25\n")
-    (tmp_path / "new.csv").write_text("x,note\n2.000,a\n")
+    (tmp_path / "new.csv").write_text("x;note\n2.000;a\n")
     result = json.loads(run("old.csv", "y ~ x", "--predict", "new.csv", "--json")[1])
     assert result["predictions"][0]["fit"] == near(5, 1e-15)
 
@@ -797,8 +797,33 @@ def test_csv_counts_the_rows_that_were_left_out(run, tmp_path, by):
     (tmp_path / "gap.csv").write_text("g,x,y\na,1,2\na,2,5\na,3,NA\na,4,8\n")
     status, out, err = run("gap.csv", "y ~ x", "--csv", *by)
     assert status == 0 and "Left out" not in out and "Left out: 1 row with missing values" in err
+    assert "Left out: 1 row at the end" in run("gap.csv", "y ~ x", "--csv", "--last=-1", *by)[2]
 
 
 def test_two_cluster_columns_are_out_of_scope(run, tmp_path):
     (tmp_path / "panel.csv").write_text("a,b,x,y\nu,p,1,2\nu,q,2,5\nv,p,3,6\nv,q,4,8\n")
     assert "two-way clusters" in run("panel.csv", "y ~ x", "--cluster", "a,b")[2]
+
+
+def test_a_file_with_another_delimiter_does_not_inherit_the_decimal_mark(run, tmp_path):
+    (tmp_path / "german.csv").write_text("x;y\n0;0,5\n1;2,5\n2;4,5\n")
+    (tmp_path / "english.csv").write_text("id,x\nA,5.125\n")
+    status, _, err = run("german.csv", "y ~ x", "--predict", "english.csv")
+    assert status == 1 and "'5.125'" in err and "--decimal" in err
+    run("german.csv", "y ~ x", "--save", "model.json")
+    _, out, _ = run("model.json", "--predict", "english.csv", "--decimal", ".", "--json")
+    assert json.loads(out)["predictions"][0]["fit"] == 10.75
+
+
+def test_csv_keeps_numbers_with_units_from_becoming_formulas(run, tmp_path):
+    (tmp_path / "fit.csv").write_text("x,y\n0,1\n1,3\n2,6\n")
+    cells = ["-1 A1", "-2/A", "+1 555 123", "-1.5e-3", "-5%"]
+    (tmp_path / "new.csv").write_text("id,x\n" + "".join(f"{cell},1\n" for cell in cells))
+    _, *rows = run("fit.csv", "y ~ x", "--predict", "new.csv", "--csv")[1].splitlines()
+    assert [row.startswith("'") for row in rows] == [True, True, True, False, False]
+
+
+def test_words_among_new_readings_are_offered_as_markers(run, tmp_path):
+    (tmp_path / "fit.csv").write_text("x,y\n0,1\n1,3\n2,6\n")
+    (tmp_path / "new.csv").write_text("id,y\nA,2\nA,n.d.\nB,<LOQ\nC,none found\n")
+    assert "--missing" in run("fit.csv", "y ~ x", "--unknowns", "new.csv")[2]

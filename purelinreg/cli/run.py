@@ -23,7 +23,7 @@ from ..formula.evaluate import level_name
 from ..formula.lm import FormulaModel, GroupModels, lm, lm_by, logit
 from ..models.model import Model, info_of
 from ..stats.printing import table_text
-from ..stats.summary import Coefficient, Summary, summary
+from ..stats.summary import Coefficient, summary
 from .options import parsed_options, reading_options
 from .sheet import Heading, Sheet, as_json
 from .streams import (
@@ -206,15 +206,15 @@ def _results_of_fit(model: Model, table: Table | None, options: Namespace) -> Re
         note = "No formula was given, so the last column is fitted on the rest"
         result.notes.insert(0, f"{note}: {results['formula']}")
     if options.csv:
-        for note in _notes_on_gaps(result):
+        for note in filter(_counts_lost_rows, result.notes):
             warn(note, DataWarning, stacklevel=1)
         return {"summary": Sheet(_COEFFICIENT_HEADINGS, [[*row.values()] for row in result])}
     return {**vars(result), **results} if options.json else {"summary": result}
 
 
-def _notes_on_gaps(result: Summary) -> list[Note]:
-    """The notes on rows dropped for missing values. With --csv they are printed as warnings."""
-    return [note for note in result.notes if isinstance(note, Note) and note.kind == "missing"]
+def _counts_lost_rows(note: str) -> bool:
+    """CSV has no place for notes, but these are given as warnings, so that no loss is silent."""
+    return isinstance(note, Note) and note.kind in ("missing", "after last")
 
 
 def _results_by_group(models: GroupModels, options: Namespace) -> Results:
@@ -224,25 +224,24 @@ def _results_by_group(models: GroupModels, options: Namespace) -> Results:
         groups = {name: _results_of_fit(model, None, options) for name, model in named.items()}
         return {"by": options.by, "groups": groups, "skipped": skipped}
     summaries = {name: summary(model, options.level) for name, model in named.items()}
-    left_out = [f"Left out: the group {shown(name)} ({why})." for name, why in skipped.items()]
-    if options.csv:
-        for name, result in summaries.items():
-            left_out += [f"For {name}: {note}" for note in _notes_on_gaps(result)]
-        for remark in left_out:
-            warn(remark, DataWarning, stacklevel=1)
-        rows = [[name, *row.values()] for name, result in summaries.items() for row in result]
-        return {"groups": Sheet([Heading(csv=options.by), *_COEFFICIENT_HEADINGS], rows)}
+    remarks = [f"Left out: the group {shown(name)} ({why})." for name, why in skipped.items()]
     groups_with: dict[str, list[str]] = {}
     for name, result in summaries.items():
         for note in result.notes:
             # The rows outside a group's subset are only the other groups.
             if not (isinstance(note, Note) and note.kind == "outside subset"):
                 groups_with.setdefault(note, []).append(name)
+    for note, names in groups_with.items():
+        if _counts_lost_rows(note) or not options.csv:
+            whose = "every group" if len(names) == len(named) else ", ".join(names)
+            remarks.append(f"For {whose}: {note}")
+    if options.csv:
+        for remark in remarks:
+            warn(remark, DataWarning, stacklevel=1)
+        rows = [[name, *row.values()] for name, result in summaries.items() for row in result]
+        return {"groups": Sheet([Heading(csv=options.by), *_COEFFICIENT_HEADINGS], rows)}
     where = "" if options.where is None else f", where {options.where}"
     formula = next(iter(named.values())).formula
-    remarks = [f"{formula} is fitted to each {options.by} alone{where}.", *left_out]
-    for note, names in groups_with.items():
-        whose = "every group" if len(names) == len(named) else ", ".join(names)
-        remarks.append(f"For {whose}: {note}")
+    remarks.insert(0, f"{formula} is fitted to each {options.by} alone{where}.")
     comparison = replace(compare(summaries), notes=[])  # The remarks say how the groups differ.
     return {"groups": f"{comparison}\n{table_text([], remarks)}"}

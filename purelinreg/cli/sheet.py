@@ -8,13 +8,13 @@ from itertools import compress
 from math import isfinite, isnan
 from typing import NamedTuple, TextIO
 
-from ..files.spelling import parse_number
 from ..stats.printing import aligned
 
 # nan is a missing answer. None is an unknown one, such as a date outside the years 1 to 9999.
 type Entry = str | float | datetime | None
 # Dashes alone are a common marker of a missing value, and no spreadsheet takes them for a formula.
 _LIKE_A_FORMULA = re.compile(r"\s*(?:[=+@]|-+[^-])")
+_SIGNED_NUMBER = re.compile(r"[-+][$€£]?[\d.,]+(?:[eE][-+]?\d+)?%?")  # As a spreadsheet reads one.
 
 
 class Heading(NamedTuple):
@@ -58,7 +58,7 @@ class Sheet:
 
     def _csv_cell(self, entry: Entry) -> str:
         if isinstance(entry, str):  # A leading apostrophe makes a spreadsheet keep it as text.
-            is_unsafe = _LIKE_A_FORMULA.match(entry) and not parse_number(entry.strip())
+            is_unsafe = _LIKE_A_FORMULA.match(entry) and not _SIGNED_NUMBER.fullmatch(entry.strip())
             return f"'{entry}" if is_unsafe else entry
         if isinstance(entry, bool):
             return "TRUE" if entry else "FALSE"

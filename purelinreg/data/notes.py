@@ -3,7 +3,7 @@
 lazy from typing import Literal, Self
 
 type NoteKind = Literal[
-    "baseline", "day zero", "family", "file", "missing", "outside subset", "other"
+    "after last", "baseline", "day zero", "family", "file", "missing", "outside subset", "other"
 ]
 
 

@@ -97,8 +97,8 @@ def to_source(
 
 
 def _not_numbers(column: str, kind: str) -> ValueError:
-    remedy = "turn it into columns of numbers, and fit those"
-    return ValueError(f"column {shown(column)} holds {kind}, not numbers: {remedy}")
+    problem = f"column {shown(column)} holds {kind}, and source code takes only numbers"
+    return ValueError(f"{problem}: turn it into columns of numbers, and fit those")
 
 
 def _forward_source(info: ModelInfo, writer: _Writer) -> str:

@@ -200,7 +200,7 @@ class ColumnReader:
         values = counts["number"] + counts["date"] + counts["malformed"] + counts["nanoseconds"]
         # Unless over 4 in 5 distinct cells are words, take it for numbers or dates with errors.
         if self.opens_with_numbers or self.opens_with_dates or counts["word"] <= 4 * values:
-            raise self._stray_fault(strays[0], kind, counts)
+            raise self._stray_fault(strays[0], kind, counts, is_new=hints.fitted_dates is not None)
         self._refuse_two_spellings()
         return "text"
 
@@ -216,8 +216,13 @@ class ColumnReader:
         are_dates = self.only_compact_dates and "number" in self.cells
         return "date" if are_dates and may_be_dates and not mode else "number"
 
-    def _stray_fault(self, category: str, kind: str, counts: Counter[str]) -> ValueError:
-        """The error for the first cell of a category that does not suit this kind of column."""
+    def _stray_fault(
+        self, category: str, kind: str, counts: Counter[str], is_new: bool
+    ) -> ValueError:
+        """The error for the first cell of a category that does not suit this kind of column.
+
+        is_new says that these are new rows for a model, so the column cannot become a factor.
+        """
         text, line = next(iter(self.cells[category].items()))
         form = "date (YYYY-MM-DD)" if kind == "date" else "number"
         if category == "nanoseconds":
@@ -226,7 +231,7 @@ class ColumnReader:
             remedy = "write a plain number or date (YYYY-MM-DD), or use factor() for labels"
         elif category != "word":
             remedy = f"write a plain {form}, as in the other rows"
-        elif counts["word"] > counts[kind]:
+        elif counts["word"] > counts[kind] and not is_new:
             remedy = f"other cells hold a {form}; if they are all labels, use factor()"
         else:
             # A word among the markers replaces the usual ones, so those in use must be listed too.

@@ -13,7 +13,7 @@ from warnings import warn
 
 from ..data.caller import for_caller, option
 from ..data.cells import printable, shown
-from ..data.notes import DataWarning
+from ..data.notes import DataWarning, Note
 from .column_reader import ColumnReader, Format, Hints, loosely
 from .csv_text import Block, CsvFile, Options, Row, footnote_remedy, missing_option, read_blocks
 from .layout import find_layout, is_ordinary
@@ -167,14 +167,16 @@ class Table(Source, Mapping[str, list[Any]]):
         self._checked.update(map(self.find, code_finders))
 
     def notes(self, names: list[str]) -> list[str]:
-        notes, layout = [], self._layout
+        notes: list[str] = []
+        layout = self._layout
         if not layout.header_line:
             notes.append("The file has no header, so its columns are named V1, V2 and so on.")
         for line in layout.unit_lines:
             notes.append(f"Line {line} was skipped, as units or more of the header.")
         if layout.rows_after:
             rows = "1 row" if layout.rows_after == 1 else f"{layout.rows_after:,} rows"
-            notes.append(f"Left out: {rows} at the end, after line {layout.last_line}.")
+            text = f"Left out: {rows} at the end, after line {layout.last_line}."
+            notes.append(Note(text, "after last"))
         for name, form in self._last_formats(names).items():
             if form.unit:
                 notes.append(f"{name} {_CLOCK_NOTES.get(form.unit, f'is in {form.unit}.')}")
@@ -199,6 +201,7 @@ class Table(Source, Mapping[str, list[Any]]):
         missing = self._options.missing
         return {
             "decimal": self._options.decimal or (marks.pop() if len(marks) == 1 else None),
+            "delimiter": self._delimiter(),
             "dates": self._options.dates or (orders.pop() if len(orders) == 1 else None),
             "missing": None if missing is None else list(missing),
             "signs": {name: form.unit for name, form in formats.items() if form.unit},
@@ -208,6 +211,10 @@ class Table(Source, Mapping[str, list[Any]]):
             ],
             "check": self._options.check,
         }
+
+    def _delimiter(self) -> str | None:
+        """The delimiter, or None if there is only one column for it to part."""
+        return self._layout.delimiter if len(self.names) > 1 else None
 
     def for_prediction(self, conventions: dict[str, Any]) -> Table:
         table, options = copy(self), self._options
@@ -307,10 +314,13 @@ class Table(Source, Mapping[str, list[Any]]):
         witnesses += [self._reader(name) for name, mode in wanted.items() if not mode]
         marks = {mark for reader in witnesses for mark in reader.opening_marks}
         has_commas = any("," in reader.opening_marks for reader in readers)
-        is_comma_separated = self._layout.delimiter == "," and len(readers) > 1
+        has_commas = has_commas or fitted.get("decimal") == ","
+        # A file with another delimiter came from another program, which may use another mark.
+        delimiters = {self._delimiter(), fitted.get("delimiter")} - {None}
+        fitted_mark = fitted.get("decimal") if len(delimiters) < 2 else None
         return Hints(
-            decimal=marks.pop() if len(marks) == 1 else fitted.get("decimal") or "",
-            points_are_decimal=is_comma_separated and not has_commas,
+            decimal=marks.pop() if len(marks) == 1 else fitted_mark or "",
+            points_are_decimal=self._delimiter() == "," and not has_commas,
             order=fitted.get("dates") or "",
             expects_dates=self._fitted is not None or self._options.dates is not None,
             fitted_dates=None if self._fitted is None else fitted.get("date_columns", []),

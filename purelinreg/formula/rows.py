@@ -177,7 +177,10 @@ class Rows:
 
     def notes(self) -> list[Note]:
         """What a summary says of these rows, once they have been read to the end."""
-        notes = [Note(text, "file") for text in self.source.notes(list(self.wanted))]
+        notes = [
+            text if isinstance(text, Note) else Note(text, "file")
+            for text in self.source.notes(list(self.wanted))
+        ]
         if self.subset_text is not None:
             outside = _row_count(self.outside)
             text = f"Left out: {outside} outside the subset {self.subset_text}."

@@ -21,6 +21,7 @@ def test_conventions(read):
     table = read("day;x;y\n31.01.2024;1,5%;1\n", missing="-9")
     assert table.conventions(["day", "x"]) == {
         "decimal": ",",
+        "delimiter": ";",
         "dates": "dmy",
         "missing": ["-9"],
         "signs": {"x": "%"},
