@@ -4,7 +4,6 @@ import re
 from argparse import Namespace
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
 from math import nan
 from typing import Any
 from warnings import warn
@@ -18,11 +17,11 @@ from ..files.table import Table
 from ..formula.design import FormulaDesign
 from ..formula.evaluate import Evaluator, compared_text, part_of_chunk
 from ..formula.parse import columns_wanted
-from ..formula.times import Calendar, days_since
+from ..formula.times import Calendar
 from ..models.design import Predictor
 from ..models.info import ModelInfo
 from ..models.model import Model, info_of
-from ..stats.calibration import NoRootError, as_given, inverse_predict
+from ..stats.calibration import NoRootError, as_fitted, as_given, inverse_predict
 from ..stats.intervals import predict_interval
 from ..stats.printing import limit_titles
 from .sheet import Entry, Heading, Sheet, entry_text
@@ -201,11 +200,10 @@ def _range_marks(
         return [(None, "not known")] * count
     marks: list[tuple[bool | None, str]] = [(False, "")] * count
     for x, (low, high) in ranges.items():
-        ends = " to ".join(entry_text(as_given(float(end), x)) for end in (low, high))
-        mark = True, f"outside ({x.name} {ends.replace(' 00:00', '')})"
-        for row, value in enumerate(columns[x.name]):
-            if x.day_zero and isinstance(value, date):
-                value = days_since(x.day_zero.toordinal(), value)
+        ends = [entry_text(as_given(float(end), x)).removesuffix(" 00:00") for end in (low, high)]
+        mark = True, f"outside ({x.name} {' to '.join(ends)})"
+        for row, cell in enumerate(columns[x.name]):
+            value = as_fitted(cell, x)
             if value is None or not low <= value <= high:  # None is a date outside years 1 to 9999.
                 marks[row] = mark
     return marks

@@ -87,7 +87,7 @@ def entry_text(entry: Entry) -> str:
     if entry is None:
         return "no date"
     if isinstance(entry, datetime):
-        return f"{entry:%Y-%m-%d %H:%M}"
+        return f"{entry:%Y-%m-%d %H:%M%:z}"
     if isnan(entry):
         return ""
     return f"{entry:.0f}" if 1e7 <= abs(entry) < 1e15 else f"{entry:.7g}"  # Timestamps stay whole.

@@ -55,6 +55,7 @@ class Hints(NamedTuple):
     order: str  # The order of the fitted file's dates, such as "dmy", or "".
     expects_dates: bool  # If so, 2009-10 is October 2009, and not the 2009-2010 season.
     fitted_dates: list[str] | None  # For rows to predict, the columns that were dates in the fit.
+    race_times: list[str]  # The columns that mixed 59:30 with 1:01:00 in the fit.
 
 
 class Format(NamedTuple):
@@ -265,7 +266,9 @@ class ColumnReader:
 
     def _number_format(self, hints: Hints) -> Format:
         unit = next(iter(self.units), "")
-        if self._are_race_times():
+        were_race_times = self.source.names[self.place] in hints.race_times
+        only_clocks = unit and self.units.keys() <= UNITS_PER_DAY.keys()
+        if self.are_race_times() or (were_race_times and only_clocks):
             unit = THREE_FIELDS
         elif len(self.units) > 1:
             first, other, *_ = self.units.values()
@@ -281,7 +284,7 @@ class ColumnReader:
                 raise self._fault(cell, remedy)
         return Format("number", decimal=decimal, unit=unit)
 
-    def _are_race_times(self) -> bool:
+    def are_race_times(self) -> bool:
         """Whether the column mixes times like 1:01:00 and 59:30, so that both end in seconds."""
         has_both_forms = self.units.keys() == UNITS_PER_DAY.keys()
         return has_both_forms and any(map(_MINUTES_AND_SECONDS.fullmatch, self.cells["number"]))

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from decimal import Decimal
 from functools import lru_cache
 from math import hypot, isfinite
@@ -70,12 +70,11 @@ _FORMS = {
 _DAY_AND_TIME = re.compile(
     r"(\d{8}|\d{1,4}[-/. ]\w{1,9}(?:[-/. ]\d{1,4})?|[a-z]{3,9} (?:\d\d?,? )?\d{4})"
     r"(?:[T, ]+(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))? ?([ap]m)?"
-    r" ?(?:Z|UTC|([+-]\d\d):?(\d\d)?)?)?",
+    r" ?(Z|UTC|([+-]\d\d):?(\d\d)?)?)?",
     re.IGNORECASE,
 )
 _DIGITS_TO_ZERO = str.maketrans("123456789", "000000000")
-_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,6})?)?(Z|[+-]00(?::?00)?)?)?")
-_EPOCH, _UTC_EPOCH = datetime(1970, 1, 1), datetime(1970, 1, 1, tzinfo=UTC)
+_ISO_SHAPE = re.compile(r"0000-00-00(?:[T ]00:00(?::00(?:\.0{1,6})?)?(?:Z|[+-]00(?::?00)?)?)?")
 
 _USUAL_MARKERS = ["NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", "."]
 _USUAL_MARKERS += ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!"]
@@ -167,7 +166,7 @@ def _is_whole(text: str) -> bool:
 
 
 def parse_date(text: str) -> dict[str, datetime]:
-    """What the text means in each order that fits it. A time with a zone is taken to UTC.
+    """What the text means in each order that fits it. A time keeps its zone.
 
     >>> {order: moment.month for order, moment in parse_date("01/02/2024").items()}
     {'dmy': 2, 'mdy': 1}
@@ -175,33 +174,27 @@ def parse_date(text: str) -> dict[str, datetime]:
     match = _DAY_AND_TIME.fullmatch(text.translate(_LOOKALIKES))
     if not match:
         return {}
-    day, hour, minute, second, half, zone_hours, zone_minutes = match.groups("")
+    day, hour, minute, second, half, zone, zone_hours, zone_minutes = match.groups("")
     hours = _on_24_hour_clock(int(hour or 0), half)
     if hours is None or hours > 24:
         return {}
     time = timedelta(hours=hours, minutes=int(minute or 0), seconds=float(second or 0))
-    if zone_hours:
-        offset = timedelta(hours=abs(int(zone_hours)), minutes=int(zone_minutes or 0))
-        time += offset if zone_hours.startswith("-") else -offset
+    offset = timedelta(hours=abs(int(zone_hours or 0)), minutes=int(zone_minutes or 0))
     try:
-        return {order: midnight + time for order, midnight in _midnights(day.lower()).items()}
-    except OverflowError:
+        clock = timezone(-offset if zone.startswith("-") else offset) if zone else None
+        days = _midnights(day.lower()).items()
+        return {order: (midnight + time).replace(tzinfo=clock) for order, midnight in days}
+    except OverflowError, ValueError:
         return {}
 
 
 def plain_dates(cells: list[str]) -> list[datetime] | None:
     """A fast parse_date for cells in ISO 8601 form. It returns None if any cell is not."""
     shapes = set("\n".join(cells).translate(_DIGITS_TO_ZERO).split("\n"))
-    matches = list(filter(None, map(_ISO_SHAPE.fullmatch, shapes)))
-    if len(matches) < len(shapes):
-        return None
-    try:
-        moments = list(map(datetime.fromisoformat, cells))
-        if any(match[1] for match in matches):  # Some have a zone.
-            return [_EPOCH + (moment - _UTC_EPOCH) for moment in moments]
-    except ValueError, OverflowError, TypeError:  # TypeError means that only some have a zone.
-        return None
-    return moments
+    if all(map(_ISO_SHAPE.fullmatch, shapes)):
+        with suppress(ValueError):
+            return list(map(datetime.fromisoformat, cells))
+    return None
 
 
 @lru_cache(maxsize=1 << 14)  # A file of timestamps repeats its days, and reads twice as fast.

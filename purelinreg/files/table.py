@@ -209,6 +209,9 @@ class Table(Source, Mapping[str, list[Any]]):
             "date_columns": [
                 self.names[self.find(name)] for name in names if formats[name].kind == "date"
             ],
+            "race_times": [
+                self.names[self.find(name)] for name in names if self._reader(name).are_race_times()
+            ],
             "check": self._options.check,
         }
 
@@ -324,6 +327,7 @@ class Table(Source, Mapping[str, list[Any]]):
             order=fitted.get("dates") or "",
             expects_dates=self._fitted is not None or self._options.dates is not None,
             fitted_dates=None if self._fitted is None else fitted.get("date_columns", []),
+            race_times=fitted.get("race_times", []),
         )
 
     def _refuse_other_units(self, units: dict[str, str]) -> None:

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from copy import deepcopy
-from datetime import date
+from datetime import UTC, date, datetime
 from fractions import Fraction
 from functools import cached_property, reduce
 from itertools import product
@@ -30,8 +29,8 @@ from .evaluate import (
     texts_sought,
 )
 from .parse import Formula, check_expansion, columns_wanted, term_label
-from .rows import Rows
-from .times import Calendar
+from .rows import EarlierFit, Rows
+from .times import Calendar, Clocks, clocks_of, decode_clock, encode_clock, zones_in
 
 _OTHER_TEXT = "(other)"
 
@@ -53,7 +52,7 @@ class Coding:
 
     levels holds each factor's levels by its label, and the first is the baseline.
     fully_coded holds, for each term, the factors whose baseline gets a column too.
-    texts names the columns that were text in the fit, and zoned those of times with a zone.
+    texts names the columns that were text in the fit, among the predictors and in conditions.
     """
 
     def __init__(
@@ -63,11 +62,10 @@ class Coding:
         fully_coded: list[list[Expression]],
         calendar: Calendar,
         texts: list[str],
-        zoned: Iterable[str] = (),
     ) -> None:
         self.formula, self.response, self.intercept = formula, formula.response, formula.intercept
         self.levels, self.fully_coded = levels, fully_coded
-        self.calendar, self.texts, self.zoned = calendar, texts, list(zoned)
+        self.calendar, self.texts = calendar, texts
         self._columns: list[_CodedColumn] = []
         for name, variables, coded in zip(formula.term_names, formula.terms, fully_coded):
             self._columns += self._expanded(name, variables, coded)
@@ -99,7 +97,12 @@ class Coding:
 
     def wanted(self) -> Wanted:
         """How to read the predictors' columns. Text in the fit stays text, even if all digits."""
-        return columns_wanted(self.formula.predictors) | dict.fromkeys(self.texts, "text")
+        wanted = columns_wanted(self.formula.predictors)
+        return {name: "text" if name in self.texts else way for name, way in wanted.items()}
+
+    def as_earlier_fit(self) -> EarlierFit:
+        numbers = [x.text for x in self.numeric_inputs if x.text not in self.calendar.origins]
+        return EarlierFit(self.texts, numbers, self.calendar.clocks)
 
     def response_shape(self) -> Shape:
         """The shape of y. Its name appears in titles and equations, so it has no backticks."""
@@ -125,10 +128,11 @@ class Coding:
 
     def notes(self) -> list[Note]:
         """Notes that give each date column's day zero, and each factor's baseline level."""
-        notes = [
-            Note(f"{name} is in days from {date.fromordinal(origin)}.", "day zero")
-            for name, origin in sorted(self.calendar.origins.items())
-        ]
+        notes = []
+        for name, origin in sorted(self.calendar.origins.items()):
+            zone = " 00:00 UTC" if name in self.calendar.clocks else ""
+            text = f"{name} is in days from {date.fromordinal(origin)}{zone}."
+            notes.append(Note(text, "day zero"))
         baselines = [f"{factor.label} = {level}" for factor, level in self.baselines().items()]
         if baselines:
             notes.append(Note(f"Baseline: {', '.join(baselines)}.", "baseline"))
@@ -276,7 +280,10 @@ class Coding:
         for cell, level in level_of.items():
             if level not in known and level.upper() in known & {"TRUE", "FALSE"}:
                 level_of[cell] = level.upper()  # A file may spell its bools in any case.
-            elif level not in known:
+            elif level not in known and isinstance(cell, datetime) and cell.tzinfo:
+                # Older saved models named a file's times in UTC, with no zone.
+                level_of[cell] = level_name(cell.astimezone(UTC).replace(tzinfo=None))
+            if level_of[cell] not in known:
                 remedy = f"the fit saw no such level; use one of {shown(levels)}"
                 raise evaluator.fault(factor, cells.index(cell), remedy)
         return [level_of[cell] for cell in cells]
@@ -294,7 +301,9 @@ def _empty_cell_error(term: str, factors: list[str], cell: tuple[str, ...]) -> S
 def learn_coding(rows: Rows) -> Coding:
     """Find the levels and each day zero. That takes a pass only if there are factors or dates."""
     formula, kinds = rows.formula, rows.source.kinds(rows.wanted)
-    texts = [name for name in columns_wanted(formula.predictors) if kinds.get(name) == "text"]
+    compared = [name for name, way in rows.wanted.items() if way in ("spelt", "text")]
+    names = dict.fromkeys([*columns_wanted(formula.predictors), *compared])
+    texts = [name for name in names if kinds.get(name) == "text"]
     levels: dict[str, list[str]] = {}
     factors, numeric = [], []
     for variable in formula.predictors:
@@ -315,20 +324,21 @@ def learn_coding(rows: Rows) -> Coding:
     combined = [expression for expression in expressions if len(dates_in(expression)) > 1]
     dated = [name for expression in numeric + combined for name in dates_in(expression)]
 
-    seen, origins, zoned = _values_and_first_days(rows, factors, dated)
+    seen, origins, clocks = _values_and_first_days(rows, factors, dated)
     if combined:  # end - start is a duration only if both count from the same day.
         origins = dict.fromkeys(origins, min(origins.values()))
     for factor in factors:
         levels[factor.label] = _ordered_levels(factor, seen[factor], rows.source)
-    calendar = rows.calendar._replace(origins=origins)
-    return Coding(formula, levels, _coding_as_in_r(formula, levels), calendar, texts, sorted(zoned))
+    clocks = rows.earlier.clocks if rows.earlier else clocks | rows.calendar.clocks
+    calendar = rows.calendar._replace(origins=origins, clocks=clocks)
+    return Coding(formula, levels, _coding_as_in_r(formula, levels), calendar, texts)
 
 
 def _values_and_first_days(
     rows: Rows, factors: list[Expression], dated: list[str]
-) -> tuple[dict[Expression, set[object]], dict[str, int], set[str]]:
-    """Each factor's values, each dated column's first day, and the columns that have a zone."""
-    zoned = set()
+) -> tuple[dict[Expression, set[object]], dict[str, int], Clocks]:
+    """Each factor's values, and each dated column's first day and clock."""
+    zones: dict[str, set[object]] = {name: set() for name in dated}
     seen: dict[Expression, set[object]] = {factor: set() for factor in factors}
     first_days = dict.fromkeys(dated, date.max.toordinal())
     if factors or dated:
@@ -340,9 +350,8 @@ def _values_and_first_days(
             for name, first in first_days.items():
                 days = list(filter(None, columns[name]))  # A condition can do without some.
                 first_days[name] = min(first, min(map(date.toordinal, days), default=first))
-                if days and getattr(days[0], "tzinfo", None):
-                    zoned.add(name)
-    return seen, first_days, zoned
+                zones[name] |= zones_in(days)
+    return seen, first_days, clocks_of(zones)
 
 
 def _ordered_levels(factor: Expression, values: set[object], source: Source) -> list[str]:
@@ -394,9 +403,8 @@ def encode_coding(coding: Coding) -> dict[str, Any]:
         "levels": {label: list(levels) for label, levels in coding.levels.items()},
         "origins": dict(coding.calendar.origins),
         "units_per_day": dict(coding.calendar.units_per_day),
-        "offsets": deepcopy(coding.calendar.offsets),
+        "clocks": {name: encode_clock(clock) for name, clock in coding.calendar.clocks.items()},
         "texts": list(coding.texts),
-        "zoned": list(coding.zoned) or None,
     }
 
 
@@ -412,10 +420,9 @@ def decode_coding(saved: dict[str, Any]) -> Coding:
     formula = Formula(response, predictors, terms, names, saved["intercept"])
     levels = {label: list(levels) for label, levels in saved["levels"].items()}
     origins = {name: int(day) for name, day in saved["origins"].items()}
-    calendar = Calendar(origins, {**saved["units_per_day"]}, {**saved["offsets"]})
-    return Coding(
-        formula, levels, fully_coded, calendar, list(saved["texts"]), saved["zoned"] or ()
-    )
+    clocks = {name: decode_clock(clock) for name, clock in saved["clocks"].items()}
+    calendar = Calendar(origins, {**saved["units_per_day"]}, clocks)
+    return Coding(formula, levels, fully_coded, calendar, list(saved["texts"]))
 
 
 def _encode_expression(expression: Expression) -> dict[str, Any]:

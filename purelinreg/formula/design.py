@@ -94,7 +94,10 @@ class FormulaDesign(Design):
             levels = coding.input_levels(variable)
             # A time of day that the fit never saw may yet make a moment within its dates.
             ends = None if levels or coding.is_time_of_day(name) else self.extent.ranges.get(name)
-            predictors.append(Predictor(name, levels, day_zero, name in coding.zoned, ends))
+            clocks = coding.calendar.clocks
+            predictors.append(
+                Predictor(name, levels, day_zero, name in clocks, ends, clocks.get(name))
+            )
         return predictors
 
     def column_names(self) -> list[str]:
@@ -158,7 +161,9 @@ class FormulaDesign(Design):
     ) -> Observed:
         check_same_order({"data": X, "y": y, "weights": sample_weight, "cluster": cluster})
         coding, weights = self.coding, self.weights_text if sample_weight is None else sample_weight
-        rows = Rows(coding.formula, as_source(X), y, weights, self.subset_text, coding.texts)
+        rows = Rows(
+            coding.formula, as_source(X), y, weights, self.subset_text, coding.as_earlier_fit()
+        )
         kept = rows.kept()
         evaluator = coding.evaluator(kept.chunk, rows.source)
         data = family.with_numeric_y(chunk_data(coding, rows, evaluator, family.takes_labels))

@@ -4,16 +4,17 @@ import math
 import struct
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import UTC, date
 from fractions import Fraction
 from operator import add, eq, ge, gt, le, lt, mul, ne, neg, sub, truediv
 from typing import NamedTuple
 
+from ..data.caller import for_caller
 from ..data.cells import fits_in_floats, shown
 from ..data.columns import Product
 from ..data.expression import BINARY_SIGNS, COMPARISON_SIGNS, LOGICAL_SIGNS, Expression
 from ..files.source import Chunk, Source, has_gaps
-from .times import EPOCH_DAY, Calendar, column_in_days, days_since, quoted_time
+from .times import EPOCH_DAY, Calendar, column_in_days, days_since, on_clock, quoted_time
 
 type RowValues = list[float | Fraction]  # An expression's number in each row.
 
@@ -54,6 +55,7 @@ _RATIONAL_OPERATIONS: dict[str, Callable[..., Fraction]] = {
     "negate": neg,
 }
 _SUM_SIGNS = ("+", "-", "negate")
+_MILLISECONDS_IN_A_DAY = 86_400_000
 _MAX_CONSTANT_DIGITS = 600
 _TRUTH_WORDS = {"TRUE": 1, "FALSE": 0}
 _COMPARISON_TESTS = {"<": lt, "<=": le, ">": gt, ">=": ge, "==": eq, "!=": ne}
@@ -187,7 +189,7 @@ class Evaluator:
         if origin is not None and not self.in_days:
             if not isinstance(cells[0], date):
                 raise self.fault(column, 0, "the model needs dates here")
-            return column_in_days(origin, cells)
+            return column_in_days(column.text, origin, cells, self.calendar.clocks)
         if isinstance(cells[0], str) and not self.holds_text(column):
             return [_TRUTH_WORDS[compared_text(cell)] for cell in cells]
         if isinstance(cells[0], (str, date)):
@@ -208,9 +210,12 @@ class Evaluator:
         """1 or 0 for a comparison with text. Against a column of dates, the text is a date."""
         sides = [operand.unbracketed() for operand in comparison.operands]
         test = _COMPARISON_TESTS[comparison.operator]
-        name = comparison.column_names()[0]
-        if name in self.calendar.origins or are_dates(self.cells[name]):
-            return list(map(int, map(test, *[self._days(side, name) for side in sides])))
+        for name in comparison.column_names():
+            if name in self.calendar.origins or are_dates(self.cells[name]):
+                days = [self._days(side, name) for side in sides]
+                if any(side.operands for side in sides):  # date + time has a rounding error.
+                    days = [[round(day * _MILLISECONDS_IN_A_DAY) for day in each] for each in days]
+                return list(map(int, map(test, *days)))
         if comparison.operator not in ("==", "!="):
             remedy = "text is compared only with == and !=, and a number takes no quotes"
             raise self.fault(comparison, 0, remedy)
@@ -219,12 +224,12 @@ class Evaluator:
     def _days(self, side: Expression, name: str) -> RowValues:
         """One side of a comparison with the named column of dates, counted in days."""
         origin = self.calendar.origins.get(name, EPOCH_DAY)
+        if side.operator == "column" and side.text == name and name not in self.calendar.origins:
+            return column_in_days(name, origin, self.cells[name], self.calendar.clocks)
         if side.operator != "text":
-            if name in self.calendar.origins or side.text != name:
-                return self.numbers(side)
-            return column_in_days(origin, self.cells[name])
-        offset = self.calendar.offsets.get(name, {}).get(side.text, 0)
-        moment = quoted_time(name, side.text) - timedelta(seconds=offset)
+            return self.numbers(side)
+        # With no clock, the time is in UTC, as it was for models saved before they had clocks.
+        moment = on_clock(quoted_time(name, side.text), self.calendar.clocks.get(name) or UTC, name)
         return [days_since(origin, moment)] * self.rows
 
     def _texts(self, side: Expression) -> list[str]:
@@ -311,7 +316,8 @@ class Evaluator:
                 return results
             row, reason = list(map(abs, results)).index(math.inf), too_large
         problem = f"{shown(expression.label)} has no value, since {reason}"
-        raise self.fault(expression, row, f"{problem}; leave the row out")
+        how = for_caller(python="", shell=" (of a fit, with --where)")
+        raise self.fault(expression, row, f"{problem}; leave the row out{how}")
 
 
 def _as_cell(value: float | Fraction) -> float | Fraction:
@@ -385,7 +391,8 @@ def compared_text(cell: object) -> str:
 
 def texts_sought(expression: Expression) -> Iterator[tuple[str, str]]:
     """The column's name and the text, for each part such as g == "a" or g != "a"."""
-    if expression.operator in ("==", "!="):
+    operators = {side.operator for side in expression.operands}
+    if expression.operator in ("==", "!=") and "column" in operators:
         for side in expression.operands:
             if side.operator == "text":
                 yield expression.column_names()[0], compared_text(side.text)

@@ -257,6 +257,7 @@ def fitted_twin(model: Model, X: Any, y: Any, weights: object) -> Model:
     """A new model with the same parameters, fitted to these rows.
 
     A formula that was fitted is not parsed again, as an older version may have read it otherwise.
+    For the same reason its columns are read as they were in that fit.
     """
     twin = type(model)(**model.get_params())
     if not (isinstance(model, FormulaModel) and model.formula == model._fitted_formula):
@@ -264,7 +265,10 @@ def fitted_twin(model: Model, X: Any, y: Any, weights: object) -> Model:
         return twin
     assert isinstance(twin, FormulaModel)
     check_same_order({"data": X, "y": y, "weights": weights})
-    rows = Rows(model._design().coding.formula, as_source(X), y, weights, model.subset)
+    design = model._design()
+    earlier = design.coding.as_earlier_fit() if model.subset == design.subset_text else None
+    rows = Rows(design.coding.formula, as_source(X), y, weights, model.subset, earlier)
+    rows.held = rows.kept()
     return twin._fit_to(rows, wants_arrays=False)
 
 

@@ -90,7 +90,7 @@ def columns_wanted(expressions: list[Expression]) -> Wanted:
         signs = [operand.operator for operand in expression.operands]
         if expression.operator == "column":
             wanted[expression.text] = ""
-        elif expression.operator in ("==", "!=") and "text" in signs:
+        elif expression.operator in ("==", "!=") and set(signs) == {"column", "text"}:
             wanted.setdefault(expression.column_names()[0], "spelt")
         else:
             for operand in expression.operands:
@@ -98,9 +98,10 @@ def columns_wanted(expressions: list[Expression]) -> Wanted:
 
     for expression in expressions:
         add(expression)
-    factors = [each.operands[0].text for each in expressions if each.operator == "factor"]
-    for name in factors:
-        wanted[name] = "spelt" if name in spelt else "labels"
+    for factor in (each for each in expressions if each.operator == "factor"):
+        column, *ref = factor.operands
+        has_leading_zero = any(re.match(r"0\d", level.text) for level in ref)
+        wanted[column.text] = "spelt" if column.text in spelt or has_leading_zero else "labels"
     return wanted
 
 
@@ -442,7 +443,9 @@ class ExpressionParser:
                 if not side.column_names() and side.unbracketed().operator not in ("TRUE", "FALSE"):
                     raise self.tokens.error(_CONDITION_REMEDY, start)
         kinds = {left.operator, right.operator}
-        if "text" in kinds and not (sign in COMPARISON_SIGNS and "column" in kinds):
+        # A sum may be a date plus a time. That is checked once the columns' types are known.
+        has_sum = any(side.unbracketed().operator in ("+", "-") for side in (left, right))
+        if "text" in kinds and not (sign in COMPARISON_SIGNS and ("column" in kinds or has_sum)):
             raise self.tokens.error(_TEXT_REMEDY, start)
         return Expression(sign, (left, right))
 

@@ -21,7 +21,7 @@ from .evaluate import (
 )
 from .in_memory import InMemory
 from .parse import Formula, columns_wanted, parse_subset, parse_weights
-from .times import EPOCH_DAY, Calendar, offsets_in, zones_of
+from .times import EPOCH_DAY, Calendar, Clocks, compared_clocks, quoted_times
 
 MOST_CELLS_HELD = 100_000
 _LISTED_WEIGHTS = "(weights)"  # As R names a column of weights that came as a list.
@@ -45,12 +45,20 @@ class Group(NamedTuple):
     in_no_group: int
 
 
+class EarlierFit(NamedTuple):
+    """The columns that a fit read as text and as numbers, and the clocks of its times."""
+
+    texts: list[str]
+    numbers: list[str]
+    clocks: Clocks
+
+
 class Rows:
     """The rows of a source that are in the subset and have every value that the formula needs.
 
     y, if given, stands in for the response's column. weights is text such as "1/x", or a list.
-    texts names the columns that were text in an earlier fit, and is None if these rows are for a
-    new fit, whose rows are held in memory unless the file is long. by is a column to group by.
+    Given an earlier fit, the columns are read as they were then. The rows for a new fit are held
+    in memory unless the file is long. by is a column to group by.
 
     Each pass counts the rows: given counts them all, outside those for which the subset is FALSE,
     and dropped those that lack a value. gaps counts the dropped rows by the column that they lack.
@@ -63,14 +71,14 @@ class Rows:
         y: object = None,
         weights: object = None,
         subset: str | None = None,
-        texts: list[str] | None = None,
+        earlier: EarlierFit | None = None,
         by: str | None = None,
     ) -> None:
         self.formula, self.source, self.subset_text = formula, source, subset
         self.weights_text = weights if isinstance(weights, str) else None
         self.given = self.outside = self.dropped = 0
         self.gaps: Counter[str] = Counter()
-        self._is_for_fit = texts is None
+        self.earlier = earlier
 
         self._order_of_y = None if y is None else declared_levels(y)
         listed = {}
@@ -89,7 +97,9 @@ class Rows:
 
         needed = [formula.response, self.weights, *formula.predictors, self._subset]
         self._needed = [expression for expression in needed if expression]
-        self.wanted = columns_wanted(self._needed) | dict.fromkeys(texts or (), "text")
+        self.wanted = columns_wanted(self._needed)
+        if earlier:
+            self.wanted = {name: self._way_in(earlier, name) for name in self.wanted}
         self._listed = {
             name: _whole_column(InMemory({name: values}), name, self.wanted.pop(name))
             for name, values in listed.items()
@@ -101,7 +111,14 @@ class Rows:
         if by is not None:
             self.wanted.setdefault(by, "spelt")
         self.calendar = self._calendar()
-        self.held = self._all_rows_if_few() if self._is_for_fit and by is None else None
+        self.held = self._all_rows_if_few() if not earlier and by is None else None
+
+    def _way_in(self, earlier: EarlierFit, name: str) -> str:
+        """How to read a column as the fit did. As labels, 00501 and 20260130 stay numbers."""
+        if name in earlier.texts:
+            return "text"
+        looks_like_dates = name in earlier.numbers and self.source.kinds({name: ""})[name] == "date"
+        return "labels" if self.wanted[name] or looks_like_dates else ""
 
     def _calendar(self) -> Calendar:
         """A calendar for choosing rows. It counts from 1970, as first days are not yet known."""
@@ -109,9 +126,12 @@ class Rows:
         dated = [name for name, kind in kinds.items() if kind == "date"]
         units = {name: count for name in kinds if (count := source.units_per_day(name))}
         # After a fit, the formula's own times are read as its coding says.
-        conditions = self._needed if self._is_for_fit else filter(None, [self._subset])
-        offsets = offsets_in(conditions, dated, source)
-        return Calendar(dict.fromkeys(dated, EPOCH_DAY), units, offsets)
+        conditions = filter(None, [self._subset]) if self.earlier else self._needed
+        quoted = [pair for each in conditions for pair in quoted_times(each, set(dated))]
+        clocks = (
+            self.earlier.clocks if self.earlier else compared_clocks(quoted, source, self.wanted)
+        )
+        return Calendar(dict.fromkeys(dated, EPOCH_DAY), units, clocks)
 
     def _all_rows_if_few(self) -> KeptRows | None:
         parts, cells = [], 0
@@ -133,8 +153,6 @@ class Rows:
 
     def groups(self, by: str) -> Iterator[Group]:
         """A group for each level of the column, in the order of the levels."""
-        # A file gives times with a zone in UTC, and a condition must then say so.
-        is_in_utc = by in self.calendar.origins and zones_of(self.source, by)
         everything = _joined_rows(list(self._in_subset()))
         _, columns = everything.chunk
         text_of = {cell: compared_text(cell) for cell in set(columns[by]) if cell is not None}
@@ -146,9 +164,7 @@ class Rows:
         in_no_group = len(rows_of.pop(None, []))
         for level in sorted_labels(text_of, self.source.declared.get(by, ())):
             if rows := rows_of.pop(text_of[level], None):  # None if it respells an earlier level.
-                needs_zone = is_in_utc and not getattr(level, "tzinfo", None)
-                text = f"{level}Z" if needs_zone else text_of[level]
-                yield Group(by, level, text, everything.only(rows), in_no_group)
+                yield Group(by, level, text_of[level], everything.only(rows), in_no_group)
 
     def declared_classes(self) -> Cells:
         """The categories of the response, in order, if it is a categorical column."""
@@ -219,7 +235,7 @@ class Rows:
             check_rows(len(column), name, read, "data")
         if not read:
             raise ValueError(f"{self.source.title} has no complete rows: add some")
-        if self._is_for_fit:
+        if not self.earlier:
             self._refuse_unmet_texts()
         if not is_ever_true:
             reasons = [self._unmet_text(*sought) for sought in self._unmet] or ["widen it"]

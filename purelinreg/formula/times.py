@@ -1,31 +1,32 @@
-"""Dates as numbers of days, and the time zone in which a formula's quoted times are read."""
+"""Dates as numbers of days, and the clock on which a time with no zone is read."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from typing import Any, NamedTuple
+lazy from zoneinfo import ZoneInfo
 
 from ..data.cells import Number, shown
 from ..data.expression import COMPARISON_SIGNS, Expression
-from ..files.source import Source
+from ..files.source import Source, Wanted
+
+# For each column whose times had a zone in the fit, its clock, or None if that is not known.
+type Clocks = dict[str, tzinfo | None]
 
 EPOCH_DAY = date(1970, 1, 1).toordinal()  # Day 0 where dates are only compared.
 _ONE_DAY = timedelta(days=1)
-_ZONE_PATTERN = re.compile(r":\d\d[^-+ZU]*(Z|UTC|[-+]\d\d:?\d*)\s*$", re.IGNORECASE)
 
 
 class Calendar(NamedTuple):
     """What it takes to turn dates and times into numbers. Each dict goes by the name of a column.
 
     origins holds day 0 of each column of dates, as an ordinal. units_per_day is for columns of
-    durations or times of day: 86400 if they count seconds. offsets is for columns with a zone, and
-    gives the seconds by which their clock was ahead of UTC at each time that is written in quotes.
+    durations or times of day: 86400 if they count seconds.
     """
 
     origins: dict[str, int]
     units_per_day: dict[str, int]
-    offsets: dict[str, dict[str, int]]
+    clocks: Clocks
 
 
 def days_since(origin: int, moment: date) -> float:
@@ -37,12 +38,58 @@ def days_since(origin: int, moment: date) -> float:
     return (elapsed - (moment.utcoffset() or timedelta())) / _ONE_DAY
 
 
-def column_in_days(origin: int, moments: Sequence[Any]) -> list[Number]:
-    """Each moment in days. On 300,000 times with no zone, this is 3 times as fast as days_since."""
-    midnight = datetime.fromordinal(origin)
-    with suppress(TypeError):  # Some have a zone, or are dates with no time.
+def column_in_days(name: str, origin: int, moments: Sequence[Any], clocks: Clocks) -> list[Number]:
+    """Each moment in days. On 300,000 times, the first way is 3 times as fast as days_since."""
+    midnight = datetime.fromordinal(origin).replace(tzinfo=UTC if name in clocks else None)
+    with suppress(TypeError):  # Some differ from the fit in having a zone, or have no time.
         return [(moment - midnight) / _ONE_DAY for moment in moments]
+    if name in clocks:
+        moments = [on_clock(moment, clocks[name], name) for moment in moments]
     return [days_since(origin, moment) for moment in moments]
+
+
+def on_clock(moment: date, clock: tzinfo | None, name: str) -> datetime:
+    """The moment with a zone. If it has none, it is on the clock of the named column."""
+    if not isinstance(moment, datetime):
+        moment = datetime.combine(moment, time())
+    if moment.tzinfo:
+        return moment
+    if clock is None:
+        raise ValueError(
+            f"the clock of column {shown(name)} is not known, as it had several zones or none was "
+            f'saved: give the time a zone, as in "{moment}+01:00"'
+        )
+    return moment.replace(tzinfo=clock)
+
+
+def zones_in(cells: Iterable[object]) -> set[Any]:
+    """The zones of the cells that have one, each as it is saved: an offset, a name or None."""
+    zones = {getattr(cell, "tzinfo", None) for cell in cells}
+    return set(map(encode_clock, filter(None, zones)))
+
+
+def clocks_of(zones: dict[str, set[Any]]) -> Clocks:
+    """Each column's clock, from what zones_in found there. It is known if there is one zone."""
+    return {
+        name: decode_clock(*found) if len(found) == 1 else None
+        for name, found in zones.items()
+        if found
+    }
+
+
+def encode_clock(clock: tzinfo | None) -> float | str | None:
+    """A fixed offset in seconds, or else a name such as Europe/Paris, from zoneinfo or pytz."""
+    if clock and (offset := clock.utcoffset(None)) is not None:
+        return offset.total_seconds()
+    return getattr(clock, "key", None) or getattr(clock, "zone", None)
+
+
+def decode_clock(saved: float | str | None) -> tzinfo | None:
+    if not isinstance(saved, str):
+        return None if saved is None else timezone(timedelta(seconds=saved))
+    with suppress(KeyError):  # This computer may not know the zone.
+        return ZoneInfo(saved)
+    return None
 
 
 def quoted_time(name: str, text: str) -> datetime:
@@ -56,62 +103,42 @@ def quoted_time(name: str, text: str) -> datetime:
         ) from None
 
 
-def offsets_in(
-    expressions: Iterable[Expression], dated: Iterable[str], source: Source
-) -> dict[str, dict[str, int]]:
-    """Build Calendar.offsets. A quoted time with no zone is in its column's zone, as in pandas."""
-    offsets: dict[str, dict[str, int]] = {}
-    zones: dict[str, set[tzinfo]] = {}
-    for expression in expressions:
-        for name, text in _quoted_times(expression, set(dated)):
-            if name not in zones:
-                zones[name] = zones_of(source, name)
-            moment = quoted_time(name, text)
-            if moment.tzinfo and not zones[name]:
-                raise ValueError(
-                    f"the times in column {shown(name)} have no zone, so they cannot be compared "
-                    f"with {shown(text)}: leave its zone out"
-                )
-            if zones[name] and not moment.tzinfo:
-                offsets.setdefault(name, {})[text] = _offset_at(moment, zones[name], name)
-    return offsets
+def compared_clocks(quoted: list[tuple[str, str]], source: Source, wanted: Wanted) -> Clocks:
+    """The clocks of the columns that are compared with quoted times, which must suit them."""
+    zones: dict[str, set[Any]] = {name: set() for name, _ in quoted}
+    for name, found in zones.items():
+        for _, columns in source.chunks({name: wanted[name]}):
+            found |= zones_in(columns[name])
+    clocks = clocks_of(zones)
+    for name, text in quoted:
+        moment = quoted_time(name, text)
+        if name in clocks:
+            on_clock(moment, clocks[name], name)  # It refuses a time whose clock is not known.
+        elif moment.tzinfo:
+            raise ValueError(
+                f"the times in column {shown(name)} have no zone, so they cannot be compared "
+                f"with {shown(text)}: leave its zone out"
+            )
+    return clocks
 
 
-def _quoted_times(expression: Expression, dated: set[str]) -> Iterator[tuple[str, str]]:
+def quoted_times(expression: Expression, dated: set[str]) -> Iterator[tuple[str, str]]:
     """(column, text) for each comparison of dates with quoted text. A number there is refused."""
     if expression.operator in COMPARISON_SIGNS:
         left, right = (side.unbracketed() for side in expression.operands)
         for side, other in (left, right), (right, left):
-            if side.operator != "column" or side.text not in dated or other.column_names():
-                continue
-            if other.operator != "text":
+            dates = [name for name in side.column_names() if name in dated]
+            if other.operator == "text" and len(dates) == 1:
+                yield dates[0], other.text
+            elif other.operator == "text" and side.operands:
+                raise ValueError(
+                    f"{shown(side.label)} is compared with text, but is no date plus a time: "
+                    "compare it with a number, without quotes"
+                )
+            elif dates and side.operator == "column" and not other.column_names():
                 raise ValueError(
                     f"{shown(expression.label)} compares dates with a number: "
                     'write a date in quotes, as "YYYY-MM-DD"'
                 )
-            yield side.text, other.text
     for operand in expression.operands:
-        yield from _quoted_times(operand, dated)
-
-
-def _offset_at(moment: datetime, zones: set[tzinfo], name: str) -> int:
-    offsets = {zone.utcoffset(moment) or timedelta() for zone in zones}
-    if len(offsets) > 1:
-        raise ValueError(
-            f"the times in column {shown(name)} are in several zones, so its clock is not known: "
-            f'give the time a zone, as in "{moment.replace(tzinfo=timezone(min(offsets)))}"'
-        )
-    return int(offsets.pop().total_seconds())
-
-
-def zones_of(source: Source, name: str) -> set[tzinfo]:
-    """The zones in a column of dates. A file gives its times in UTC, so its text is consulted."""
-    zones: set[tzinfo] = set()
-    endings = set()
-    for _, columns in source.chunks({name: "text"}):
-        for cell in columns[name]:
-            if isinstance(cell, datetime) and cell.tzinfo:
-                zones.add(cell.tzinfo)
-            elif isinstance(cell, str) and (match := _ZONE_PATTERN.search(cell)):
-                endings.add(match[1].upper().replace("UTC", "Z"))
-    return zones | {time.fromisoformat(f"00:00{ending}").tzinfo or UTC for ending in endings}
+        yield from quoted_times(operand, dated)

@@ -1,7 +1,7 @@
 """Designs: how rows become the columns that are fitted, and what the terms are called."""
 
 lazy from collections.abc import Sequence
-lazy from datetime import date
+lazy from datetime import date, tzinfo
 lazy from typing import Any
 
 from ..data.cells import Number, Numbers, Saved, is_mapping, shown
@@ -34,8 +34,9 @@ class ModelTerm:
 class Predictor:
     """A column of the user's X: a factor if it has levels, or dates as days from its day_zero.
 
-    is_zoned says that its times had a zone, so that the days are in UTC. range is its least and
-    greatest value in the rows that counted, in days for dates, or None if that is not known.
+    is_zoned says that its times had a zone, so that the days are in UTC, and clock is that zone.
+    range is its least and greatest value in the rows that counted, in days for dates. Either is
+    None if it is not known.
     """
 
     def __init__(
@@ -45,9 +46,10 @@ class Predictor:
         day_zero: date | None = None,
         is_zoned: bool = False,
         range: tuple[Number, Number] | None = None,
+        clock: tzinfo | None = None,
     ) -> None:
         self.name, self.levels, self.day_zero, self.is_zoned = name, levels, day_zero, is_zoned
-        self.range = range
+        self.range, self.clock = range, clock
 
 
 class NewRows:

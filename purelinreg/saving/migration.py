@@ -40,8 +40,8 @@ def _from_format_3(old: Saved) -> Saved:
         notes = [[text, _kind_of_note(text)] for text in old["reading"]["notes"]]
         state["reading"] = old["reading"] | {"notes": notes}
         state["ranges"], state["largest_weight"] = {}, _bound_on_weights(state)
-        # With no offsets, a time in quotes is read as UTC, as it was when the model was fitted.
-        state["design"] = old["design"] | {"units_per_day": {}, "offsets": {}}
+        clocks = dict.fromkeys(old["design"]["zoned"] or ())  # The zones themselves were not saved.
+        state["design"] = old["design"] | {"units_per_day": {}, "clocks": clocks}
         state["y"] = old["y"] | {"labels": [old["y"]["labels"][0].replace("`", "")]}
     return state
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..data.caller import for_caller
 from ..data.cells import Numbers, Value, as_number, checked_count, checked_setting, shown
-from ..formula.times import days_since
+from ..formula.times import days_since, on_clock
 from ..models.design import Predictor
 from ..models.info import ModelInfo
 from ..models.model import Model, info_of
@@ -241,13 +241,9 @@ def _where_defined(f_of_each: OfEach) -> OfEach:
 
 
 def _checked_range(between: Iterable[Any], predictor: Predictor) -> tuple[float, float]:
+    ends = [as_fitted(end, predictor) for end in between] if isinstance(between, Iterable) else []
     try:
-        low, high = (
-            days_since(predictor.day_zero.toordinal(), end)
-            if predictor.day_zero and isinstance(end, date)
-            else float(end)
-            for end in between
-        )
+        low, high = map(float, ends)
         if low < high:
             return low, high
     except OverflowError, TypeError, ValueError:
@@ -256,13 +252,22 @@ def _checked_range(between: Iterable[Any], predictor: Predictor) -> tuple[float,
     raise ValueError(f"{problem}: give the lowest and the highest x to consider")
 
 
+def as_fitted(x: Any, predictor: Predictor) -> Any:
+    """A date as a number of days, if the predictor is a date. Anything else is unchanged."""
+    if not (predictor.day_zero and isinstance(x, date)):
+        return x
+    moment = on_clock(x, predictor.clock, predictor.name) if predictor.is_zoned else x
+    return days_since(predictor.day_zero.toordinal(), moment)
+
+
 def as_given(x: float, predictor: Predictor) -> float | datetime | None:
-    """A number of days as a datetime, if the predictor is a date."""
+    """A number of days as a datetime on the predictor's clock, if the predictor is a date."""
     if predictor.day_zero is None:
         return x
     zone = UTC if predictor.is_zoned else None
     try:
-        return datetime.combine(predictor.day_zero, time(), zone) + timedelta(days=x)
+        moment = datetime.combine(predictor.day_zero, time(), zone) + timedelta(days=x)
+        return moment.astimezone(predictor.clock) if predictor.clock else moment
     except OverflowError:
         return None
 

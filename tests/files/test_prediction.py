@@ -27,6 +27,7 @@ def test_conventions(read):
         "signs": {"x": "%"},
         "unit_rows": 0,
         "date_columns": ["day"],
+        "race_times": [],
         "check": True,
     }
 

@@ -233,7 +233,10 @@ def test_errors_of_spreadsheets_are_missing(read, error):
 
 def test_times_and_zones(read):
     cells = ["2024-02-03 12:30 am", "2024-02-02T21:00-03:30", "2024-02-03 1:00:00+00:30"]
-    assert read(column(cells))["x"] == [datetime(2024, 2, 3, 0, 30)] * 3
+    assert read(column(cells))["x"] == [
+        datetime(2024, 2, 3, 0, 30),
+        *[datetime.fromisoformat("2024-02-03 00:30Z")] * 2,
+    ]
 
 
 def test_a_date_against_the_given_order(read):

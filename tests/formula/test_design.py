@@ -181,7 +181,7 @@ def test_a_design_survives_json():
 
 
 def format_1_design(saved):
-    added_since = {"term_names": None, "units_per_day": {}, "offsets": {}}
+    added_since = {"term_names": None, "units_per_day": {}, "clocks": {}}
     return decode_coding(migration._design_from_format_1(saved) | added_since)
 
 
