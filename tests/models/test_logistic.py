@@ -97,11 +97,11 @@ def test_a_shift_to_timestamps_changes_no_probability():
 
 
 @pytest.mark.peers
-def test_alpha_is_one_over_c():
+def test_alpha_is_scikit_learns():
     X, y = sample(0, [1, 2, -1])
     theirs = (
         peer("sklearn.linear_model")
-        .LogisticRegression(C=0.25, solver="newton-cholesky", tol=1e-14)
+        .LogisticRegression(alpha=4, solver="newton-cholesky", tol=1e-14)
         .fit(X, y)
     )
     assert coefficients(LogisticRegression(4).fit(X, y)) == near(
