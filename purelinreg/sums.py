@@ -18,16 +18,13 @@
 import math
 
 TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import SupportsFloat, overload
 if TYPE_CHECKING or "." not in __name__:  # The two files stand alone.
     import matrix  # type: ignore[import-not-found, unused-ignore]
 else:  # They are inside a package.
     from . import matrix
-if TYPE_CHECKING:
-    from typing import SupportsFloat, overload
-try:  # noqa: SIM105
-    from collections.abc import Callable, Iterable
-except ImportError:  # MicroPython lacks it, but ignores the annotations that use it.
-    pass
 
 
 def whole_numbers(column: "Iterable[object]") -> tuple[list[int], int]:
@@ -72,9 +69,7 @@ class Sums:
         self.n = n
 
     @staticmethod  # So it is called on the class, as Sums.of(X, y).
-    def of(
-        X: "Iterable[object]", y: "Iterable[object]", weights: "Iterable[object] | None" = None
-    ) -> "Sums":
+    def of(X: object, y: object, weights: object = None) -> "Sums":
         """The sums of some rows. X is a list of rows, or a flat list if there is one x.
 
         >>> Sums.of([1, 2, 4], [4, 3.5, 9.5])
@@ -85,7 +80,7 @@ class Sums:
         return Sums.of_whole([whole_numbers(column) for column in columns], weights)
 
     @staticmethod
-    def of_whole(scaled: list[tuple[list[int], int]], weights: "Iterable[object] | None") -> "Sums":
+    def of_whole(scaled: list[tuple[list[int], int]], weights: object) -> "Sums":
         """Build the table from the columns of X and y, each as whole numbers with their scale."""
         columns = [numbers for numbers, _ in scaled]
         scales = [scale for _, scale in scaled]
@@ -94,7 +89,7 @@ class Sums:
 
         weighted, weight_scale = columns, 1
         if weights is not None:  # Each Σuv becomes Σ weight·u·v, and the top left is Σ weight.
-            whole_weights, weight_scale = whole_numbers(weights)
+            whole_weights, weight_scale = whole_numbers(weights)  # type: ignore[arg-type]
             weighted = [[w * u for w, u in zip(whole_weights, column)] for column in columns]
             n -= whole_weights.count(0)  # n still counts rows, but not those of weight 0.
 

@@ -86,7 +86,9 @@ def test_import_loads_only_what_a_plain_fit_needs():
     ).split()
     layers = {name.split(".")[1] for name in loaded if name.startswith("purelinreg.")}
     assert layers == set(LAYERS[: LAYERS.index("files")]) - {"textbook"}
-    assert not {"typing", "re", "fractions", "purelinreg.solvers.floats"} & set(loaded)
+    assert not {"typing", "re", "fractions", "collections", "purelinreg.solvers.floats"} & set(
+        loaded
+    )
 
 
 def test_every_public_name_loads_and_no_other():

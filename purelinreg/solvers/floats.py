@@ -84,17 +84,18 @@ class CentredSums:
 
 def float_sums(data: Dataset) -> list[CentredSums]:
     """The sums for each y column. Raises ArithmeticError if floats cannot hold the numbers."""
-    if isinstance(data, Data) and data.rows <= FLOAT_BLOCK:
+    size = FLOAT_BLOCK if data.unknowns <= 16 else FLOAT_BLOCK // 2  # Wide rows need more cache.
+    if isinstance(data, Data) and data.rows <= size:
         roundings = WEIGHTED_ROUNDINGS if data.weights else 1
         return [CentredSums(table, origin, data.rows, roundings) for table, origin in _tables(data)]
     totals, roundings = [Sums()] * len(data.y.labels), 1
     for chunk in data.chunks():
         roundings = WEIGHTED_ROUNDINGS if chunk.weights else 1
-        for block in chunk.blocks(FLOAT_BLOCK):
+        for block in chunk.blocks(size):
             parts = [about_zero(*scaled_sums(table, origin, 0)) for table, origin in _tables(block)]
             totals = [total + part for total, part in zip(totals, parts, strict=True)]
     # Moving to the common means can double each block's error, and the total is rounded again.
-    return [CentredSums(*_centred(total, data), FLOAT_BLOCK, 2 * roundings + 1) for total in totals]
+    return [CentredSums(*_centred(total, data), size, 2 * roundings + 1) for total in totals]
 
 
 def _centred(sums: Sums, data: Dataset) -> tuple[FloatTable, list[float]]:
