@@ -14,7 +14,6 @@ from math import inf, isclose
 from typing import Any, NamedTuple
 
 from .csv_text import Block, Row
-from .source import has_gaps
 from .spelling import parse_number, plain_numbers
 
 _MAX_CODES = 3  # At each end of a column.
@@ -48,9 +47,8 @@ class CodeFinder:
         self.low, self.high = inf, -inf  # Values between these are too central to be codes.
 
     def add(self, cells: list[Any]) -> None:
-        values = [cell for cell in cells if cell is not None] if has_gaps(cells) else cells
         low, high = self.low, self.high
-        outer = [value for value in values if value <= low or value >= high]
+        outer = [cell for cell in cells if cell is not None and (cell <= low or cell >= high)]
         if {value for value, count in self.counts.items() if count >= 3}.issuperset(outer):
             return
         outer.sort()

@@ -32,11 +32,11 @@ class Extent(NamedTuple):
             values: Any = evaluator.where_known(column)
             if weights:
                 values = list(compress(values, weights))
-            if evaluator.missing_rows(column):  # A condition can do without some cells.
-                values = [value for value in values if value is not None]
-            if values:
-                ends = min(values), max(values), *ranges.get(column.text, ())
-                ranges[column.text] = min(ends), max(ends)
+            low, high = ranges.get(column.text, (inf, -inf))
+            # A column that is used only in a condition may have gaps.
+            beyond = [x for x in values if x is not None and (x < low or x > high)]
+            if beyond:
+                ranges[column.text] = min(low, min(beyond)), max(high, max(beyond))
         return Extent(ranges, max(self.largest_weight or 0, max(weights)) if weights else None)
 
     def new_weights(self, expression: Expression, evaluator: Evaluator) -> RowValues:

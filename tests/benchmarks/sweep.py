@@ -128,7 +128,7 @@ def by_function(n, folder):
     stream = p.StreamingRegression().fit(X, y)
     yield "stream add, every row", lambda: list(map(p.StreamingRegression().add, X, y))
     yield "stream merge", copy(stream).merge, stream
-    for name in metrics.__all__:
+    for name in purelinreg.metrics.__all__:
         given = {"accuracy_score": (labels, labels), "log_loss": (labels, [v / 100 for v in x])}
         yield name, getattr(metrics, name), *given.get(name, (y, positive))
     yield "read_csv, every column", lambda: dict(p.read_csv(path))

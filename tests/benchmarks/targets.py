@@ -141,6 +141,27 @@ def peers():
         costs(f"fit {n:,} x {width}", fitting(X, y), lstsq, "lstsq on ready arrays", "none")
 
 
+def headline():
+    """The README's table: each library's time, from lists, in milliseconds."""
+    if not find_spec("sklearn"):
+        return
+    import numpy
+    from sklearn.linear_model import LinearRegression
+
+    def lstsq(X, y):
+        return numpy.linalg.lstsq(numpy.c_[numpy.ones(len(y)), X], y)
+
+    for n, width in (100, 1), (100, 3), (10_000, 10):
+        X, y = make(n, width)
+        x = [row[0] for row in X] if width == 1 else X
+        rivals = {"ours": partial(fit, x, y), "lstsq": partial(lstsq, x, y)}
+        rivals["scikit-learn"] = partial(LinearRegression().fit, X, y)
+        if width == 1:
+            rivals["statistics"] = partial(statistics.linear_regression, x, y)
+        times = [f"{name} {t * 1000:.3f}" for name, t in zip(rivals, race(*rivals.values()))]
+        print(f"{f'{n:,} x {width}, in ms':46}{', '.join(times)}")
+
+
 def factors():
     formula = "y ~ x + z + factor(id)"
     for levels, target in (300, 0.5), (900, 2):
@@ -433,7 +454,7 @@ def processes():
 if __name__ == "__main__":
     print(sys.version)
     usual = [core, earlier, lines, peers, factors, wide, accelerators, formulas, family, corners]
-    usual += [processes, growth]
+    usual += [headline, processes, growth]
     named = [section for section in [*usual, limit] if section.__name__ in sys.argv[1:]]
     for section in named or usual:
         section()
