@@ -137,7 +137,7 @@ class Data(Dataset):
 class UncheckedData(Data):
     """Data whose cells are not yet checked. floats.py checks them while it forms its sums.
 
-    On a line through 100,000 points, that takes half as long as checking first.
+    Checking first would mean reading every long column twice.
     """
 
     def checked(self) -> Data:

@@ -1,4 +1,4 @@
-"""An accelerator for ridge with more columns than rows: over ten times as fast on 50 x 200.
+"""An accelerator for ridge with more columns than rows: eight times as fast on 50 x 200.
 
 It solves the dual problem. At the optimum each slope is Σ x·a / penalty, where a is a row's weight
 times its residual. That leaves one equation per row: (K + 1 / weight)·a + intercept = y, where K is

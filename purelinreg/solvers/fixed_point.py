@@ -1,6 +1,6 @@
 """An accelerator for many columns: the normal equations, solved in fixed point.
 
-On 60 x 30 this is eight times as fast as solve_exactly, whose integers grow with every column.
+On 60 x 30 this is seven times as fast as solve_exactly, whose integers grow with every column.
 """
 
 from math import lcm

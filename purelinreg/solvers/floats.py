@@ -1,7 +1,7 @@
 """An accelerator for long data: sum and solve in floats, and then bound the error.
 
 The answer is kept only if its relative error is provably under 1e-11. On 10,000 x 10 this is
-several times as fast as exact integer sums. docs/accuracy.md derives the bound.
+three times as fast as exact integer sums. docs/accuracy.md derives the bound.
 """
 
 from math import hypot, isfinite, sqrt, sumprod, ulp

@@ -1,6 +1,6 @@
 """Predictions and residuals for whole columns: in floats where that is safe, else exactly.
 
-Floats are four times as fast on 10,000 x 10. They are safe unless the terms of a prediction are
+Floats are over twice as fast on 10,000 x 10. They are safe unless the terms of a prediction are
 much larger than y itself, as with timestamps, so that cancellation loses their digits.
 """
 
@@ -29,7 +29,7 @@ def predict_columns(fit: Solution, columns: Sequence[Column], rows: int) -> list
 def predict_few_rows(fit: Solution, rows: Sequence[Any]) -> list[float] | None:
     """Predictions in floats, row by row, or None unless the rows hold only plain numbers.
 
-    For one row at a time, as in a loop over 10,000 readings, this is ten times as fast as by
+    For one row at a time, as in a loop over 10,000 readings, this is seven times as fast as by
     columns.
     """
     values = []

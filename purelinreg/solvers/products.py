@@ -1,7 +1,7 @@
 """An accelerator for the inner products of pairs of columns, which Sums forms one pair at a time.
 
 Packing columns side by side into long integers is over twice as fast on 2,000 x 50. Skipping the
-zeros of a factor's dummies is over ten times as fast on 150 levels.
+zeros of a factor's dummies is seven times as fast on 150 levels.
 
 Results are the lower triangle of the symmetric table. The argument terms counts the leading columns
 (the ones and X); the rest are y columns, which are not multiplied by one another. So row i holds
