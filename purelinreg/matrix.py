@@ -101,7 +101,7 @@ def swap_in_pivot(rows: list[list[float]], k: int) -> bool:
     # the greatest: in the example, 2/2 beats 1/9. This is called scaled partial pivoting.
     n = len(rows)
     candidates = _rows_with_a_pivot(rows, k)  # Those not 0 in column k. An error if there are none.
-    largest = {i: max(map(abs, rows[i][k:n])) for i in candidates}
+    largest = {i: max(map(abs, rows[i][k:n])) for i in candidates}  # By row, ignoring signs.
     _check_in_range([max(largest.values()) / min(largest.values())])  # Guards against overflow.
     best = max(candidates, key=lambda i: abs(rows[i][k]) / largest[i])
     rows[k], rows[best] = rows[best], rows[k]

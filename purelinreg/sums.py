@@ -188,8 +188,10 @@ class Fit:
 
     def predict_row(self, row: list[float]) -> float:
         """intercept + coef_·row, from the coefficients before they were rounded."""
+        # The intercept multiplies the 1. In the example, x = 2.5 turns [1, 2.5] into [2, 5] with a
+        # scale of 2, so y = (28·2 + 56·5) / (28·2) = 6.
         tops, bottom = self.exact_coefficients()
-        numbers, scale = whole_numbers([1] + row)  # The 1 is for the intercept to multiply.
+        numbers, scale = whole_numbers([1] + row)
         return Quotient(sum_of_products(tops, numbers), bottom * scale).rounded()
 
     def rss(self) -> "Quotient":
@@ -245,7 +247,7 @@ class Fit:
         # [[3, 7], [7, 21]], whose inverse has 21/14 and 3/14 on its diagonal. So the intercept's
         # standard error is √(3.5 · 21/14) = 2.29, and the slope's is √(3.5 · 3/14) = 0.87.
         variance = self.variance()
-        return [(variance * entry).sqrt() for entry in self.inverse_diagonal()]
+        return [(variance * d).sqrt() for d in self.inverse_diagonal()]
 
     # The lesson ends here. The rest is input and output, checks, and exact arithmetic.
 

@@ -9,8 +9,8 @@ has the least Σ residual². Section 1 of docs/tutorial.md shows that it is the 
 
 These are the normal equations. Give a matrix A the row [1, x] for each point, and let Aᵀ be its
 transpose. Each entry of AᵀA is the dot product of two columns of A: n, Σx or Σ(x²). So with
-theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. For the points (1, 3),
-(2, 4) and (4, 8):
+theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. Lesson 1's A, x and b
+are here AᵀA, theta and Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
 
     A = [[1, 1],      AᵀA = [[3,  7],      Aᵀy = [15,      3a +  7b = 15      a = 1
          [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7
