@@ -161,7 +161,7 @@ def determinant(A: list[list[float]]) -> float:
     # For two equations it is the difference of the two diagonal products: 2·6 - 1·4 in the example.
     # Swapping the two rows would give 4·1 - 6·2, which shows why a swap changes the sign.
     A = checked_matrix(A, "A")
-    if _is_singular(A):  # Some column has no pivot but 0.
+    if _is_singular(A):  # Elimination would reach a column with only zeros to choose from.
         return type(A[0][0])(0)  # 0, as a float if the entries are floats.
     if _are_ints(A):
         return solve_exactly(A, [0] * len(A))[1]  # It finds the determinant, whatever b is.
@@ -207,12 +207,12 @@ def eliminate_below_exactly(rows: list[list[int]], k: int) -> None:
     >>> rows
     [[2, 1, 7], [0, 8, 8]]
     """
-    # That alone would double the digits at every step. But from the second step on, every new entry
-    # is a multiple of the previous step's pivot, so we divide by that. With three unknowns:
+    # Multiplying by the pivot would double the digits at every step. But from the second step on,
+    # every new entry is a multiple of the previous step's pivot, so we divide by that:
     #
-    #     2  1  1        2  1  1        2  1  1      The second step gives 5·7 - 1·1 = 34.
-    #     1  3  1   ->   0  5  1   ->   0  5  1      The previous pivot was 2, and 34 / 2 = 17.
-    #     1  1  4        0  1  7        0  0  17     This last pivot is the determinant.
+    #     2  1  1      2  1  1      2  1  1     The first pivot is 2, and 3 becomes 2·3 - 1·1 = 5.
+    #     1  3  1  ->  0  5  1  ->  0  5  1     The second is 5, and 7 becomes (5·7 - 1·1) / 2 = 17.
+    #     1  1  4      0  1  7      0  0  17    This last pivot is the determinant.
     pivot_row, pivot = rows[k], rows[k][k]
     previous_pivot = rows[k - 1][k - 1] if k > 0 else 1
     for row in rows[k + 1 :]:

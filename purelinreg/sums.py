@@ -48,8 +48,8 @@ def whole_numbers(column: "Iterable[object]") -> tuple[list[int], int]:
 class Sums:
     """The table of sums for n rows. Sums() has no rows, and Sums.of(X, y) has those given."""
 
-    # The example throughout is x = [1, 2, 4] and y = [4, 3.5, 9.5]. y is doubled to make it whole,
-    # so
+    # The example throughout is x = [1, 2, 4] and y = [4, 3.5, 9.5]. y is doubled to make it whole.
+    # That gives [8, 7, 19], for which Σy = 34 and Σxy = 1·8 + 2·7 + 4·19 = 98. So
     #
     #     scales = [1, 1, 2]     and     table = [[3, 7, 34], [7, 21, 98], [34, 98, 474]]
     #
@@ -112,6 +112,7 @@ class Sums:
             numerators, denominator = matrix.solve_exactly(left, right)
         except ValueError as error:
             raise _unsolvable(self, fit_intercept, error) from None
+        # A fit with no intercept is given an intercept of 0, so that every Fit has the same form.
         fit = Fit(
             self, fit_intercept, numerators if fit_intercept else [0] + numerators, denominator
         )
@@ -181,15 +182,16 @@ class Fit:
     def exact_coefficients(self) -> tuple[list[int], int]:
         """The intercept and the slopes for the real columns, as numerators and a denominator."""
         # Doubling y doubled every coefficient, so divide by y's scale. Doubling x would halve its
-        # slope, so multiply that slope by x's scale.
+        # slope, so multiply that slope by x's scale. In the example only y was scaled, so [28, 56]
+        # over 14 becomes [28, 56] over 28.
         x_scales, y_scale = self.sums.scales[:-1], self.sums.scales[-1]
         tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
         return tops, self.denominator * y_scale
 
     def predict_row(self, row: list[float]) -> float:
         """intercept + coef_·row, from the coefficients before they were rounded."""
-        # The intercept multiplies the 1. In the example, x = 2.5 turns [1, 2.5] into [2, 5] with a
-        # scale of 2, so y = (28·2 + 56·5) / (28·2) = 6.
+        # The intercept multiplies the 1. In the example, x = 2.25 turns [1, 2.25] into [4, 9] with
+        # a scale of 4, so y = (28·4 + 56·9) / (bottom·4) = 5.5, since bottom is 28.
         tops, bottom = self.exact_coefficients()
         numbers, scale = whole_numbers([1] + row)
         return Quotient(sum_of_products(tops, numbers), bottom * scale).rounded()
@@ -247,7 +249,7 @@ class Fit:
         # [[3, 7], [7, 21]], whose inverse has 21/14 and 3/14 on its diagonal. So the intercept's
         # standard error is √(3.5 · 21/14) = 2.29, and the slope's is √(3.5 · 3/14) = 0.87.
         variance = self.variance()
-        return [(variance * d).sqrt() for d in self.inverse_diagonal()]
+        return [(variance * d).sqrt() for d in self.inverse_diagonal()]  # That is defined below.
 
     # The lesson ends here. The rest is input and output, checks, and exact arithmetic.
 

@@ -8,9 +8,11 @@ has the least Σ residual². Section 1 of docs/tutorial.md shows that it is the 
     Σ x·residual = 0,   that is,    a·Σx + b·Σ(x²) = Σxy
 
 These are the normal equations. Give a matrix A the row [1, x] for each point, and let Aᵀ be its
-transpose. Each entry of AᵀA is the dot product of two columns of A: n, Σx or Σ(x²). So with
-theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. Lesson 1's A, x and b
-are here AᵀA, theta and Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
+transpose. Each entry of AᵀA is the dot product of two columns of A: n, Σx or Σ(x²). Likewise, Aᵀy
+is [Σy, Σxy].
+
+So with theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. Lesson 1's A, x
+and b are here AᵀA, theta and Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
 
     A = [[1, 1],      AᵀA = [[3,  7],      Aᵀy = [15,      3a +  7b = 15      a = 1
          [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7
@@ -65,7 +67,7 @@ class TextbookRegression:
         """The fitted y for each row of X."""
         A, is_one_row = self._rows_to_predict(X)  # A = np.c_[np.ones(len(X)), X]
         y_pred = _as_floats(matmul(A, self._theta), self._flat_y)  # A @ theta
-        return y_pred[0] if is_one_row else y_pred
+        return y_pred[0] if is_one_row else y_pred  # A single row gives a single number.
 
     # The lesson ends here. The rest converts between lists and Fractions, and checks the input.
 
