@@ -183,7 +183,7 @@ class Fit:
         """The intercept and the slopes for the real columns, as numerators and a denominator."""
         # Doubling y doubled every coefficient, so divide by y's scale. Doubling x would halve its
         # slope, so multiply that slope by x's scale. In the example only y was scaled, so [28, 56]
-        # over 14 becomes [28, 56] over 28.
+        # over 14 becomes [28, 56] over 28. The first of x_scales is that of the column of ones.
         x_scales, y_scale = self.sums.scales[:-1], self.sums.scales[-1]
         tops = [top * scale for top, scale in zip(self.numerators, x_scales)]
         return tops, self.denominator * y_scale
@@ -203,8 +203,9 @@ class Fit:
         #     Σe² = Σ[e·(y - a - b·x)] = Σey - a·Σe - b·Σex = Σey
         #         = Σ[(y - a - b·x)·y] = Σy² - a·Σy - b·Σxy
         #
-        # In the example that is 118.5 - 1·17 - 2·49 = 3.5. In whole numbers, with y's scale of 2,
-        # it is (474·14 - 28·34 - 56·98) / (14·2²).
+        # In the example that is 118.5 - 1·17 - 2·49 = 3.5. For the doubled y, a = 28/14 and
+        # b = 56/14. Put everything over 14, and divide by 2² to undo the doubling:
+        # (474·14 - 28·34 - 56·98) / (14·2²).
         sums = self.sums
         y_row = sums.table[-1]  # [Σy, Σxy, Σy²]
         top = y_row[-1] * self.denominator - sum_of_products(self.numerators, y_row[:-1])

@@ -7,12 +7,15 @@ has the least Σ residual². Section 1 of docs/tutorial.md shows that it is the 
     Σ residual = 0,     that is,    a·n  + b·Σx    = Σy
     Σ x·residual = 0,   that is,    a·Σx + b·Σ(x²) = Σxy
 
-These are the normal equations. Give a matrix A the row [1, x] for each point, and let Aᵀ be its
-transpose. Each entry of AᵀA is the dot product of two columns of A: n, Σx or Σ(x²). Likewise, Aᵀy
-is [Σy, Σxy].
+These are the normal equations. If the first did not hold, moving the line up or down would improve
+it. If the second did not hold, tilting it would.
 
-So with theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. Lesson 1's A, x
-and b are here AᵀA, theta and Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
+Give a matrix A the row [1, x] for each point, and let Aᵀ be its transpose. Each entry of AᵀA is the
+dot product of two columns of A: n, Σx or Σ(x²). Likewise, Aᵀy is [Σy, Σxy].
+
+So with theta = [a, b] the equations read AᵀA·theta = Aᵀy, and theta = (AᵀA)⁻¹·Aᵀy. This is the
+problem of lesson 1 in new letters: the matrix is AᵀA, the unknowns are theta, and the right side is
+Aᵀy. For the points (1, 3), (2, 4) and (4, 8):
 
     A = [[1, 1],      AᵀA = [[3,  7],      Aᵀy = [15,      3a +  7b = 15      a = 1
          [1, 2],             [7, 21]]             43]      7a + 21b = 43      b = 12/7
