@@ -15,6 +15,7 @@ from .csv_text import Block, Options, missing_option
 from .source import Source
 from .spelling import (
     COMPACT_DAY,
+    CURRENCY_SIGN,
     ORDERS,
     THREE_FIELDS,
     UNITS_PER_DAY,
@@ -31,7 +32,8 @@ _BOOLEANS = {"true": True, "false": False}
 _LABEL = re.compile(r"\d+(?:st|nd|rd|th|\+| ?[-–] ?\d+|[- ]?Q\d)")  # 1st, 65+, 18-25, 2024Q1.
 # Something like a number, a date or a time, but in a form that we cannot read.
 _MALFORMED = re.compile(
-    r"[-−+(<>~'= ]{0,9}(?:[A-Z]{0,2}[$€£¥₹]|R[psM]\.?|kr\.?|USD|EUR|GBP|CHF|IDR|INR)?"
+    r"[-−+(<>~'= ]{0,9}"
+    rf"(?:[A-Z]{{0,2}}{CURRENCY_SIGN}|R[psM]\.?|kr\.?|USD|EUR|GBP|CHF|IDR|INR)?"
     r"[-−\s]{0,9}\.?\d"
     r"|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[-/ ']\d"
     r"|.*\d[.,:/]\d|[+-]?inf(?:inity)?$"

@@ -9,12 +9,12 @@ from unicodedata import normalize
 
 from ..data.caller import option
 from .csv_text import SPACES, CsvFile, FileLayout, Options, Row, rows_from, split_rows
-from .spelling import UNITS_PER_DAY, Markers, parse_date, parse_number
+from .spelling import CURRENCY_SIGN, UNITS_PER_DAY, Markers, parse_date, parse_number
 
 _HEAD = 200  # The layout is inferred from this many lines.
 _MAX_UNIT_ROWS = 3
 _YEAR_AS_NAME = re.compile(r"(?:19|20)\d\d")
-_SIGN_OR_NO_UNIT = re.compile(r"|%|[A-Z]*[$€£¥₹]")
+_SIGN_OR_NO_UNIT = re.compile(f"|%|[A-Z]*{CURRENCY_SIGN}")
 _ONE_NUMBER = re.compile(r"-?[\d.]+(?:,\d+)?")
 _COMMENT = re.compile(r"#(?![,;\t\d])")  # "#" alone may be a name, and "#1" a cell.
 _BEFORE_NAMES = re.compile(r"^# +(?!of )")  # The "# " of numpy's headers, but not "# of rooms".

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 # Typographic minus signs, spaces and the like, and the ordinary ones that they stand for.
 _LOOKALIKES = str.maketrans("−－．，％’\u00a0\u202f\u2009", "--.,%'   ")
-_CURRENCY = r"[A-Z]{0,2}[$€£¥₹]"
+CURRENCY_SIGN = "[$€£¥₹]"
+_CURRENCY = "[A-Z]{0,2}" + CURRENCY_SIGN
 _UNIT_BEFORE = re.compile(rf"([+-]?)({_CURRENCY}) *")
 _UNIT_AFTER = re.compile(
     rf"(?:%|{_CURRENCY}|(?<= )(?:[^\W\d_]|°)[\w/^°·]*"
